@@ -1,0 +1,23 @@
+// Runs another program, contained: it has a deadline, a memory limit and bounded output, and
+// neither it nor its children outlive the call or this process. Safe in any thread.
+#pragma once
+
+#include "support/ending.h"
+
+#include <stdatomic.h>
+
+struct program {
+  char *const *arguments;   // the first is looked up in PATH; no shell is involved
+  const struct text *input; // standard input, or NULL for none
+  const char *folder;       // to run in, or NULL
+  bool wants_output;
+  bool symbolize;            // let a crashing LLVM tool run its slow symbolizer
+  double timeout_seconds;    // 0: none
+  size_t memory_limit_mb;    // 0: none
+  const atomic_bool *cancel; // ends the run soon after it is set; may be NULL
+};
+
+// A program that cannot be started ends as ENDING_NOT_RUN, with the reason in its diagnostics.
+void program_run(const struct program *program, struct ending *ending);
+// The path of an executable in PATH, or NULL.
+char *program_find(const char *name);

@@ -1,0 +1,158 @@
+#include "support/file.h"
+
+#include "support/error.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zlib.h>
+
+bool file_read(const char *path, size_t limit, struct text *content, char **error) {
+  FILE *file = fopen(path, "re");
+  if (!file)
+    return FAIL(error, "%s: %m", path);
+  char block[1 << 16];
+  size_t length, total = 0;
+  do {
+    length = fread(block, 1, sizeof block, file);
+    text_append(content, block, length);
+    total += length;
+  } while (length && total <= limit);
+  bool ok = !ferror(file) || FAIL(error, "%s: %m", path);
+  fclose(file);
+  return ok && (total <= limit || FAIL(error, "%s: is larger than %zu bytes", path, limit));
+}
+
+bool file_write_all(int descriptor, const void *bytes, size_t length) {
+  for (const char *next = bytes; length;) {
+    ssize_t written = TEMP_FAILURE_RETRY(write(descriptor, next, length));
+    if (written < 0)
+      return false;
+    next += written;
+    length -= (size_t)written;
+  }
+  return true;
+}
+
+static bool write_and_close(int descriptor, const char *path, const void *bytes, size_t length) {
+  if (ends_with(path, ".gz")) {
+    gzFile file = memory_require(gzdopen(descriptor, "wb"));
+    bool written = gzfwrite(bytes, 1, length, file) == length;
+    return gzclose(file) == Z_OK && written;
+  }
+  bool written = file_write_all(descriptor, bytes, length);
+  return close(descriptor) == 0 && written;
+}
+
+// A rename must not replace a device, a pipe or a symbolic link with a plain file.
+static bool is_special(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+static char *follow_links(const char *path) {
+  char *target = realpath(path, NULL);
+  return target ? target : xstrdup(path);
+}
+
+// Random, because machines that share a folder also share process numbers.
+static char *scratch_name_beside(const char *path) {
+  unsigned long long noise = (unsigned long long)getpid();
+  (void)!getrandom(&noise, sizeof noise, 0);
+  char *copy = xstrdup(path);
+  char *name = xformat("%s/.amdgpu-reduce-%016llx", dirname(copy), noise);
+  free(copy);
+  return name;
+}
+
+static int create_new(const char *path) {
+  return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length, char **error) {
+  if (is_special(path)) {
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    return (descriptor >= 0 && write_and_close(descriptor, path, bytes, length)) ||
+           FAIL(error, "cannot write %s: %m", path);
+  }
+  char *target = follow_links(path), *scratch = scratch_name_beside(target);
+  int descriptor = create_new(scratch);
+  bool ok = (descriptor >= 0 && write_and_close(descriptor, path, bytes, length) &&
+             rename(scratch, target) == 0) ||
+            FAIL(error, "cannot write %s: %m", path);
+  if (!ok)
+    unlink(scratch);
+  free(scratch);
+  free(target);
+  return ok;
+}
+
+bool file_check_writable(const char *path, char **error) {
+  struct stat status;
+  bool exists = stat(path, &status) == 0;
+  if (!exists && (errno != ENOENT || !*path))
+    return FAIL(error, "cannot write %s: %m", path);
+  if (ends_with(path, "/") || (exists && S_ISDIR(status.st_mode)))
+    return FAIL(error, "cannot write %s: it names a folder", path);
+  if (exists && access(path, W_OK) != 0)
+    return FAIL(error, "cannot write %s: %m", path);
+  if (is_special(path))
+    return true;
+  char *target = follow_links(path), *scratch = scratch_name_beside(target);
+  int descriptor = create_new(scratch);
+  bool ok = descriptor >= 0 || FAIL(error, "cannot write %s: %m", path);
+  if (ok) {
+    close(descriptor);
+    unlink(scratch);
+  }
+  free(scratch);
+  free(target);
+  return ok;
+}
+
+bool file_same(const char *one, const char *other) {
+  struct stat first, second;
+  return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+bool folder_create(const char *path, char **error) {
+  char *prefix = xformat("%s/", path);
+  int reason = ENOTDIR;
+  for (char *slash = prefix; (slash = strchr(slash + 1, '/')); *slash = '/') {
+    *slash = '\0';
+    if (mkdir(prefix, 0777) != 0 && errno != EEXIST)
+      reason = errno;
+  }
+  free(prefix);
+  struct stat status;
+  return (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) ||
+         FAIL(error, "cannot create the folder %s: %s", path, strerror(reason));
+}
+
+char *folder_create_temporary(char **error) {
+  const char *root = getenv("TMPDIR");
+  char *path = xformat("%s/amdgpu-reduce-XXXXXX", root && *root ? root : "/tmp");
+  if (mkdtemp(path))
+    return path;
+  *error = xformat("cannot create %s: %m", path);
+  free(path);
+  return NULL;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+  (void)status, (void)type, (void)walk;
+  remove(path);
+  return 0;
+}
+
+void folder_remove(const char *path) {
+  nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}

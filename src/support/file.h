@@ -1,0 +1,19 @@
+// Whole files, read at once and replaced at once.
+#pragma once
+
+#include "support/text.h"
+
+// Appends the file to `content`. A file of more than `limit` bytes is refused.
+bool file_read(const char *path, size_t limit, struct text *content, char **error);
+// A reader sees the old file or the new one, never a part. A name ending in .gz is compressed.
+bool file_replace(const char *path, const void *bytes, size_t length, char **error);
+// Whether file_replace() could succeed, asked before long work.
+bool file_check_writable(const char *path, char **error);
+bool file_same(const char *one, const char *other);
+bool file_write_all(int descriptor, const void *bytes, size_t length);
+
+// Like mkdir -p.
+bool folder_create(const char *path, char **error);
+// A new private folder under $TMPDIR, or NULL.
+char *folder_create_temporary(char **error);
+void folder_remove(const char *path);

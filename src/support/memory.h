@@ -1,0 +1,31 @@
+// Allocation that ends the program when memory runs out, and growable arrays.
+#pragma once
+
+#include <stddef.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+// An array that grows; zero-initialize it, and free() its items.
+#define ARRAY(type) \
+  struct {          \
+    type *items;    \
+    size_t count;   \
+  }
+#define ARRAY_PUSH(array, ...)                                                        \
+  do {                                                                                \
+    (array).items = memory_grow((array).items, (array).count, sizeof *(array).items); \
+    (array).items[(array).count] = (__VA_ARGS__);                                     \
+    (array).count++;                                                                  \
+  } while (0)
+
+__attribute__((returns_nonnull)) void *xcalloc(size_t count, size_t size);
+__attribute__((returns_nonnull)) void *xrealloc(void *old, size_t size);
+__attribute__((returns_nonnull)) char *xstrdup(const char *string);
+__attribute__((returns_nonnull)) char *xstrndup(const char *string, size_t length);
+__attribute__((returns_nonnull, format(printf, 1, 2))) char *xformat(const char *format, ...);
+
+// Makes room for item number `count`. The capacity is implied: the next power of two.
+__attribute__((returns_nonnull)) void *memory_grow(void *items, size_t count, size_t item_size);
+
+// Returns `allocation`, or ends the program if it is NULL.
+__attribute__((returns_nonnull)) void *memory_require(void *allocation);

@@ -1,0 +1,80 @@
+#include "support/text.h"
+
+#include "support/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *text_extend(struct text *text, size_t length) {
+  size_t needed = text->length + length + 1;
+  if (!text->data || needed > text->capacity) {
+    text->capacity = needed > 2 * text->capacity ? needed : 2 * text->capacity;
+    text->data = xrealloc(text->data, text->capacity);
+  }
+  char *added = text->data + text->length;
+  text->length += length;
+  text->data[text->length] = '\0';
+  return added;
+}
+
+void text_append(struct text *text, const char *bytes, size_t length) {
+  char *added = text_extend(text, length);
+  if (length)
+    memcpy(added, bytes, length);
+}
+
+void text_add(struct text *text, const char *string) {
+  text_append(text, string, strlen(string));
+}
+
+void text_format(struct text *text, const char *format, ...) {
+  char *piece = NULL;
+  va_list arguments;
+  va_start(arguments, format);
+  int length = vasprintf(&piece, format, arguments);
+  va_end(arguments);
+  text_append(text, memory_require(length < 0 ? NULL : piece), (size_t)length);
+  free(piece);
+}
+
+void text_truncate(struct text *text, size_t length) {
+  if (length < text->length) {
+    text->length = length;
+    text->data[length] = '\0';
+  }
+}
+
+char *text_take(struct text *text) {
+  char *data = text->data ? text->data : xstrdup("");
+  *text = (struct text){0};
+  return data;
+}
+
+void text_free(struct text *text) {
+  free(text->data);
+  *text = (struct text){0};
+}
+
+const char *after_prefix(const char *string, const char *prefix) {
+  size_t length = strlen(prefix);
+  return strncmp(string, prefix, length) == 0 ? string + length : NULL;
+}
+
+bool starts_with(const char *string, const char *prefix) {
+  return after_prefix(string, prefix) != NULL;
+}
+
+bool ends_with(const char *string, const char *suffix) {
+  size_t length = strlen(string), tail = strlen(suffix);
+  return length >= tail && strcmp(string + length - tail, suffix) == 0;
+}
+
+uint64_t hash_bytes(const void *bytes, size_t length) {
+  const unsigned char *byte = bytes;
+  uint64_t hash = 0xcbf29ce484222325U;
+  for (size_t i = 0; i < length; i++)
+    hash = (hash ^ byte[i]) * 0x100000001b3U;
+  return hash;
+}
