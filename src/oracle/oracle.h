@@ -16,6 +16,8 @@ bool oracle_add(struct oracle *oracle, const char *argument, const char *folder,
 // The text of an oracle file; `origin` names it in messages.
 bool oracle_add_text(struct oracle *oracle, const char *text, size_t length, const char *origin,
                      char **error);
+// Names of kinds, parted by spaces or commas. The failure must be of one of them.
+bool oracle_add_kinds(struct oracle *oracle, const char *names, char **error);
 bool oracle_add_match(struct oracle *oracle, const char *words, char **error);
 bool oracle_add_regex(struct oracle *oracle, const char *pattern, char **error);
 bool oracle_add_reject(struct oracle *oracle, const char *pattern, char **error);

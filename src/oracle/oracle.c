@@ -1,0 +1,136 @@
+#include "oracle/oracle.h"
+
+#include "oracle/lines.h"
+#include "oracle/words.h"
+#include "support/error.h"
+
+#include <regex.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct condition {
+  unsigned kinds; // one bit for each; 0 for a condition on lines, which has a regex or words
+  regex_t *regex;
+  struct list words;
+  bool rejects;
+  char *wording; // completes "the failure does not ..."
+};
+
+struct oracle {
+  ARRAY(struct condition) conditions;
+};
+
+struct oracle *oracle_create(void) {
+  return xcalloc(1, sizeof(struct oracle));
+}
+
+void oracle_free(struct oracle *oracle) {
+  if (!oracle)
+    return;
+  for (size_t i = 0; i < oracle->conditions.count; i++) {
+    struct condition *condition = &oracle->conditions.items[i];
+    if (condition->regex)
+      regfree(condition->regex);
+    free(condition->regex);
+    list_free(&condition->words);
+    free(condition->wording);
+  }
+  free(oracle->conditions.items);
+  free(oracle);
+}
+
+static bool add_kind(unsigned *kinds, const char *name, char **error) {
+  struct text known = {0};
+  for (unsigned kind = 0; kind < FAILURE_KINDS; kind++) {
+    if (strcmp(name, failure_kind_name(kind)) == 0) {
+      *kinds |= 1U << kind;
+      text_free(&known);
+      return true;
+    }
+    text_format(&known, "%s%s", kind ? ", " : "", failure_kind_name(kind));
+  }
+  *error = xformat("unknown kind \"%s\"; the kinds are %s", name, known.data);
+  text_free(&known);
+  return false;
+}
+
+bool oracle_add_kinds(struct oracle *oracle, const char *names, char **error) {
+  struct list list = {0};
+  list_add_split(&list, names, ", \t");
+  unsigned kinds = 0;
+  bool ok = list.count || FAIL(error, "no kind is named");
+  for (size_t i = 0; ok && i < list.count; i++)
+    ok = add_kind(&kinds, list.items[i], error);
+  if (ok) {
+    char *choice = list_join(&list, " or ");
+    ARRAY_PUSH(oracle->conditions,
+               (struct condition){.kinds = kinds, .wording = xformat("have the kind %s", choice)});
+    free(choice);
+  }
+  list_free(&list);
+  return ok;
+}
+
+bool oracle_add_match(struct oracle *oracle, const char *words, char **error) {
+  struct condition condition = {0};
+  words_split(&condition.words, words);
+  if (!condition.words.count)
+    return FAIL(error, "\"%s\" holds no word to match; use a regex for punctuation", words);
+  condition.wording = xformat("match the words \"%s\"", words);
+  ARRAY_PUSH(oracle->conditions, condition);
+  return true;
+}
+
+static bool add_pattern(struct oracle *oracle, const char *pattern, bool rejects, char **error) {
+  regex_t *regex = xcalloc(1, sizeof *regex);
+  int status = regcomp(regex, pattern, REG_EXTENDED | REG_NOSUB);
+  if (status != 0) {
+    char reason[128];
+    regerror(status, regex, reason, sizeof reason);
+    free(regex);
+    return FAIL(error, "bad regular expression \"%s\": %s", pattern, reason);
+  }
+  char *wording = xformat("%s the pattern \"%s\"", rejects ? "avoid" : "match", pattern);
+  ARRAY_PUSH(oracle->conditions,
+             (struct condition){.regex = regex, .rejects = rejects, .wording = wording});
+  return true;
+}
+
+bool oracle_add_regex(struct oracle *oracle, const char *pattern, char **error) {
+  return add_pattern(oracle, pattern, false, error);
+}
+
+bool oracle_add_reject(struct oracle *oracle, const char *pattern, char **error) {
+  return add_pattern(oracle, pattern, true, error);
+}
+
+static bool some_line_matches(const struct condition *condition, const struct text *diagnostics) {
+  struct lines lines = lines_open(diagnostics->data, diagnostics->length);
+  bool found = false;
+  for (const char *line; !found && (line = lines_next(&lines));)
+    if (!line_is_command(line))
+      found = condition->regex ? regexec(condition->regex, line, 0, NULL, 0) == 0
+                               : words_found(&condition->words, line);
+  lines_close(&lines);
+  return found;
+}
+
+const char *oracle_unmet(const struct oracle *oracle, const struct failure *failure,
+                         const struct text *diagnostics) {
+  for (size_t i = 0; i < oracle->conditions.count; i++) {
+    const struct condition *condition = &oracle->conditions.items[i];
+    bool holds = condition->kinds ? (condition->kinds & 1U << failure->kind) != 0
+                                  : some_line_matches(condition, diagnostics) != condition->rejects;
+    if (!holds)
+      return condition->wording;
+  }
+  return NULL;
+}
+
+bool oracle_asks_for_hang(const struct oracle *oracle) {
+  unsigned kinds = ~0U;
+  for (size_t i = 0; i < oracle->conditions.count; i++)
+    if (oracle->conditions.items[i].kinds)
+      kinds &= oracle->conditions.items[i].kinds;
+  return kinds == 1U << FAILURE_HANG;
+}

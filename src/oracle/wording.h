@@ -1,0 +1,13 @@
+// Takes out of a compiler's message whatever changes while a module shrinks.
+#pragma once
+
+#include <stdbool.h>
+
+#define DIGITS "0123456789"
+#define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_" DIGITS
+
+// Cuts the source location and every mention of the function from the message, in place, and
+// returns what is left. Sets `function` to a copy of the name, if the message has one.
+char *wording_strip_place(char *message, char **function);
+// The message without numbers, addresses, quoted text, names of values and final punctuation.
+char *wording_generalize(const char *message);
