@@ -17,6 +17,11 @@ bool command_from_user(const struct list *words, struct command *command, char *
 // code or read or write files, with a line in `notes`. False if the program is not llc or opt.
 bool command_from_file(const struct list *words, struct command *command, struct list *notes);
 
+// Whether a word names llc or opt: "llc", "opt-19", "build/bin/llc", "llc.exe".
+bool command_is_tool(const char *word);
+// Whether a word among the flags is the input file, and not the value of the flag before it.
+bool command_is_file(const char *word);
+
 // "llc" or "opt".
 const char *command_tool(const struct command *command);
 // "llc FLAG...", on one line, quoted so that both a shell and lit read each flag back as it is.
