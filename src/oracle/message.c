@@ -36,6 +36,13 @@ struct row {
 // The first row that fits counts. FAILURE_ERROR stands for "fatal or not, as it was printed".
 // Ids come from signatures, so a changed row changes ids.
 static const struct row rows[] = {
+    // These hold names without quotes, in which later rows could find their words.
+    {"unsupported initializer for address space", FAILURE_ERROR, TAIL_NAMES, 0,
+     "unsupported initializer for address space"},
+    {"expression in static initializer: ", FAILURE_ERROR, TAIL_OPERATION, 0, NULL},
+    {"marked \"dontcall-error\"", FAILURE_ERROR, TAIL_NAMES, 0, "call marked dontcall-error"},
+    {"undefined temporary symbol", FAILURE_ERROR, TAIL_NAMES, 0, NULL},
+
     {"cannot select: ", FAILURE_CANNOT_SELECT, TAIL_INSTRUCTION, 0, NULL},
     {"unable to legalize instruction: ", FAILURE_LEGALIZE, TAIL_INSTRUCTION, 0, NULL},
     {"instruction is not legal: ", FAILURE_LEGALIZE, TAIL_INSTRUCTION, 0, NULL},
@@ -101,11 +108,6 @@ static const struct row rows[] = {
 
     {"local memory limit exceeded", FAILURE_ERROR, TAIL_NAMES, 0, "local memory exceeds limit"},
     {"stack size limit exceeded", FAILURE_ERROR, TAIL_NAMES, 0, "stack frame size exceeds limit"},
-    {"unsupported initializer for address space", FAILURE_ERROR, TAIL_NAMES, 0,
-     "unsupported initializer for address space"},
-    {"expression in static initializer: ", FAILURE_ERROR, TAIL_OPERATION, 0, NULL},
-    {"marked \"dontcall-error\"", FAILURE_ERROR, TAIL_NAMES, 0, "call marked dontcall-error"},
-    {"undefined temporary symbol", FAILURE_ERROR, TAIL_NAMES, 0, NULL},
     {"invalid instruction", FAILURE_ERROR, TAIL_NAMES, 0, NULL}, // ", did you mean: ..."
     {"out of memory", FAILURE_OUT_OF_MEMORY, TAIL_NAMES, WEAK, "out of memory"},
 
