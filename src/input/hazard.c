@@ -21,18 +21,19 @@ static const char *const hazards[] = {
     "*-cmd-", "*-script-", "*-tool-", "*-assembler-", "*-linker-", "-print-changed-*",
     "-test-changed-*",
     // Names of files and folders.
-    "*-file-*", "*-files-*", "*-filename-*", "*-filepath-*", "*-path-", "*-paths-",
-    "*-path-prefix-", "*-dir-*", "*-directory-*", "*-folder-*", "*-output-", "*-log-", "*-csv-*",
-    "*-json-*", "*-yaml-*", "*-channel-*", "*-replay-", "*-export-", "*-export-to-*",
-    "*-import-summary-*", "*-read-summary-*", "*-write-summary-*", "*-write-mapping-*",
-    "*-abilist-*", "*-ignorelist-*", "*-allowlist-*", "*-blocklist-*", "-chr-*-list-",
-    "*-workload-def-*", "-use-*-profile-", "*-partition-summaries-*", "-basic-block-sections-",
+    "*-file-*", "*-files-*", "*-filename-*", "*-filepath-*", "*-path-", "*-path-prefix-", "*-dir-*",
+    "*-directory-*", "*-folder-*", "*-output-", "*-log-", "*-csv-*", "*-json-*", "*-yaml-*",
+    "*-channel-*", "*-replay-", "*-export-", "*-export-to-*", "*-import-summary-*",
+    "*-read-summary-*", "*-write-summary-*", "*-write-mapping-*", "*-abilist-*", "*-ignorelist-*",
+    "*-allowlist-*", "*-blocklist-*", "-chr-*-list-", "*-workload-def-*", "-use-*-profile-",
+    "*-partition-summaries-*", "-basic-block-sections-",
     // Output to files that LLVM names itself, and viewers.
     "*-dot-*", "*-dotcfg-*", "*-view-*", "*-viewbfi-*", "*-dep-graph-*", "-time-trace-*",
     "-save-stats-*", "*-save-temps-*", "*-gcov-*", "*-jscop-*", "-polly-dump-*", "-polly-show-*",
     "*polly*-import-*", "*polly*-export-*"};
 
-static const char *const harmless[] = {"-disable-output-", "-dwarf-directory-"};
+static const char *const harmless[] = {"-disable-output-", "-dwarf-directory-", "*-native-path-",
+                                       "*-critical-path-", "*-slow-path-"};
 
 static bool is_hazard(const char *name, size_t length) {
   char *dashed = xformat("-%.*s-", (int)length, name);

@@ -68,8 +68,10 @@ static const char *read_tag(const char *start, struct text *text) {
   const char *end = tag->hides_content && !closes ? end_of_element(start, tag) : end_of_tag(start);
   for (; start < end; start++)
     text_append(text, "\n", *start == '\n');
+  // A break beside a newline would add a line that the file does not have.
+  bool is_broken = text->length && text->data[text->length - 1] == '\n';
   if (*end != '\n' || strcmp(tag->becomes, "\f") != 0)
-    text_add(text, tag->becomes);
+    text_add(text, tag->becomes + (is_broken && *tag->becomes == '\f'));
   return end;
 }
 

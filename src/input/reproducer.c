@@ -2,6 +2,7 @@
 
 #include "input/cc1.h"
 #include "input/hazard.h"
+#include "input/pattern.h"
 #include "input/release.h"
 #include "input/script.h"
 #include "input/unpack.h"
@@ -148,22 +149,30 @@ static bool write_overlay(const struct job *job, char **error) {
   return ok;
 }
 
-// ROCm's device libraries are not part of the reproducer. They are used if they are installed.
+// The real path of an installed device library, or NULL for any other file.
+static char *find_library(const char *path) {
+  static const char *const libraries[] = {"*/amdgcn/bitcode/*.bc", "*/libomptarget-*.bc"};
+  char *real = realpath(path, NULL);
+  if (real && MATCHES_ANY(libraries, real) && is_regular(real))
+    return real;
+  free(real);
+  return NULL;
+}
+
+// Device libraries are not part of the reproducer. They are used if they are installed.
 static void link_libraries(struct job *job, struct list *notes) {
   const struct list *libraries = &job->cc1.libraries;
   for (size_t i = 0; i < libraries->count; i += 2) {
     const char *path = libraries->items[i + 1];
-    char *link = xformat("%s/library%zu.bc", job->folder, i / 2);
-    bool is_library = *path == '/' && ends_with(path, ".bc") &&
-                      (strstr(path, "/bitcode/") || strstr(basename(path), "amdg")) &&
-                      !strstr(path, "/bitcode/..") && is_regular(path);
-    if (is_library && symlink(path, link) == 0) {
+    char *real = find_library(path), *link = xformat("%s/library%zu.bc", job->folder, i / 2);
+    if (real && symlink(real, link) == 0) {
       list_add(&job->cc1.device_flags, libraries->items[i]);
       list_add(&job->cc1.device_flags, basename(link));
     } else {
       hazard_note(path, "it is not a device library that is installed here", notes);
     }
     free(link);
+    free(real);
   }
 }
 
@@ -250,6 +259,9 @@ static bool compile(struct job *job, struct input *input, char **error) {
   run_clang(job, flags, "module.bc", &ending);
   if (succeeded(&ending)) {
     cc1_add_llc(&job->cc1, &words);
+    if (flags_get(&job->cc1.facts, "emit-llvm-bc") || flags_get(&job->cc1.facts, "emit-llvm"))
+      list_add(&input->notes, "this clang command stops before the back end, and does not fail "
+                              "here; llc is tried on its output");
   } else if (ending.kind != ENDING_NOT_RUN) {
     ending_free(&ending);
     list_add(flags, "-disable-llvm-passes");
