@@ -82,7 +82,7 @@ static const char *copy_safe_passes(const char *next, int depth, struct text *ke
       text_add(kept, ")");
       next += *next == ')';
     }
-    if (!is_safe)
+    if (!is_safe || !length)
       text_truncate(kept, before);
   }
   return next;
@@ -94,7 +94,7 @@ char *hazard_strip(const char *flag, struct list *notes) {
   char *name = flag_name(flag), *result = NULL;
   const char *value = strchr(flag, '=');
   bool is_pipeline = value && value[1] && MATCHES_ANY(take_passes, name);
-  if (is_hazard(name, strlen(name)) || hides_short_option(name) ||
+  if (!isalpha((unsigned char)*name) || is_hazard(name, strlen(name)) || hides_short_option(name) ||
       (!is_pipeline && strchr(flag, '/'))) {
     hazard_note(flag, why, notes);
   } else if (is_pipeline) {
