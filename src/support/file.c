@@ -51,8 +51,7 @@ static bool write_and_close(int descriptor, const char *path, const void *bytes,
   return close(descriptor) == 0 && written;
 }
 
-// A rename must not replace a device, a pipe or a symbolic link with a plain file.
-static bool is_special(const char *path) {
+bool file_is_special(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
@@ -77,7 +76,7 @@ static int create_new(const char *path) {
 }
 
 bool file_replace(const char *path, const void *bytes, size_t length, char **error) {
-  if (is_special(path)) {
+  if (file_is_special(path)) {
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
     return (descriptor >= 0 && write_and_close(descriptor, path, bytes, length)) ||
            FAIL(error, "cannot write %s: %m", path);
@@ -103,7 +102,7 @@ bool file_check_writable(const char *path, char **error) {
     return FAIL(error, "cannot write %s: it names a folder", path);
   if (exists && access(path, W_OK) != 0)
     return FAIL(error, "cannot write %s: %m", path);
-  if (is_special(path))
+  if (file_is_special(path))
     return true;
   char *target = follow_links(path), *scratch = scratch_name_beside(target);
   int descriptor = create_new(scratch);
@@ -155,4 +154,11 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
 
 void folder_remove(const char *path) {
   nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+}
+
+bool file_deliver(const char *path, const void *bytes, size_t length, char **error) {
+  if (strcmp(path, "-") != 0)
+    return file_replace(path, bytes, length, error);
+  return file_write_all(STDOUT_FILENO, bytes, length) ||
+         FAIL(error, "cannot write to standard output: %m");
 }

@@ -68,3 +68,15 @@ char *flags_features(const struct list *flags) {
   list_free(&features);
   return joined;
 }
+
+bool flags_help_lists(const char *help, const char *name) {
+  for (const char *line = help; line; line = strchr(line + 1, '\n')) {
+    const char *option = line + strspn(line, "\n ");
+    const char *rest = *option == '-' ? after_prefix(option + strspn(option, "-"), name) : NULL;
+    if (rest && *name && strchr(" =[<\n", *rest))
+      return true;
+    if (!*line)
+      break;
+  }
+  return false;
+}

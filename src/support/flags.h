@@ -18,3 +18,6 @@ void flags_set(struct list *flags, const char *flag);
 void flags_remove(struct list *flags, const char *name);
 // All -mattr values, joined with commas.
 char *flags_features(const struct list *flags);
+
+// Whether the output of an LLVM tool's -help-list-hidden has an option of this name.
+bool flags_help_lists(const char *help, const char *name);

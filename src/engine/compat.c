@@ -1,0 +1,85 @@
+#include "engine/compat.h"
+
+#include "support/memory.h"
+
+#include <llvm-c/IRReader.h>
+#include <llvm/Config/llvm-config.h>
+#include <stdlib.h>
+
+#ifdef HAVE_LLVMInitializeScalarOpts
+#include <llvm-c/Initialization.h>
+#endif
+
+void compat_register_passes(void) {
+#ifdef HAVE_LLVMInitializeScalarOpts
+  // llc does this; without it some passes have no name in a stack dump.
+  LLVMInitializeScalarOpts(LLVMGetGlobalPassRegistry());
+#endif
+}
+
+bool compat_functions_honour_inreg(void) {
+  return LLVM_VERSION_MAJOR >= 18;
+}
+
+bool compat_opt_infers_layout(void) {
+  return LLVM_VERSION_MAJOR >= 18;
+}
+
+const char *compat_instcombine(void) {
+  return LLVM_VERSION_MAJOR >= 18 ? "instcombine<no-verify-fixpoint>" : "instcombine";
+}
+
+LLVMValueRef compat_switch_case_value(LLVMValueRef instruction, unsigned successor) {
+#ifdef HAVE_LLVMGetSwitchCaseValue
+  return LLVMGetSwitchCaseValue(instruction, successor);
+#else
+  return LLVMGetOperand(instruction, 2 * successor);
+#endif
+}
+
+#ifdef HAVE_LLVMGetOperandBundleAtIndex
+bool compat_copies_bundles(void) {
+  return true;
+}
+
+LLVMValueRef compat_build_call(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef callee,
+                               LLVMValueRef *arguments, unsigned count, LLVMValueRef model) {
+  unsigned bundle_count = model ? LLVMGetNumOperandBundles(model) : 0;
+  LLVMOperandBundleRef *bundles = xcalloc(bundle_count, sizeof *bundles);
+  for (unsigned i = 0; i < bundle_count; i++)
+    bundles[i] = LLVMGetOperandBundleAtIndex(model, i);
+  LLVMValueRef call = LLVMBuildCallWithOperandBundles(builder, type, callee, arguments, count,
+                                                      bundles, bundle_count, "");
+  free(bundles);
+  if (model && LLVMCanValueUseFastMathFlags(model) && LLVMCanValueUseFastMathFlags(call))
+    LLVMSetFastMathFlags(call, LLVMGetFastMathFlags(model));
+  if (model && LLVMIsTailCall(model))
+    LLVMSetTailCall(call, true);
+  return call;
+}
+#else
+bool compat_copies_bundles(void) {
+  return false;
+}
+
+LLVMValueRef compat_build_call(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef callee,
+                               LLVMValueRef *arguments, unsigned count, LLVMValueRef model) {
+  LLVMValueRef call = LLVMBuildCall2(builder, type, callee, arguments, count, "");
+  if (model && LLVMIsTailCall(model))
+    LLVMSetTailCall(call, true);
+  return call;
+}
+#endif
+
+LLVMModuleRef compat_parse(LLVMContextRef context, const char *bytes, size_t length,
+                           const char *name, char **message) {
+  LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(bytes, length, name, true);
+  LLVMModuleRef module = NULL;
+#ifdef HAVE_LLVMParseIRInContext2
+  bool failed = LLVMParseIRInContext2(context, buffer, &module, message);
+  LLVMDisposeMemoryBuffer(buffer);
+#else
+  bool failed = LLVMParseIRInContext(context, buffer, &module, message);
+#endif
+  return failed ? NULL : module;
+}

@@ -1,0 +1,26 @@
+// Every difference between LLVM releases. configure defines HAVE_ macros by what each release's
+// headers offer, because a vendor's fork may sit between two releases.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <stdbool.h>
+
+void compat_register_passes(void);
+
+// Whether `inreg` puts an argument of a plain function in a scalar register.
+bool compat_functions_honour_inreg(void);
+// Whether opt gives a module without data layout that of its target.
+bool compat_opt_infers_layout(void);
+const char *compat_instcombine(void);
+
+LLVMValueRef compat_switch_case_value(LLVMValueRef instruction, unsigned successor);
+
+// Whether compat_build_call() can copy operand bundles.
+bool compat_copies_bundles(void);
+// A call with the bundles of `model`, which may be NULL, and its tail and fast-math flags.
+LLVMValueRef compat_build_call(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef callee,
+                               LLVMValueRef *arguments, unsigned count, LLVMValueRef model);
+
+// Parses text or bitcode that a NUL follows. On failure, `*message` is LLVM's.
+LLVMModuleRef compat_parse(LLVMContextRef context, const char *bytes, size_t length,
+                           const char *name, char **message);

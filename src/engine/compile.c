@@ -1,0 +1,180 @@
+#include "engine/compile.h"
+
+#include "engine/crash.h"
+#include "engine/ir/attributes.h"
+#include "engine/ir/values.h"
+#include "support/error.h"
+#include "support/flags.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+struct errors {
+  bool seen, end_at_first;
+};
+
+// llc puts the severity of an assembler's message after the position, and of others first.
+static size_t assembler_position_length(const char *description) {
+  static const char *const sources[] = {"<inline asm>:", "<instantiation>:", "<unknown>:0: "};
+  const char *end = strstr(description, ": ");
+  for (size_t i = 0; end && i < COUNT_OF(sources); i++)
+    if (starts_with(description, sources[i]))
+      return (size_t)(end + 2 - description);
+  return 0;
+}
+
+static void print_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
+  struct errors *errors = context;
+  LLVMDiagnosticSeverity severity = LLVMGetDiagInfoSeverity(diagnostic);
+  if (severity == LLVMDSRemark)
+    return;
+  const char *label = severity == LLVMDSError     ? "error"
+                      : severity == LLVMDSWarning ? "warning"
+                                                  : "note";
+  char *description = LLVMGetDiagInfoDescription(diagnostic);
+  size_t position = assembler_position_length(description);
+  dprintf(STDERR_FILENO, "%.*s%s: %s\n", (int)position, description, label, description + position);
+  LLVMDisposeMessage(description);
+  errors->seen |= severity == LLVMDSError;
+  if (errors->seen && errors->end_at_first)
+    abort(); // the stack dump names the function, which the message may not
+}
+
+// What llc and opt do to a module between reading and compiling it.
+static void apply_flags(const struct target *target, const struct unit *unit) {
+  if (flags_get(&target->flags, "mtriple"))
+    LLVMSetTarget(unit->module, unit->triple);
+  FOR_FUNCTIONS(function, unit->module) {
+    if (*target->gpu && !function_string(function, "target-cpu"))
+      function_set_string(function, "target-cpu", target->gpu);
+    if (*target->features) {
+      const char *own = function_string(function, "target-features");
+      char *all = own && *own ? xformat("%s,%s", own, target->features) : xstrdup(target->features);
+      function_set_string(function, "target-features", all);
+      free(all);
+    }
+    // llc knows that AMDGPU has no C library; the C API's default assumes one.
+    if (target->tool == TOOL_LLC && !LLVMIsDeclaration(function))
+      function_set_string(function, "no-builtins", "");
+  }
+}
+
+static void verify_or_die(LLVMModuleRef module, const char *what) {
+  crash_watch(NULL);
+  if (!LLVMVerifyModule(module, LLVMPrintMessageAction, NULL))
+    return;
+  // Shaped as llc and opt print it, with the verifier as the running pass.
+  dprintf(STDERR_FILENO, "LLVM ERROR: Broken %s found, compilation aborted!\nStack dump:\n", what);
+  FOR_FUNCTIONS(function, module) {
+    if (!LLVMIsDeclaration(function) && LLVMVerifyFunction(function, LLVMReturnStatusAction)) {
+      dprintf(STDERR_FILENO, "0.\tRunning pass 'Module Verifier' on function '@\"%s\"'\n",
+              value_name(function));
+      crash_end(ENDING_SIGNALLED, SIGABRT, NULL, 0);
+    }
+  }
+  dprintf(STDERR_FILENO, "0.\tRunning pass 'Module Verifier' on module ''.\n");
+  crash_end(ENDING_SIGNALLED, SIGABRT, NULL, 0);
+}
+
+static LLVMMemoryBufferRef emit(const struct target *target, LLVMModuleRef module) {
+  const char *type = flags_get(&target->flags, "filetype");
+  LLVMCodeGenFileType file = type && strcmp(type, "obj") == 0 ? LLVMObjectFile : LLVMAssemblyFile;
+  LLVMMemoryBufferRef output;
+  char *message;
+  if (LLVMTargetMachineEmitToMemoryBuffer(target->machine, module, file, &message, &output))
+    crash_fatal_error(message);
+  return output;
+}
+
+static LLVMErrorRef run_pipeline(const struct target *target, LLVMModuleRef module) {
+  const char *passes = flags_get(&target->flags, "passes");
+  const char *level = flags_get(&target->flags, "O");
+  if (!passes && !level)
+    return NULL;
+  char *pipeline = passes ? xstrdup(passes) : xformat("default<O%s>", level);
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error = LLVMRunPasses(module, pipeline, target->machine, options);
+  LLVMDisposePassBuilderOptions(options);
+  free(pipeline);
+  return error;
+}
+
+bool compile_check_pipeline(const struct target *target, char **error) {
+  if (target->tool != TOOL_OPT || target->only_edits)
+    return true;
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMModuleRef empty = LLVMModuleCreateWithNameInContext("", context);
+  LLVMSetTarget(empty, target->machine_triple);
+  LLVMErrorRef problem = run_pipeline(target, empty);
+  LLVMContextDispose(context);
+  return !problem || FAIL(error, "-passes: %s", LLVMGetErrorMessage(problem));
+}
+
+void compile_and_end(const struct target *target, const struct unit *unit,
+                     const struct request *request) {
+  struct errors errors = {.end_at_first = request->is.stops_at_error};
+  LLVMContextSetDiagnosticHandler(unit->context, print_diagnostic, &errors);
+  apply_flags(target, unit);
+  bool verifies = request->is.action == ACTION_VERIFY, wants_output = request->is.wants_output;
+  crash_limit(request->is.timeout_seconds, request->is.memory_limit_mb, request->is.stack_limit_kb);
+
+  if (target->tool == TOOL_OPT) {
+    LLVMErrorRef problem = run_pipeline(target, unit->module);
+    if (problem)
+      crash_fatal_error(LLVMGetErrorMessage(problem));
+    verify_or_die(unit->module, "module");
+    const char *output = wants_output ? LLVMPrintModuleToString(unit->module) : "";
+    crash_end(ENDING_EXITED, errors.seen, output, strlen(output));
+  }
+
+  const char *last_pass = verifies ? "stack-protector" : request->stop_after;
+  if (*last_pass)
+    target_set_option(xformat("-stop-after=%s", last_pass));
+  crash_watch(verifies ? NULL : unit->module);
+  LLVMMemoryBufferRef output = emit(target, unit->module);
+  if (verifies)
+    verify_or_die(unit->module, "function");
+  crash_end(ENDING_EXITED, errors.seen, LLVMGetBufferStart(output),
+            wants_output ? LLVMGetBufferSize(output) : 0);
+}
+
+static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
+  (void)diagnostic, (void)context;
+}
+
+void compile_warm_up(struct target *target, const char *triple, const char *gpu) {
+  char *text = xformat("target triple = \"%s\"\n"
+                       "define amdgpu_kernel void @f(i32 addrspace(1)* %%p, i32 %%x) {\n"
+                       "  %%a = load i32, i32 addrspace(1)* %%p\n"
+                       "  %%b = add i32 %%a, %%x\n"
+                       "  store i32 %%b, i32 addrspace(1)* %%p\n"
+                       "  ret void\n"
+                       "}\n",
+                       triple);
+  struct unit unit;
+  char *error = NULL;
+  if (unit_read(&unit, target, text, strlen(text), true, &error) && target->tool == TOOL_LLC &&
+      !target->only_edits) {
+    if (*gpu)
+      function_set_string(LLVMGetFirstFunction(unit.module), "target-cpu", gpu);
+    LLVMContextSetDiagnosticHandler(unit.context, ignore_diagnostic, NULL);
+    apply_flags(target, &unit);
+    LLVMDisposeMemoryBuffer(emit(target, unit.module));
+  }
+  unit_free(&unit);
+  free(error);
+  free(text);
+}
+
+void compile_list_gpus(const char *triple) {
+  LLVMTargetRef back_end;
+  char *message;
+  if (!LLVMGetTargetFromTriple(triple, &back_end, &message))
+    LLVMCreateTargetMachine(back_end, triple, "help", "", LLVMCodeGenLevelDefault, LLVMRelocDefault,
+                            LLVMCodeModelDefault);
+}

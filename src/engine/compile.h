@@ -1,0 +1,17 @@
+// Runs llc's code generation, or opt's passes, in this process.
+//
+// llc runs the IR verifier again just before instruction selection; the C API does not. But code
+// generation leaves its IR in the module, so crash.c verifies that at the end and tells the driver,
+// which then asks for ACTION_VERIFY to learn what llc would have said.
+#pragma once
+
+#include "engine/unit.h"
+
+_Noreturn void compile_and_end(const struct target *target, const struct unit *unit,
+                               const struct request *request);
+// Compiles a small function, so that children find tables built and symbols bound.
+void compile_warm_up(struct target *target, const char *triple, const char *gpu);
+// Whether the target can run the -passes pipeline, if there is one.
+bool compile_check_pipeline(const struct target *target, char **error);
+// Prints llc's -mcpu=help on standard error.
+void compile_list_gpus(const char *triple);

@@ -1,0 +1,167 @@
+#include "engine/crash.h"
+
+#include "support/memory.h"
+#include "support/protocol.h"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/ErrorHandling.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+// The C++ runtime that LLVM brings along.
+char *demangle(const char *name, char *buffer, size_t *length,
+               int *status) __asm__("__cxa_demangle");
+
+enum {
+  MAX_FRAMES = 256, // as many as llc prints: a full trace is how a stack overflow shows
+  // Naming a frame scans every symbol of LLVM, and a signature needs only the top few.
+  FRAMES_TO_SEARCH = 16,
+  FRAMES_TO_NAME = 3,
+  HANDLER_STACK_BYTES = 1 << 20,
+};
+
+static const int fatal_signals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
+
+// Signal handlers take no context.
+static struct {
+  int channel;
+  LLVMModuleRef module;
+  struct sigaction llvm_handler;
+  struct reply_header reply;
+  const char *output;
+  size_t output_length;
+  void *frames[MAX_FRAMES];
+  int first_frame, frame_count;
+  bool timed_out, ending;
+} state = {.channel = -1};
+
+static _Noreturn void send_and_exit(void) {
+  reply_send(state.channel, &state.reply, state.output, state.output_length);
+  _exit(0);
+}
+
+void crash_end(enum ending_kind kind, int code, const char *output, size_t length) {
+  if (state.ending) // the verifier tripped over what a crash left behind
+    send_and_exit();
+  state.ending = true;
+  state.reply = (struct reply_header){.kind = REPLY_ENDED, .ending = (int)kind, .code = code};
+  struct rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  state.reply.peak_memory_kb = (uint64_t)usage.ru_maxrss;
+  state.output = output;
+  state.output_length = length;
+  if (state.module && kind != ENDING_TIMED_OUT)
+    state.reply.left_broken_ir = LLVMVerifyModule(state.module, LLVMReturnStatusAction, NULL);
+  send_and_exit();
+}
+
+static void print_frames(void) {
+  bool overflowed = state.frame_count == MAX_FRAMES;
+  for (int i = 0, named = 0; state.first_frame + i < state.frame_count; i++) {
+    void *address = state.frames[state.first_frame + i];
+    Dl_info where = {.dli_fname = "?"};
+    if (i < FRAMES_TO_SEARCH && named < FRAMES_TO_NAME && !overflowed)
+      dladdr(address, &where);
+    char *name = where.dli_sname ? demangle(where.dli_sname, NULL, NULL, NULL) : NULL;
+    dprintf(STDERR_FILENO, "%-2d %s 0x%016zx", i, basename(where.dli_fname), (size_t)address);
+    if (where.dli_sname)
+      dprintf(STDERR_FILENO, " %s + %td", name ? name : where.dli_sname,
+              (char *)address - (char *)where.dli_saddr);
+    dprintf(STDERR_FILENO, "\n");
+    named += name && strstr(name, "llvm::");
+  }
+}
+
+static void after_llvm_handler(int signal) {
+  if (!state.ending)
+    print_frames();
+  crash_end(state.timed_out ? ENDING_TIMED_OUT : ENDING_SIGNALLED, signal, NULL, 0);
+}
+
+// LLVM's handler prints the running pass, restores the handlers that it found, and then either
+// returns or raises the signal again. Both ways lead to after_llvm_handler().
+static void before_llvm_handler(int signal, siginfo_t *info, void *context) {
+  if (state.ending)
+    send_and_exit();
+  if (signal != SIGABRT) {
+    state.frame_count = backtrace(state.frames, MAX_FRAMES);
+    for (int i = 0; i < state.frame_count && !state.first_frame; i++)
+      if (state.frames[i] == __builtin_return_address(0))
+        state.first_frame = i + 1;
+  }
+  state.llvm_handler.sa_sigaction(signal, info, context);
+  after_llvm_handler(signal);
+}
+
+static void on_deadline(int signal) {
+  (void)signal;
+  state.timed_out = true;
+  abort();
+}
+
+static void on_llvm_exit(int status, void *unused) {
+  (void)unused;
+  crash_end(ENDING_EXITED, status, NULL, 0);
+}
+
+// Some fatal errors would exit without a stack dump; aborting names the pass for all.
+void crash_fatal_error(const char *reason) {
+  dprintf(STDERR_FILENO, "LLVM ERROR: %s\n", reason);
+  abort();
+}
+
+static void handle(int signal, struct sigaction action, struct sigaction *old) {
+  action.sa_flags |= SA_ONSTACK | SA_NODEFER;
+  sigaction(signal, &action, old);
+}
+
+void crash_install(void) {
+  static char handler_stack[HANDLER_STACK_BYTES];
+  sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
+  backtrace(state.frames, 1); // loads the unwinder now, not in a handler
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+
+  for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
+    handle(fatal_signals[i], (struct sigaction){.sa_handler = after_llvm_handler}, NULL);
+  LLVMEnablePrettyStackTrace();
+  for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)
+    handle(fatal_signals[i],
+           (struct sigaction){.sa_sigaction = before_llvm_handler, .sa_flags = SA_SIGINFO},
+           &state.llvm_handler);
+  // LLVM takes these too, but a process that is told to stop has not crashed.
+  static const int stops[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGXCPU};
+  for (size_t i = 0; i < COUNT_OF(stops); i++)
+    signal(stops[i], SIG_DFL);
+  signal(SIGXFSZ, SIG_IGN);
+  signal(SIGALRM, on_deadline);
+  LLVMInstallFatalErrorHandler(crash_fatal_error);
+  on_exit(on_llvm_exit, NULL);
+}
+
+void crash_report_to(int channel) {
+  state.channel = channel;
+}
+
+void crash_watch(LLVMModuleRef module) {
+  state.module = module;
+}
+
+void crash_limit(double seconds, uint64_t memory_mb, uint64_t stack_kb) {
+  time_t whole = (time_t)seconds;
+  struct timeval delay = {whole, (suseconds_t)((seconds - (double)whole) * 1e6)};
+  setitimer(ITIMER_REAL, &(struct itimerval){.it_value = delay}, NULL);
+#ifdef __SANITIZE_ADDRESS__
+  memory_mb = 0; // the sanitizer's shadow memory alone is past any limit
+#endif
+  if (memory_mb)
+    setrlimit(RLIMIT_DATA, &(struct rlimit){memory_mb << 20, memory_mb << 20});
+  if (stack_kb)
+    setrlimit(RLIMIT_STACK, &(struct rlimit){stack_kb << 10, stack_kb << 10});
+}

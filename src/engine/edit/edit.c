@@ -1,0 +1,157 @@
+#include "engine/edit/edit.h"
+
+#include "engine/compat.h"
+#include "engine/edit/reshape.h"
+#include "engine/edit/signature.h"
+#include "support/guards.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
+
+// Past this, holes share arguments: thousands of them would slow every later test.
+enum { MAX_HOLES = 48 };
+
+void edit_start(struct edit *edit) {
+  edit->builder = LLVMCreateBuilderInContext(edit->unit->context);
+  uintptr_t rank = 0;
+  FOR_FUNCTIONS(function, edit->unit->module)
+    map_put(&edit->rank, function, ++rank);
+}
+
+struct change *edit_change(struct edit *edit, LLVMValueRef function) {
+  struct change *change = map_get_pointer(&edit->change_of, function);
+  if (!change) {
+    change = xcalloc(1, sizeof *change);
+    change->function = function;
+    change->is_frozen = !signature_can_change(function);
+    map_put(&edit->change_of, function, (uintptr_t)change);
+    ARRAY_PUSH(edit->changes, change);
+  }
+  return change;
+}
+
+void edit_forget(struct edit *edit, LLVMValueRef function) {
+  struct change *change = map_get_pointer(&edit->change_of, function);
+  if (change) {
+    change->function = NULL;
+    map_put(&edit->change_of, function, 0);
+  }
+  map_put(&edit->rank, function, 0);
+  map_put(&edit->maybe_unused, function, false);
+}
+
+void edit_finish(struct edit *edit) {
+  for (size_t i = 0; i < edit->changes.count; i++)
+    if (edit->changes.items[i]->function)
+      reshape_repair(edit, edit->changes.items[i]->function);
+  FOR_FUNCTIONS(function, edit->unit->module) {
+    if (map_get(&edit->maybe_unused, function) && !LLVMGetFirstUse(function)) {
+      edit_forget(edit, function);
+      LLVMDeleteFunction(function);
+    }
+  }
+  map_free(&edit->maybe_unused);
+  // Rebuilding a function adds changes for its callers.
+  for (size_t i = 0; i < edit->changes.count; i++)
+    if (edit->changes.items[i]->function)
+      signature_rebuild(edit, edit->changes.items[i]);
+  edit->changes.count = 0;
+  map_free(&edit->change_of);
+  uniformity_free(&edit->uniformity);
+}
+
+static LLVMValueRef reuse_hole(struct change *change, LLVMTypeRef type, bool is_uniform) {
+  for (size_t tries = 0; tries < change->holes.count; tries++) {
+    const struct hole *hole = &change->holes.items[change->holes_reused++ % change->holes.count];
+    if (LLVMTypeOf(hole->placeholder) == type && hole->is_uniform == is_uniform)
+      return hole->placeholder;
+  }
+  return NULL;
+}
+
+LLVMValueRef edit_hole(struct edit *edit, LLVMValueRef function, LLVMTypeRef type,
+                       bool is_uniform) {
+  struct change *change = edit_change(edit, function);
+  bool would_diverge = is_uniform && !is_kernel(function) && !is_shader(function) &&
+                       !compat_functions_honour_inreg();
+  if (change->is_frozen || !type_is_data(type) ||
+      (would_diverge && edit_guards(edit, GUARD_UNIFORMITY)))
+    return LLVMConstNull(type);
+  LLVMValueRef placeholder =
+      change->holes.count >= MAX_HOLES ? reuse_hole(change, type, is_uniform) : NULL;
+  if (placeholder)
+    return placeholder;
+  LLVMClearInsertionPosition(edit->builder);
+  placeholder = LLVMBuildFreeze(edit->builder, LLVMGetUndef(type), "");
+  ARRAY_PUSH(change->holes, (struct hole){placeholder, is_uniform});
+  if (!is_uniform)
+    uniformity_mark_divergent(&edit->uniformity, placeholder);
+  return placeholder;
+}
+
+// An aggregate may mix both kinds, and one argument cannot.
+static bool has_uniform_member(struct edit *edit, LLVMValueRef value) {
+  for (; LLVMIsAInsertValueInst(value); value = LLVMGetOperand(value, 0))
+    if (!is_divergent(&edit->uniformity, LLVMGetOperand(value, 1)))
+      return true;
+  return !LLVMIsUndef(value) && !is_divergent(&edit->uniformity, value);
+}
+
+static bool counts_as_uniform(struct edit *edit, LLVMValueRef value) {
+  return !is_divergent(&edit->uniformity, value) ||
+         (edit_guards(edit, GUARD_UNIFORMITY) && has_uniform_member(edit, value));
+}
+
+LLVMValueRef edit_hole_for(struct edit *edit, LLVMValueRef function, LLVMValueRef value) {
+  return edit_hole(edit, function, LLVMTypeOf(value), counts_as_uniform(edit, value));
+}
+
+bool edit_may_replace(struct edit *edit, LLVMValueRef value, LLVMValueRef replacement) {
+  return LLVMTypeOf(value) == LLVMTypeOf(replacement) && value != replacement &&
+         !(edit_guards(edit, GUARD_UNIFORMITY) && counts_as_uniform(edit, value) &&
+           is_divergent(&edit->uniformity, replacement));
+}
+
+LLVMBuilderRef edit_at(struct edit *edit, LLVMBasicBlockRef block, LLVMValueRef before) {
+  LLVMPositionBuilder(edit->builder, before ? LLVMGetInstructionParent(before) : block, before);
+  LLVMSetCurrentDebugLocation2(edit->builder, NULL);
+  return edit->builder;
+}
+
+void edit_move(struct edit *edit, LLVMValueRef instruction, LLVMBasicBlockRef block,
+               LLVMValueRef before) {
+  char *name = xstrdup(value_name(instruction));
+  LLVMInstructionRemoveFromParent(instruction);
+  LLVMInsertIntoBuilderWithName(edit_at(edit, block, before), instruction, name);
+  free(name);
+}
+
+void instruction_erase(LLVMValueRef instruction) {
+  if (value_type_kind(instruction) != LLVMVoidTypeKind) // debug records are uses too
+    LLVMReplaceAllUsesWith(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));
+  LLVMInstructionRemoveFromParent(instruction);
+  for (unsigned i = 0; i < operand_count(instruction); i++)
+    LLVMSetOperand(instruction, i, NULL);
+}
+
+void instruction_supersede(LLVMValueRef old, LLVMValueRef fresh) {
+  LLVMInstructionSetDebugLoc(fresh, LLVMInstructionGetDebugLoc(old));
+  bool same_type = LLVMTypeOf(old) == LLVMTypeOf(fresh);
+  if (same_type && LLVMGetInstructionOpcode(old) == LLVMGetInstructionOpcode(fresh) &&
+      !LLVMIsATerminatorInst(old)) {
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMInstructionGetAllMetadataOtherThanDebugLoc(old, &count);
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(old));
+    for (unsigned i = 0; i < count; i++)
+      LLVMSetMetadata(
+          fresh, LLVMValueMetadataEntriesGetKind(entries, i),
+          LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, i)));
+    LLVMDisposeValueMetadataEntries(entries);
+  }
+  bool takes_over = same_type && value_type_kind(old) != LLVMVoidTypeKind;
+  if (takes_over)
+    LLVMReplaceAllUsesWith(old, fresh);
+  instruction_erase(old);
+  if (takes_over)
+    value_set_name(fresh, value_name(old));
+}

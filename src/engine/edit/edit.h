@@ -1,0 +1,70 @@
+// One edit of a module. Passes change it freely, asking for a hole wherever a value is missing;
+// edit_finish() then repairs control flow and turns the holes into arguments.
+//
+// An edit runs in a child that is about to compile and die, so it frees little. Erased instructions
+// in particular stay allocated: a pass may still ask is_instruction() of one.
+#pragma once
+
+#include "engine/ir/uniformity.h"
+#include "engine/ir/values.h"
+#include "engine/unit.h"
+
+struct hole {
+  LLVMValueRef placeholder;
+  bool is_uniform;
+};
+
+// What is still to be done to one function.
+struct change {
+  LLVMValueRef function; // NULL once it is deleted or rebuilt
+  ARRAY(struct hole) holes;
+  size_t holes_reused;
+  struct map dropped_arguments;
+  LLVMTypeRef result; // the new return type, or NULL
+  bool is_frozen;     // its type cannot change, so holes are constants
+  bool reshaped;
+  struct map kept_apart; // chained blocks that were so before this edit
+  unsigned depth;        // how many calls away from the function that the pass edited
+  LLVMValueRef output;   // the pointer that live values are stored through
+};
+
+struct edit {
+  struct unit *unit;
+  const struct target *target;
+  const struct request *settings;
+  LLVMBuilderRef builder;
+  struct uniformity uniformity;
+  ARRAY(struct change *) changes;
+  struct map change_of;
+  struct map maybe_unused; // declarations that go if nothing uses them in the end
+  struct map rank;         // of each function in the module before the edit, from 1
+  bool all_divergent;      // no hole gets inreg
+  bool tidies;             // the cosmetic passes follow
+  char *text;              // set by a pass that rewrites the printed module
+};
+
+void edit_start(struct edit *edit);
+void edit_finish(struct edit *edit);
+struct change *edit_change(struct edit *edit, LLVMValueRef function);
+// Call before deleting a function.
+void edit_forget(struct edit *edit, LLVMValueRef function);
+
+static inline bool edit_guards(const struct edit *edit, unsigned guards) {
+  return (edit->settings->is.guards & guards) != 0;
+}
+
+// A value for a place that needs one; it becomes an argument.
+LLVMValueRef edit_hole(struct edit *edit, LLVMValueRef function, LLVMTypeRef type, bool is_uniform);
+// A hole that can stand for the value: of its type, and as uniform.
+LLVMValueRef edit_hole_for(struct edit *edit, LLVMValueRef function, LLVMValueRef value);
+// Whether `replacement` may stand for `value` without making a guarded uniform value divergent.
+bool edit_may_replace(struct edit *edit, LLVMValueRef value, LLVMValueRef replacement);
+
+// Positions the builder before an instruction, or at the end of `block` if that is NULL.
+LLVMBuilderRef edit_at(struct edit *edit, LLVMBasicBlockRef block, LLVMValueRef before);
+void edit_move(struct edit *edit, LLVMValueRef instruction, LLVMBasicBlockRef block,
+               LLVMValueRef before);
+// Remaining uses get poison, so they must be on their way out too.
+void instruction_erase(LLVMValueRef instruction);
+// Gives the new instruction the old one's name, metadata and uses, and erases the old.
+void instruction_supersede(LLVMValueRef old, LLVMValueRef fresh);

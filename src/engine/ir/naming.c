@@ -1,0 +1,178 @@
+#include "engine/ir/naming.h"
+
+#include "engine/ir/flow.h"
+#include "engine/ir/values.h"
+#include "support/text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LDS_SPACE = 3 };
+
+// clang-format off
+static const char *const opcode_stems[] = {
+    [LLVMFNeg] = "neg", [LLVMAdd] = "add", [LLVMFAdd] = "add", [LLVMSub] = "sub",
+    [LLVMFSub] = "sub", [LLVMMul] = "mul", [LLVMFMul] = "mul", [LLVMUDiv] = "div",
+    [LLVMSDiv] = "div", [LLVMFDiv] = "div", [LLVMURem] = "rem", [LLVMSRem] = "rem",
+    [LLVMFRem] = "rem", [LLVMShl] = "shl", [LLVMLShr] = "shr", [LLVMAShr] = "shr",
+    [LLVMAnd] = "and", [LLVMOr] = "or", [LLVMXor] = "xor", [LLVMAlloca] = "alloca",
+    [LLVMLoad] = "load", [LLVMGetElementPtr] = "gep", [LLVMTrunc] = "trunc",
+    [LLVMZExt] = "zext", [LLVMSExt] = "sext", [LLVMFPTrunc] = "trunc", [LLVMFPExt] = "ext",
+    [LLVMICmp] = "cmp", [LLVMFCmp] = "cmp", [LLVMPHI] = "phi", [LLVMCall] = "call",
+    [LLVMInvoke] = "call", [LLVMSelect] = "select", [LLVMExtractElement] = "extract",
+    [LLVMExtractValue] = "extract", [LLVMInsertElement] = "insert", [LLVMInsertValue] = "insert",
+    [LLVMShuffleVector] = "shuffle", [LLVMFreeze] = "freeze", [LLVMAtomicCmpXchg] = "cmpxchg",
+    [LLVMAtomicRMW] = "rmw", [LLVMLandingPad] = "pad",
+};
+// clang-format on
+
+static const char *instruction_stem(LLVMValueRef instruction) {
+  size_t opcode = LLVMGetInstructionOpcode(instruction);
+  const char *callee = callee_name(instruction);
+  if (starts_with(callee, "llvm.") && strstr(callee, ".id."))
+    return "id";
+  if (opcode < COUNT_OF(opcode_stems) && opcode_stems[opcode])
+    return opcode_stems[opcode];
+  return LLVMIsACastInst(instruction) ? "cast" : "result";
+}
+
+static bool is_stored_through(LLVMValueRef user, LLVMValueRef argument) {
+  return LLVMIsAStoreInst(user) && LLVMGetOperand(user, 0) != argument;
+}
+
+static bool is_index_of(LLVMValueRef user, LLVMValueRef argument) {
+  return (LLVMIsAGetElementPtrInst(user) || LLVMIsAExtractElementInst(user) ||
+          LLVMIsAInsertElementInst(user)) &&
+         LLVMGetOperand(user, operand_count(user) - 1) == argument;
+}
+
+static bool is_only(LLVMValueRef argument, bool (*role)(LLVMValueRef, LLVMValueRef)) {
+  FOR_USES(use, argument)
+    if (!role(LLVMGetUser(use), argument))
+      return false;
+  return LLVMGetFirstUse(argument);
+}
+
+static const char *argument_stem(LLVMValueRef argument) {
+  switch (value_type_kind(argument)) {
+  case LLVMPointerTypeKind:
+    return is_only(argument, is_stored_through) ? "out" : "ptr";
+  case LLVMVectorTypeKind:
+    return "vec";
+  case LLVMStructTypeKind:
+  case LLVMArrayTypeKind:
+    return "agg";
+  case LLVMIntegerTypeKind:
+    if (LLVMGetIntTypeWidth(LLVMTypeOf(argument)) == 1)
+      return "cond";
+    return is_only(argument, is_index_of) ? "idx" : "val";
+  default:
+    return "val";
+  }
+}
+
+static const char *block_stem(const struct flow *flow, LLVMBasicBlockRef block) {
+  const struct flow_node *node = flow_node(flow, block);
+  if (node == flow->nodes)
+    return "entry";
+  for (size_t i = 0; node && i < node->predecessors.count; i++)
+    if (flow_dominates(flow, block, node->predecessors.items[i]))
+      return "loop";
+  return successor_count(block) ? "bb" : "exit";
+}
+
+static const char *symbol_stem(LLVMValueRef symbol) {
+  if (LLVMIsAGlobalVariable(symbol))
+    return LLVMGetPointerAddressSpace(LLVMTypeOf(symbol)) == LDS_SPACE ? "lds" : "gv";
+  if (!LLVMIsAFunction(symbol))
+    return "alias";
+  if (LLVMIsDeclaration(symbol))
+    return "callee";
+  return is_kernel(symbol) ? "kernel" : is_shader(symbol) ? "shader" : "func";
+}
+
+struct named {
+  LLVMValueRef value;
+  const char *stem;
+};
+
+// The values that share one name space. A stem that only one of them has gets no number.
+struct scope {
+  struct named *items;
+  size_t count;
+};
+
+static uintptr_t key_of(const char *stem) {
+  return hash_bytes(stem, strlen(stem));
+}
+
+static void name_scope(struct scope *scope, struct renamings *irregular) {
+  struct map totals = {0}, given = {0};
+  for (size_t i = 0; i < scope->count; i++) {
+    uintptr_t key = key_of(scope->items[i].stem);
+    map_put_word(&totals, key, map_get_word(&totals, key) + 1);
+  }
+  for (size_t i = 0; i < scope->count; i++) {
+    const struct named *named = &scope->items[i];
+    uintptr_t key = key_of(named->stem), number = map_get_word(&given, key);
+    map_put_word(&given, key, number + 1);
+    struct renaming renaming = {.value = named->value};
+    if (map_get_word(&totals, key) == 1)
+      snprintf(renaming.name, sizeof renaming.name, "%s", named->stem);
+    else
+      snprintf(renaming.name, sizeof renaming.name, "%s%u", named->stem, (unsigned)number);
+    if (strcmp(renaming.name, value_name(named->value)) != 0)
+      ARRAY_PUSH(*irregular, renaming);
+  }
+  map_free(&totals);
+  map_free(&given);
+  free(scope->items);
+}
+
+static void name_locals(LLVMValueRef function, struct renamings *irregular) {
+  struct scope scope = {0};
+  FOR_ARGUMENTS(argument, function)
+    ARRAY_PUSH(scope, (struct named){argument, argument_stem(argument)});
+  struct flow flow = flow_analyse(function);
+  bool has_one_block = LLVMCountBasicBlocks(function) == 1;
+  FOR_BLOCKS(block, function) {
+    const char *stem = has_one_block ? "" : block_stem(&flow, block);
+    ARRAY_PUSH(scope, (struct named){LLVMBasicBlockAsValue(block), stem});
+    FOR_INSTRUCTIONS(instruction, block)
+      if (value_type_kind(instruction) != LLVMVoidTypeKind)
+        ARRAY_PUSH(scope, (struct named){instruction, instruction_stem(instruction)});
+  }
+  flow_free(&flow);
+  name_scope(&scope, irregular);
+}
+
+struct renamings naming_irregular(LLVMModuleRef module) {
+  struct renamings irregular = {0};
+  struct values symbols = module_symbols(module);
+  struct scope scope = {0};
+  for (size_t i = 0; i < symbols.count; i++)
+    if (!starts_with(value_name(symbols.items[i]), "llvm.") &&
+        !starts_with(value_name(symbols.items[i]), UNPRINTED_PREFIX))
+      ARRAY_PUSH(scope, (struct named){symbols.items[i], symbol_stem(symbols.items[i])});
+  free(symbols.items);
+  name_scope(&scope, &irregular);
+  FOR_FUNCTIONS(function, module)
+    if (!LLVMIsDeclaration(function))
+      name_locals(function, &irregular);
+  return irregular;
+}
+
+void naming_apply(const struct renamings *renamings) {
+  // One value's new name may be another's old one.
+  for (size_t i = 0; i < renamings->count; i++)
+    value_set_name(renamings->items[i].value, "");
+  for (size_t i = 0; i < renamings->count; i++)
+    value_set_name(renamings->items[i].value, renamings->items[i].name);
+}
+
+char *naming_of_definition(const char *line, unsigned counts[2]) {
+  if (*line == '%')
+    return xformat("%%struct%u", counts[0]++);
+  return *line == '$' ? xformat("$comdat%u", counts[1]++) : NULL;
+}

@@ -1,0 +1,90 @@
+#include "engine/ir/uniformity.h"
+
+#include "engine/ir/attributes.h"
+#include "engine/ir/values.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FLAT_SPACE = 0, PRIVATE_SPACE = 5 };
+
+// Parts of intrinsics' names.
+static const char *const divergent_intrinsics[] = {
+    ".workitem.id.", ".tidig.",    ".mbcnt.",    ".interp.",       ".atomic.",
+    ".ps.live",      ".live.mask", ".dpp",       ".ds.",           ".mfma.",
+    ".wmma.",        ".permlane",  ".writelane", ".inverse.ballot"};
+static const char *const uniform_intrinsics[] = {".readfirstlane", ".readlane",   ".ballot",
+                                                 "amdgcn.icmp",    "amdgcn.fcmp", ".wave.reduce."};
+
+static bool holds_any(const char *name, const char *const *parts, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (strstr(name, parts[i]))
+      return true;
+  return false;
+}
+
+static bool is_source(LLVMValueRef instruction) {
+  if (LLVMIsALoadInst(instruction)) {
+    unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(accessed_pointer(instruction)));
+    return space == FLAT_SPACE || space == PRIVATE_SPACE;
+  }
+  if (!LLVMIsACallInst(instruction))
+    return accessed_pointer(instruction);
+  if (LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))) {
+    char *text = LLVMPrintValueToString(LLVMGetCalledValue(instruction));
+    bool is_scalar = strstr(text, "=s") || strstr(text, "=&s") || strstr(text, "={s");
+    LLVMDisposeMessage(text);
+    return !is_scalar;
+  }
+  const char *name = callee_name(instruction);
+  return !starts_with(name, "llvm.") ||
+         holds_any(name, divergent_intrinsics, COUNT_OF(divergent_intrinsics));
+}
+
+static bool is_always_uniform(LLVMValueRef instruction) {
+  return !is_source(instruction) &&
+         holds_any(callee_name(instruction), uniform_intrinsics, COUNT_OF(uniform_intrinsics));
+}
+
+void uniformity_mark_divergent(struct uniformity *uniformity, LLVMValueRef value) {
+  map_put(&uniformity->divergent, value, true);
+}
+
+static void analyse(struct uniformity *uniformity, LLVMValueRef function) {
+  struct values work = {0};
+  for (unsigned i = 0; !is_kernel(function) && i < LLVMCountParams(function); i++)
+    if (!attribute_find(function, SLOT_ARGUMENTS + i, "inreg"))
+      ARRAY_PUSH(work, LLVMGetParam(function, i));
+  FOR_BODY(instruction, function)
+    if (is_source(instruction))
+      ARRAY_PUSH(work, instruction);
+  for (size_t i = 0; i < work.count; i++)
+    uniformity_mark_divergent(uniformity, work.items[i]);
+  for (size_t i = 0; i < work.count; i++) {
+    FOR_USES(use, work.items[i]) {
+      LLVMValueRef user = LLVMGetUser(use);
+      if (!map_get(&uniformity->divergent, user) && !is_always_uniform(user)) {
+        uniformity_mark_divergent(uniformity, user);
+        ARRAY_PUSH(work, user);
+      }
+    }
+  }
+  free(work.items);
+}
+
+bool is_divergent(struct uniformity *uniformity, LLVMValueRef value) {
+  if (is_instruction(value) || LLVMIsAArgument(value)) {
+    LLVMValueRef function = function_of(value);
+    if (!map_get(&uniformity->analysed, function)) {
+      map_put(&uniformity->analysed, function, true);
+      analyse(uniformity, function);
+    }
+  }
+  return map_get(&uniformity->divergent, value);
+}
+
+void uniformity_free(struct uniformity *uniformity) {
+  map_free(&uniformity->analysed);
+  map_free(&uniformity->divergent);
+}

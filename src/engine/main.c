@@ -1,0 +1,29 @@
+// The engine: the only program that links LLVM. The driver starts one for each release it needs,
+// and talks to it as support/protocol.h describes.
+#include "engine/crash.h"
+#include "engine/server.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+int main(void) {
+  struct stat control;
+  if (fstat(ENGINE_CONTROL_DESCRIPTOR, &control) != 0 || !S_ISSOCK(control.st_mode)) {
+    fputs("This program is a part of amdgpu-reduce, and is not run by hand.\n", stderr);
+    return 2;
+  }
+  signal(SIGCHLD, SIG_IGN); // children report for themselves
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
+  target_initialize_llvm();
+  crash_install();
+  pid_t root = getpid();
+  server_run(ENGINE_CONTROL_DESCRIPTOR);
+  // The driver waits for the root, and so knows that the whole tree is gone.
+  if (getpid() == root)
+    wait(NULL);
+  _exit(0);
+}

@@ -1,0 +1,143 @@
+// Passes over attributes and target features.
+#include "engine/ir/attributes.h"
+#include "engine/passes/pass.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const occupancy_attributes[] = {
+    "amdgpu-flat-work-group-size", "amdgpu-waves-per-eu", "amdgpu-num-vgpr", "amdgpu-num-sgpr",
+    "amdgpu-agpr-alloc",           "amdgpu-no-agpr",      "amdgpu-lds-size"};
+
+static bool must_stay(const struct edit *edit, LLVMValueRef holder, LLVMAttributeRef attribute) {
+  if (attribute_is(attribute, "immarg") || attribute_is(attribute, "elementtype"))
+    return true;
+  if (attribute_is(attribute, "convergent")) // calls that carry a token must be convergent
+    return LLVMGetNamedFunction(edit->unit->module, "llvm.experimental.convergence.entry") ||
+           LLVMGetNamedFunction(edit->unit->module, "llvm.experimental.convergence.anchor");
+  if (attribute_is(attribute, "inreg"))
+    return edit_guards(edit, GUARD_UNIFORMITY);
+  for (size_t i = 0; i < COUNT_OF(occupancy_attributes); i++)
+    if (attribute_is(attribute, occupancy_attributes[i]))
+      return edit_guards(edit, GUARD_OCCUPANCY);
+  if (!LLVMIsAFunction(holder) || LLVMIsDeclaration(holder) || edit->target->tool == TOOL_NONE)
+    return false;
+  if (attribute_is(attribute, "target-cpu"))
+    return *function_string(holder, "target-cpu") &&
+           strcmp(function_string(holder, "target-cpu"), edit->target->gpu) != 0;
+  return attribute_is(attribute, "target-features") && edit_guards(edit, GUARD_FEATURES) &&
+         *function_string(holder, "target-features");
+}
+
+static void list_attributes_of(struct edit *edit, struct sites *sites, LLVMValueRef holder) {
+  for (unsigned slot = 0; slot < attribute_slots(holder); slot++) {
+    struct attributes attributes = attributes_at(holder, slot);
+    for (size_t i = 0; i < attributes.count; i++)
+      if (!must_stay(edit, holder, attributes.items[i]))
+        ADD_SITE(sites, .value = holder, .index = slot, .attribute = attributes.items[i]);
+    free(attributes.items);
+  }
+}
+
+void list_attributes(struct edit *edit, struct sites *sites) {
+  FOR_FUNCTIONS(function, edit->unit->module)
+    if (!LLVMGetIntrinsicID(function))
+      list_attributes_of(edit, sites, function);
+  FOR_CODE(call, edit->unit->module)
+    if (LLVMIsACallInst(call) || LLVMIsAInvokeInst(call))
+      list_attributes_of(edit, sites, call);
+}
+
+void apply_attributes(struct edit *edit, const struct sites *chosen) {
+  (void)edit;
+  FOR_SITES(site, chosen) {
+    attribute_remove(site->value, site->index, site->attribute);
+    if (attribute_is(site->attribute, "noinline"))
+      attribute_remove_keyword(site->value, site->index, "optnone");
+  }
+}
+
+// The C API cannot say which features a GPU has. But the inliner refuses a callee that has a
+// feature which its caller lacks, so one caller with a callee for each feature tells.
+static struct list implied_features(const struct edit *edit, const char *gpu,
+                                    const struct list *features) {
+  struct list implied = {0};
+  LLVMContextRef context = LLVMContextCreate();
+  LLVMModuleRef probe = LLVMModuleCreateWithNameInContext("", context);
+  LLVMSetTarget(probe, edit->unit->triple);
+  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false);
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+  struct values callees = {0};
+  for (size_t i = 0; i <= features->count; i++) {
+    LLVMValueRef function = LLVMAddFunction(probe, "f", type);
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));
+    function_set_string(function, "target-cpu", gpu);
+    function_set_string(function, "target-features", i < features->count ? features->items[i] : "");
+    for (size_t c = 0; i == features->count && c < callees.count; c++)
+      LLVMBuildCall2(builder, type, callees.items[c], NULL, 0, "");
+    LLVMBuildRetVoid(builder);
+    ARRAY_PUSH(callees, function);
+  }
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error = LLVMRunPasses(probe, "cgscc(inline)", edit->target->machine, options);
+  for (size_t i = 0; !error && i < features->count; i++)
+    if (!LLVMGetFirstUse(callees.items[i]))
+      list_add(&implied, features->items[i]);
+  LLVMDisposePassBuilderOptions(options);
+  LLVMDisposeBuilder(builder);
+  LLVMContextDispose(context);
+  free(callees.items);
+  return implied;
+}
+
+static struct list features_of(LLVMValueRef function) {
+  struct list features = {0};
+  const char *all = function_string(function, "target-features");
+  list_add_split(&features, all ? all : "", ",");
+  return features;
+}
+
+// Under the guard, only what the GPU or the user's flags supply anyway may go.
+static struct list needless_features(const struct edit *edit, LLVMValueRef function,
+                                     const struct list *features) {
+  const char *gpu = function_string(function, "target-cpu");
+  struct list needless = implied_features(edit, gpu ? gpu : edit->target->gpu, features);
+  for (size_t i = needless.count; i--;)
+    if (needless.items[i][0] != '+')
+      list_remove(&needless, i);
+  list_add_split(&needless, edit->target->features, ",");
+  return needless;
+}
+
+void list_features(struct edit *edit, struct sites *sites) {
+  bool is_guarded = edit_guards(edit, GUARD_FEATURES);
+  FOR_FUNCTIONS(function, edit->unit->module) {
+    struct list features = features_of(function), needless = {0};
+    if (is_guarded && features.count)
+      needless = needless_features(edit, function, &features);
+    for (size_t i = 0; i < features.count; i++)
+      if (!is_guarded || list_contains(&needless, features.items[i]))
+        ADD_SITE(sites, .value = function, .replacement = xstrdup(features.items[i]));
+    list_free(&features);
+    list_free(&needless);
+  }
+}
+
+void apply_features(struct edit *edit, const struct sites *chosen) {
+  (void)edit;
+  FOR_SITES(site, chosen) {
+    struct list features = features_of(site->value);
+    for (size_t i = features.count; i--;)
+      if (strcmp(features.items[i], site->replacement) == 0)
+        list_remove(&features, i);
+    char *rest = list_join(&features, ",");
+    if (*rest)
+      function_set_string(site->value, "target-features", rest);
+    else
+      LLVMRemoveStringAttributeAtIndex(site->value, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
+                                       "target-features", strlen("target-features"));
+    free(rest);
+    list_free(&features);
+  }
+}

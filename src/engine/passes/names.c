@@ -1,0 +1,75 @@
+// Passes that take the user's words out: names and strings.
+#include "engine/ir/naming.h"
+#include "engine/passes/pass.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void list_names(struct edit *edit, struct sites *sites) {
+  struct renamings irregular = naming_irregular(edit->unit->module);
+  for (size_t i = 0; i < irregular.count; i++) {
+    LLVMValueRef value = irregular.items[i].value;
+    ADD_SITE(sites, .value = value, .replacement = xstrdup(irregular.items[i].name),
+             .label = xstrdup(value_name(value)));
+  }
+  free(irregular.items);
+}
+
+void apply_names(struct edit *edit, const struct sites *chosen) {
+  (void)edit;
+  struct renamings renamings = {0};
+  FOR_SITES(site, chosen) {
+    struct renaming renaming = {.value = site->value};
+    strncpy(renaming.name, site->replacement, sizeof renaming.name - 1);
+    ARRAY_PUSH(renamings, renaming);
+  }
+  naming_apply(&renamings);
+  free(renamings.items);
+}
+
+// One site, because each name stands in many places.
+void list_type_names(struct edit *edit, struct sites *sites) {
+  const char *text = edit->unit->text;
+  struct map regular = {0};
+  unsigned counts[2] = {0};
+  bool differs = false;
+  FOR_LINES(line, text) {
+    char *name = naming_of_definition(line, counts);
+    if (name) {
+      struct token old = token_at(line);
+      map_put_word(&regular, hash_bytes(old.begin, token_length(old)), (uintptr_t)name);
+      differs |= !token_is(old, name);
+    }
+  }
+  struct sites spans = {0};
+  for (struct token token = token_at(text); differs && token.kind != TOKEN_END;
+       token = token_after(token)) {
+    uintptr_t name = map_get_word(&regular, hash_bytes(token.begin, token_length(token)));
+    if (name)
+      sites_add_token(&spans, token, (const char *)name); // NOLINT(performance-no-int-to-ptr)
+  }
+  if (differs)
+    ADD_SITE(sites, .begin = text, .end = text + strlen(text),
+             .replacement = spans_replace(text, &spans));
+  free(spans.items);
+  map_free(&regular);
+}
+
+void list_strings(struct edit *edit, struct sites *sites) {
+  FOR_LINES(line, edit->unit->text) {
+    bool is_node = *line == '!', is_group = starts_with(line, "attributes ");
+    // A module flag is known by its string, and two may not have the same.
+    if ((!is_node && !is_group) || (is_node && strstr(line, "= !{i32 ") == strchr(line, '=')))
+      continue;
+    struct token before = token_at(line), key = before;
+    FOR_LINE_TOKENS(token, line) {
+      bool is_foreign_value = token_is(before, "=") && !starts_with(key.begin, "\"amdgpu") &&
+                              !starts_with(key.begin, "\"target-") && edit->settings->is.anonymizes;
+      if (token.kind == TOKEN_STRING && token_length(token) > 3 && !token_is(before, "checksum:") &&
+          (is_node || is_foreign_value))
+        sites_add_token(sites, token, "\"x\"");
+      key = before;
+      before = token;
+    }
+  }
+}

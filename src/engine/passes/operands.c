@@ -1,0 +1,114 @@
+// Passes that replace an instruction's constant operands, and its alignment.
+#include "engine/passes/pass.h"
+#include "engine/size.h"
+
+enum replacement { ARGUMENT, ZERO, ONE };
+
+static bool is_undefined(LLVMValueRef value) {
+  if (!LLVMIsAConstant(value) || LLVMIsAGlobalValue(value))
+    return false;
+  for (unsigned i = 0; i < operand_count(value); i++)
+    if (is_undefined(LLVMGetOperand(value, i)))
+      return true;
+  return LLVMIsUndef(value) || (LLVMIsNull(value) && value_type_kind(value) == LLVMPointerTypeKind);
+}
+
+static bool is_divisor(LLVMValueRef instruction, unsigned index) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  return index == 1 &&
+         (opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem);
+}
+
+static LLVMValueRef constant_for(LLVMValueRef instruction, unsigned index, unsigned variant) {
+  LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, index));
+  if (variant == ONE)
+    return constant_one(type);
+  return LLVMGetTypeKind(type) == LLVMPointerTypeKind || is_divisor(instruction, index)
+             ? NULL
+             : LLVMConstNull(type);
+}
+
+static void list_operands(struct edit *edit, struct sites *sites, enum replacement variant,
+                          bool (*wanted)(LLVMValueRef operand, enum replacement variant)) {
+  FOR_CODE(instruction, edit->unit->module)
+    for (unsigned i = 0; i < operand_count(instruction); i++)
+      if (wanted(LLVMGetOperand(instruction, i), variant) && operand_is_free(instruction, i) &&
+          (variant == ARGUMENT || constant_for(instruction, i, variant)))
+        ADD_SITE(sites, .value = instruction, .index = i, .variant = variant,
+                 .other = LLVMGetOperand(instruction, i));
+}
+
+// A phi must give one value for all edges from one block.
+static void set_operand(LLVMValueRef instruction, unsigned index, LLVMValueRef value) {
+  for (unsigned i = 0; LLVMIsAPHINode(instruction) && i < LLVMCountIncoming(instruction); i++)
+    if (LLVMGetIncomingBlock(instruction, i) == LLVMGetIncomingBlock(instruction, index))
+      LLVMSetOperand(instruction, i, value);
+  LLVMSetOperand(instruction, index, value);
+}
+
+static void replace_operands(struct edit *edit, const struct sites *chosen) {
+  FOR_SITES(site, chosen) {
+    LLVMValueRef instruction = site->value;
+    if (LLVMGetOperand(instruction, site->index) != site->other)
+      continue;
+    set_operand(instruction, site->index,
+                site->variant == ARGUMENT
+                    ? edit_hole_for(edit, function_of(instruction), site->other)
+                    : constant_for(instruction, site->index, site->variant));
+  }
+}
+
+static bool wants_definition(LLVMValueRef operand, enum replacement variant) {
+  (void)variant;
+  return is_undefined(operand);
+}
+
+void list_undefined(struct edit *edit, struct sites *sites) {
+  list_operands(edit, sites, ARGUMENT, wants_definition);
+  list_operands(edit, sites, ZERO, wants_definition);
+  list_operands(edit, sites, ONE, wants_definition);
+}
+
+void apply_undefined(struct edit *edit, const struct sites *chosen) {
+  replace_operands(edit, chosen);
+}
+
+static bool can_be_simpler(LLVMValueRef operand, enum replacement variant) {
+  if (!LLVMIsAConstant(operand) || LLVMIsAGlobalValue(operand) || LLVMIsNull(operand) ||
+      is_undefined(operand))
+    return false;
+  if (variant == ZERO)
+    return true;
+  // A small number reads better than another argument.
+  enum { SMALL = 64 };
+  if (variant == ARGUMENT && LLVMIsAConstantInt(operand))
+    return LLVMGetIntTypeWidth(LLVMTypeOf(operand)) > 64 ||
+           LLVMConstIntGetSExtValue(operand) >= SMALL ||
+           LLVMConstIntGetSExtValue(operand) <= -SMALL;
+  return operand != constant_one(LLVMTypeOf(operand)) &&
+         (variant == ONE || !LLVMIsAConstantFP(operand));
+}
+
+void list_constants(struct edit *edit, struct sites *sites) {
+  list_operands(edit, sites, ZERO, can_be_simpler);
+  list_operands(edit, sites, ONE, can_be_simpler);
+  list_operands(edit, sites, ARGUMENT, can_be_simpler);
+}
+
+void apply_constants(struct edit *edit, const struct sites *chosen) {
+  replace_operands(edit, chosen);
+}
+
+void list_alignments(struct edit *edit, struct sites *sites) {
+  FOR_CODE(instruction, edit->unit->module) {
+    unsigned natural = natural_alignment(edit->unit, instruction);
+    if (natural && natural != LLVMGetAlignment(instruction))
+      ADD_SITE(sites, .value = instruction, .index = natural);
+  }
+}
+
+void apply_alignments(struct edit *edit, const struct sites *chosen) {
+  (void)edit;
+  FOR_SITES(site, chosen)
+    LLVMSetAlignment(site->value, site->index);
+}

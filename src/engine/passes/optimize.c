@@ -1,0 +1,69 @@
+// Passes that let LLVM's own transformations do the edit.
+#include "engine/compat.h"
+#include "engine/edit/symbols.h"
+#include "engine/ir/attributes.h"
+#include "engine/passes/pass.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+#include <stdlib.h>
+
+// Smaller functions have nothing left that the other passes would not find.
+enum { MIN_OPTIMIZED_SIZE = 4 };
+
+static void run_passes(struct edit *edit, const char *pipeline) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error = LLVMRunPasses(edit->unit->module, pipeline, edit->target->machine, options);
+  if (error)
+    LLVMConsumeError(error);
+  LLVMDisposePassBuilderOptions(options);
+}
+
+void list_optimize(struct edit *edit, struct sites *sites) {
+  bool is_worthwhile = false, has_allocas = false, has_branches = false;
+  FOR_FUNCTIONS(function, edit->unit->module) {
+    is_worthwhile |= body_size(function) >= MIN_OPTIMIZED_SIZE;
+    has_branches |= LLVMCountBasicBlocks(function) > 1;
+    FOR_BODY(instruction, function)
+      has_allocas |= LLVMIsAAllocaInst(instruction) != NULL;
+  }
+  if (!is_worthwhile)
+    return;
+  ADD_SITE(sites, .replacement = "instsimplify,early-cse");
+  if (edit_guards(edit, GUARD_OPERATIONS))
+    return;
+  if (has_allocas)
+    ADD_SITE(sites, .replacement = "sroa");
+  if (has_branches)
+    ADD_SITE(sites, .replacement = "simplifycfg");
+  ADD_SITE(sites, .replacement = xformat("infer-address-spaces,%s,gvn", compat_instcombine()));
+}
+
+void apply_optimize(struct edit *edit, const struct sites *chosen) {
+  char *pipeline = xformat("function(%s)", chosen->items[0].replacement);
+  run_passes(edit, pipeline);
+  free(pipeline);
+  map_free(&edit->rank); // no function moved, and new declarations may reuse addresses
+}
+
+void list_inline(struct edit *edit, struct sites *sites) {
+  FOR_CODE(call, edit->unit->module) {
+    LLVMValueRef callee = *callee_name(call) ? LLVMGetCalledValue(call) : NULL;
+    // A callee that must stay for other calls would only be copied.
+    if (callee && !LLVMIsDeclaration(callee) && callee != function_of(call) &&
+        (!LLVMGetNextUse(LLVMGetFirstUse(callee)) || body_size(callee) <= 2))
+      ADD_SITE(sites, .value = call);
+  }
+}
+
+void apply_inline(struct edit *edit, const struct sites *chosen) {
+  LLVMValueRef call = chosen->items[0].value, callee = LLVMGetCalledValue(call);
+  LLVMSetLinkage(callee, LLVMExternalLinkage); // so that it is still there afterwards
+  attribute_remove_keyword(callee, SLOT_FUNCTION, "optnone");
+  attribute_remove_keyword(callee, SLOT_FUNCTION, "noinline");
+  attribute_remove_keyword(call, SLOT_FUNCTION, "noinline");
+  attribute_add_keyword(call, SLOT_FUNCTION, "alwaysinline");
+  run_passes(edit, "always-inline");
+  map_free(&edit->rank);
+  if (!LLVMGetFirstUse(callee))
+    symbols_remove(edit, &(struct values){&callee, 1});
+}

@@ -1,0 +1,96 @@
+#include "engine/passes/pass.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_REWRITTEN_BYTES = 1 << 18 };
+
+struct values sites_values(const struct sites *sites) {
+  struct values values = {0};
+  FOR_SITES(site, sites)
+    ARRAY_PUSH(values, site->value);
+  return values;
+}
+
+void sites_reverse(struct sites *sites, size_t first) {
+  for (size_t last = sites->count; first + 1 < last; first++, last--) {
+    struct site site = sites->items[first];
+    sites->items[first] = sites->items[last - 1];
+    sites->items[last - 1] = site;
+  }
+}
+
+void sites_add_span(struct sites *sites, const char *begin, const char *end,
+                    const char *replacement) {
+  ADD_SITE(sites, .begin = begin, .end = end, .replacement = replacement);
+}
+
+void sites_add_token(struct sites *sites, struct token token, const char *replacement) {
+  sites_add_span(sites, token.begin, token.end, replacement);
+}
+
+static int compare_spans(const void *left, const void *right) {
+  const struct site *one = left, *other = right;
+  if (one->begin != other->begin)
+    return one->begin < other->begin ? -1 : 1;
+  if (one->end != other->end)
+    return one->end > other->end ? -1 : 1;
+  return strcmp(one->replacement, other->replacement);
+}
+
+char *spans_replace(const char *text, const struct sites *spans) {
+  struct sites sorted = {0};
+  FOR_SITES(site, spans)
+    ARRAY_PUSH(sorted, *site);
+  if (sorted.count)
+    qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_spans);
+  struct text result = {0};
+  FOR_SITES(site, &sorted) {
+    if (site->begin < text)
+      continue;
+    text_append(&result, text, (size_t)(site->begin - text));
+    text_add(&result, site->replacement);
+    text = site->end;
+  }
+  text_add(&result, text);
+  free(sorted.items);
+  return text_take(&result);
+}
+
+// Removing a list's first members leaves the comma of the one that is first now.
+static void drop_leading_commas(char *text) {
+  struct token previous = {TOKEN_END, text, text};
+  FOR_TOKENS(token, text) {
+    if (token_is(token, ",") && token_in(previous, " { ( "))
+      text[token.begin - text] = ' ';
+    previous = token;
+  }
+}
+
+void apply_spans(struct edit *edit, const struct sites *chosen) {
+  edit->text = spans_replace(edit->unit->text, chosen);
+  drop_leading_commas(edit->text);
+}
+
+void apply_rewrite(struct edit *edit, const struct sites *chosen) {
+  edit->text = xstrdup(chosen->items[0].replacement);
+}
+
+bool can_try_rewrites(const struct edit *edit) {
+  // With that flag, the parser itself verifies, and aborts on invalid IR.
+  const char *text = edit->unit->text;
+  return text && strlen(text) <= MAX_REWRITTEN_BYTES && !strstr(text, "Debug Info Version");
+}
+
+void sites_add_rewrite(struct edit *edit, struct sites *sites, char *text, const char *label) {
+  struct unit trial = {0};
+  struct target target = *edit->target;
+  char *error = NULL;
+  if (strcmp(text, edit->unit->text) != 0 &&
+      unit_read(&trial, &target, text, strlen(text), true, &error) && unit_verify(&trial, &error))
+    ADD_SITE(sites, .replacement = text, .label = label);
+  else
+    free(text);
+  unit_free(&trial);
+  free(error);
+}

@@ -1,0 +1,55 @@
+// The contract of a pass. list_NAME finds its sites without changing the module, most promising
+// first; apply_NAME edits any chosen set of them, and should leave valid IR.
+#pragma once
+
+#include "engine/edit/edit.h"
+#include "support/guards.h"
+#include "support/tokens.h"
+
+struct site {
+  uint32_t weight; // about how much goes with it; 0 counts as 1
+  LLVMValueRef value, other;
+  LLVMAttributeRef attribute;
+  unsigned index, variant;
+  const char *begin, *end, *replacement; // a span of the printed module
+  const char *label;                     // for the driver, on all of a pass's sites or none
+};
+
+struct sites {
+  struct site *items;
+  size_t count;
+};
+
+#define PASS(id, ...)                                     \
+  void list_##id(struct edit *edit, struct sites *sites); \
+  void apply_##id(struct edit *edit, const struct sites *chosen);
+#define TEXT_PASS(id, ...) void list_##id(struct edit *edit, struct sites *sites);
+#include "support/passes.def"
+#undef PASS
+#undef TEXT_PASS
+
+#define ADD_SITE(sites, ...) ARRAY_PUSH(*(sites), (struct site){__VA_ARGS__})
+#define FOR_SITES(site, sites)                                                                   \
+  for (const struct site *site = (sites)->items; site && site < (sites)->items + (sites)->count; \
+       site++)
+
+struct values sites_values(const struct sites *sites);
+// Reverses the sites from number `first` on, so that uses come before definitions.
+void sites_reverse(struct sites *sites, size_t first);
+
+void sites_add_span(struct sites *sites, const char *begin, const char *end,
+                    const char *replacement);
+void sites_add_token(struct sites *sites, struct token token, const char *replacement);
+// Of spans that overlap, the one that starts first counts.
+char *spans_replace(const char *text, const struct sites *spans);
+void apply_spans(struct edit *edit, const struct sites *chosen);
+// For the passes whose every site is a whole new text, in `replacement`.
+void apply_rewrite(struct edit *edit, const struct sites *chosen);
+// Adds such a site, if the text differs from the module's and is valid IR. Takes the text.
+void sites_add_rewrite(struct edit *edit, struct sites *sites, char *text, const char *label);
+// Whether trying texts that way is cheap and safe for this module.
+bool can_try_rewrites(const struct edit *edit);
+
+// Turns a kernel or shader into a plain function; arguments that were uniform may stay so.
+void make_plain_function(struct edit *edit, LLVMValueRef function, bool keeps_uniform);
+bool may_change_convention(const struct edit *edit, LLVMValueRef function);

@@ -1,0 +1,165 @@
+// The pass that asks the crash: it keeps a slice around an instruction that could be the failing
+// operation, and drops the rest of the module. A hit ends most of a reduction in one test.
+#include "engine/edit/removal.h"
+#include "engine/edit/reshape.h"
+#include "engine/edit/signature.h"
+#include "engine/edit/symbols.h"
+#include "engine/ir/flow.h"
+#include "engine/passes/pass.h"
+#include "engine/passes/suspicion.h"
+
+#include <stdlib.h>
+
+enum style {
+  PLAIN,   // a plain function with divergent arguments, tidied
+  UNIFORM, // a kernel, tidied
+  AS_IT_IS,
+};
+
+// In order: how many of the suspects to try, how many steps of data flow around each, and how.
+static const struct attempt {
+  size_t suspects;
+  unsigned radius;
+  enum style style;
+} attempts[] = {
+    {2, 0, PLAIN},   {1, 1, PLAIN},    {4, 0, AS_IT_IS},
+    {1, 0, UNIFORM}, {3, 1, AS_IT_IS}, {2, 3, AS_IT_IS},
+};
+enum { MAX_SUSPECTS = 4, MAX_USERS = 2, MAX_SLICE = 64 };
+
+struct slice {
+  struct values members;
+  struct map set;
+};
+
+static void slice_add(struct slice *slice, LLVMValueRef value) {
+  if (is_instruction(value) && !LLVMIsATerminatorInst(value) && !map_get(&slice->set, value) &&
+      slice->members.count < MAX_SLICE) {
+    map_put(&slice->set, value, true);
+    ARRAY_PUSH(slice->members, value);
+  }
+}
+
+static void slice_free(struct slice *slice) {
+  free(slice->members.items);
+  map_free(&slice->set);
+}
+
+static void add_inputs(struct slice *slice, LLVMValueRef value, unsigned radius) {
+  slice_add(slice, value);
+  for (unsigned i = 0; radius && is_instruction(value) && i < operand_count(value); i++)
+    add_inputs(slice, LLVMGetOperand(value, i), radius - 1);
+}
+
+static void add_users(struct slice *slice, LLVMValueRef value, unsigned radius) {
+  slice_add(slice, value);
+  unsigned users = 0;
+  FOR_USES(use, value)
+    if (radius && users++ < MAX_USERS)
+      add_users(slice, LLVMGetUser(use), radius - 1);
+}
+
+static struct slice slice_around(LLVMValueRef suspect, unsigned radius) {
+  struct slice slice = {0};
+  add_users(&slice, suspect, radius);
+  add_inputs(&slice, suspect, radius);
+  return slice;
+}
+
+static bool suits(struct edit *edit, LLVMValueRef function, enum style style) {
+  if (style == AS_IT_IS)
+    return true;
+  if (!(edit->settings->is.passes & PASS_BIT(PASS_tidy)))
+    return false;
+  return style == PLAIN ||
+         (!is_kernel(function) && !is_shader(function) && !triple_is_r600(edit->unit->triple) &&
+          !edit_guards(edit, GUARD_UNIFORMITY));
+}
+
+void list_suspects(struct edit *edit, struct sites *sites) {
+  LLVMValueRef function = LLVMGetNamedFunction(edit->unit->module, edit->settings->function);
+  if (!function || LLVMIsDeclaration(function) || !has_plain_flow(function))
+    return;
+  size_t total = 0;
+  FOR_FUNCTIONS(other, edit->unit->module)
+    total += body_size(other);
+  struct values suspects = suspicion_rank(edit, function, MAX_SUSPECTS);
+  for (const struct attempt *attempt = attempts; attempt < attempts + COUNT_OF(attempts);
+       attempt++) {
+    for (size_t i = 0; i < attempt->suspects && i < suspects.count; i++) {
+      struct slice slice = slice_around(suspects.items[i], attempt->radius);
+      // Besides the slice there is a return, and in a kernel a store.
+      size_t size = slice.members.count + 1 + (attempt->style == UNIFORM);
+      if (size < total && suits(edit, function, attempt->style))
+        ADD_SITE(sites, .value = suspects.items[i], .index = attempt->radius,
+                 .variant = attempt->style);
+      slice_free(&slice);
+    }
+  }
+  free(suspects.items);
+}
+
+// A phi needs its edges: the blocks that it comes from, and the one where their ways part.
+static void keep_edges_of_phi(struct edit *edit, LLVMValueRef phi, const struct slice *slice) {
+  LLVMValueRef function = function_of(phi);
+  struct flow flow = flow_analyse(function);
+  struct map others = {0};
+  FOR_BLOCKS(block, function)
+    map_put(&others, block, true);
+  for (size_t i = 0; i < slice->members.count; i++)
+    map_put(&others, LLVMGetInstructionParent(slice->members.items[i]), false);
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
+    map_put(&others, LLVMGetIncomingBlock(phi, i), false);
+  const struct flow_node *node = flow_node(&flow, LLVMGetInstructionParent(phi));
+  if (node)
+    map_put(&others, flow.nodes[node->dominator].block, false);
+  flow_free(&flow);
+  reshape_bypass(edit, function, &others);
+  map_free(&others);
+}
+
+static void cut_out(struct edit *edit, LLVMValueRef suspect, const struct slice *slice) {
+  LLVMValueRef function = function_of(suspect);
+  bool is_phi = LLVMIsAPHINode(suspect);
+  if (!is_phi)
+    reshape_flatten(edit, function);
+  if (!is_shader(function) && !edit_change(edit, function)->is_frozen)
+    signature_set_result(edit, function, NULL, NULL);
+  struct values rest = {0};
+  FOR_BODY(instruction, function)
+    if (!map_get(&slice->set, instruction) && !LLVMIsATerminatorInst(instruction) &&
+        value_type_kind(instruction) != LLVMTokenTypeKind)
+      ARRAY_PUSH(rest, instruction);
+  removal_remove(edit, &rest, INPUTS_LEFT);
+  free(rest.items);
+  if (is_phi)
+    keep_edges_of_phi(edit, suspect, slice);
+  reshape_repair(edit, function);
+}
+
+void apply_suspects(struct edit *edit, const struct sites *chosen) {
+  const struct site *site = chosen->items;
+  LLVMValueRef function = function_of(site->value);
+  struct slice slice = slice_around(site->value, site->index);
+  // First, so that its type is free of callers and no later step looks at the other functions.
+  symbols_keep_only(edit, function, false);
+  cut_out(edit, site->value, &slice);
+  slice_free(&slice);
+
+  edit->tidies = site->variant != AS_IT_IS;
+  edit->all_divergent = site->variant == PLAIN && !edit_guards(edit, GUARD_UNIFORMITY);
+  if (site->variant == PLAIN && may_change_convention(edit, function) &&
+      !triple_is_r600(edit->unit->triple))
+    make_plain_function(edit, function, false);
+  if (site->variant == UNIFORM)
+    LLVMSetFunctionCallConv(function, LLVMAMDGPUKERNELCallConv);
+  struct values unused = {0};
+  FOR_BODY(instruction, function)
+    if (!LLVMGetFirstUse(instruction) && is_pure(instruction))
+      ARRAY_PUSH(unused, instruction);
+  for (size_t i = unused.count; i--;)
+    removal_keep_alive(edit, unused.items[i]);
+  free(unused.items);
+  signature_drop_unused(edit, function);
+  symbols_keep_only(edit, function, false);
+}

@@ -1,0 +1,153 @@
+// Passes over whole functions and variables.
+#include "engine/edit/symbols.h"
+#include "engine/passes/pass.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <stdlib.h>
+
+enum { SHALLOW, DEEP };
+
+static bool calls_a_definition(LLVMValueRef function) {
+  FOR_BODY(instruction, function)
+    if (*callee_name(instruction) && !LLVMIsDeclaration(LLVMGetCalledValue(instruction)))
+      return true;
+  return false;
+}
+
+void list_focus(struct edit *edit, struct sites *sites) {
+  LLVMValueRef function = LLVMGetNamedFunction(edit->unit->module, edit->settings->function);
+  if (!function || LLVMIsDeclaration(function))
+    return;
+  size_t others = 0;
+  FOR_FUNCTIONS(other, edit->unit->module)
+    others += other != function && !LLVMIsDeclaration(other);
+  if (others)
+    ADD_SITE(sites, .value = function, .variant = SHALLOW);
+  if (calls_a_definition(function))
+    ADD_SITE(sites, .value = function, .variant = DEEP);
+}
+
+void apply_focus(struct edit *edit, const struct sites *chosen) {
+  symbols_keep_only(edit, chosen->items[0].value, chosen->items[0].variant == DEEP);
+}
+
+void list_alone(struct edit *edit, struct sites *sites) {
+  FOR_FUNCTIONS(function, edit->unit->module)
+    if (!LLVMIsDeclaration(function))
+      ADD_SITE(sites, .value = function, .variant = DEEP);
+  // A callee's failure would hide its caller's.
+  FOR_FUNCTIONS(function, edit->unit->module)
+    if (calls_a_definition(function))
+      ADD_SITE(sites, .value = function, .variant = SHALLOW);
+}
+
+void apply_alone(struct edit *edit, const struct sites *chosen) {
+  apply_focus(edit, chosen);
+}
+
+void list_functions(struct edit *edit, struct sites *sites) {
+  LLVMValueRef named = LLVMGetNamedFunction(edit->unit->module, edit->settings->function);
+  size_t definitions = 0;
+  FOR_FUNCTIONS(function, edit->unit->module)
+    definitions += !LLVMIsDeclaration(function);
+  FOR_FUNCTIONS(function, edit->unit->module) {
+    // An intrinsic's calls are code, which other passes remove with more care.
+    bool is_code = LLVMGetIntrinsicID(function) && LLVMGetFirstUse(function);
+    if (!is_code && (function != named || definitions > 1))
+      ADD_SITE(sites, .value = function, .weight = body_size(function));
+  }
+}
+
+void apply_functions(struct edit *edit, const struct sites *chosen) {
+  struct values symbols = sites_values(chosen);
+  symbols_remove(edit, &symbols);
+  free(symbols.items);
+}
+
+void list_bodies(struct edit *edit, struct sites *sites) {
+  FOR_FUNCTIONS(function, edit->unit->module)
+    if (!LLVMIsDeclaration(function) &&
+        function != LLVMGetNamedFunction(edit->unit->module, edit->settings->function))
+      ADD_SITE(sites, .value = function, .weight = body_size(function));
+}
+
+void apply_bodies(struct edit *edit, const struct sites *chosen) {
+  struct values functions = sites_values(chosen);
+  symbols_remove_bodies(edit, &functions);
+  free(functions.items);
+}
+
+void list_globals(struct edit *edit, struct sites *sites) {
+  struct values symbols = module_symbols(edit->unit->module);
+  for (size_t i = 0; i < symbols.count; i++)
+    if (!LLVMIsAFunction(symbols.items[i]))
+      ADD_SITE(sites, .value = symbols.items[i]);
+  free(symbols.items);
+  FOR_EACH(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(edit->unit->module), LLVMGetNextGlobalAlias)
+    if (LLVMGetFirstUse(alias))
+      ADD_SITE(sites, .value = alias, .other = LLVMAliasGetAliasee(alias));
+}
+
+void apply_globals(struct edit *edit, const struct sites *chosen) {
+  FOR_SITES(site, chosen)
+    if (site->other) // its uses get its target
+      LLVMReplaceAllUsesWith(site->value, LLVMAliasGetAliasee(site->value));
+  apply_functions(edit, chosen);
+}
+
+enum { DECLARED, ZEROED };
+
+void list_initializers(struct edit *edit, struct sites *sites) {
+  for (unsigned variant = DECLARED; variant <= ZEROED; variant++) {
+    FOR_GLOBALS(global, edit->unit->module) {
+      LLVMValueRef value = LLVMGetInitializer(global);
+      if (value && LLVMGetLinkage(global) != LLVMAppendingLinkage &&
+          (variant == DECLARED || !(LLVMIsNull(value) || LLVMIsUndef(value))))
+        ADD_SITE(sites, .value = global, .variant = variant);
+    }
+  }
+}
+
+void apply_initializers(struct edit *edit, const struct sites *chosen) {
+  struct values declared = {0};
+  FOR_SITES(site, chosen) {
+    if (site->variant == DECLARED)
+      ARRAY_PUSH(declared, site->value);
+    else
+      LLVMSetInitializer(site->value, LLVMConstNull(LLVMGlobalGetValueType(site->value)));
+  }
+  symbols_remove_initializers(edit, &declared);
+  free(declared.items);
+}
+
+void list_debug_info(struct edit *edit, struct sites *sites) {
+  if (LLVMGetNamedMetadataNumOperands(edit->unit->module, "llvm.dbg.cu"))
+    ADD_SITE(sites, .weight = 1);
+}
+
+void apply_debug_info(struct edit *edit, const struct sites *chosen) {
+  (void)chosen;
+  LLVMStripModuleDebugInfo(edit->unit->module);
+  FOR_FUNCTIONS(function, edit->unit->module)
+    if (starts_with(value_name(function), "llvm.dbg."))
+      map_put(&edit->maybe_unused, function, true);
+}
+
+void list_reprint(struct edit *edit, struct sites *sites) {
+  if (!edit->unit->text)
+    ADD_SITE(sites, .weight = 1);
+}
+
+void apply_reprint(struct edit *edit, const struct sites *chosen) {
+  (void)edit, (void)chosen;
+}
+
+void list_tidy(struct edit *edit, struct sites *sites) {
+  (void)edit;
+  ADD_SITE(sites, .weight = 1);
+}
+
+void apply_tidy(struct edit *edit, const struct sites *chosen) {
+  (void)chosen;
+  edit->tidies = true;
+}

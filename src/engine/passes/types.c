@@ -1,0 +1,96 @@
+// The pass that simplifies types. i32 and float are where narrowing ends: they are the target's own
+// types, and a narrower one would only make a reader wonder whether it matters.
+#include "engine/passes/pass.h"
+#include "engine/passes/retype.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void offer(struct edit *edit, struct sites *sites, const char *from, const char *to) {
+  sites_add_rewrite(edit, sites, retype(edit->unit->text, from, to), NULL);
+}
+
+static void offer_narrower(struct edit *edit, struct sites *sites, const char *scalar) {
+  unsigned long width = *scalar == 'i' ? strtoul(scalar + 1, NULL, 10) : 0;
+  bool is_huge_float = strstr(scalar, "fp") != NULL;
+  if (width > 32)
+    offer(edit, sites, scalar, "i32");
+  if (width > 64)
+    offer(edit, sites, scalar, "i64");
+  if (is_huge_float || strcmp(scalar, "double") == 0)
+    offer(edit, sites, scalar, "float");
+  if (is_huge_float)
+    offer(edit, sites, scalar, "double");
+}
+
+static void offer_shorter(struct edit *edit, struct sites *sites, const char *sequence) {
+  char *element;
+  unsigned long length = sequence_parts(sequence, &element);
+  bool is_vector = *sequence == '<';
+  if (!is_vector || !edit_guards(edit, GUARD_OPERATIONS))
+    offer(edit, sites, sequence, element);
+  unsigned long shortest = is_vector ? 2 : 1, below = 1;
+  while (2 * below < length)
+    below *= 2;
+  const unsigned long lengths[] = {shortest, is_vector ? 3 : 0, below};
+  for (size_t i = 0, last = 0; i < COUNT_OF(lengths); i++) {
+    if (lengths[i] <= last || lengths[i] >= length)
+      continue;
+    char *shorter = sequence_with_length(sequence, last = lengths[i]);
+    offer(edit, sites, sequence, shorter);
+    free(shorter);
+  }
+  free(element);
+}
+
+static void offer_members(struct edit *edit, struct sites *sites, const char *structure) {
+  const char *body = structure;
+  FOR_LINES(line, edit->unit->text)
+    if (token_is(token_at(line), structure))
+      body = line;
+  struct list members = {0};
+  struct token token = line_find(body, " { ");
+  while (token_in(token, " { , ")) {
+    struct token first = token_after(token), last = first;
+    for (token = first; !token_ends_line(token) && !token_in(token, " , } ");
+         token = token_after(last))
+      last = token_closing(token);
+    char *member = xstrndup(first.begin, (size_t)(last.end - first.begin));
+    if (!list_contains(&members, member))
+      offer(edit, sites, structure, member);
+    list_adopt(&members, member);
+  }
+  list_free(&members);
+}
+
+// A variable or an alloca outside its usual address space is a bug of its own.
+static bool has_objects_in(const char *text, const char *space) {
+  FOR_LINES(line, text) {
+    const char *found = strstr(line, space);
+    if (found && found < line_after(line) && (*line == '@' || line_has(line, " alloca ")))
+      return true;
+  }
+  return false;
+}
+
+void list_types(struct edit *edit, struct sites *sites) {
+  if (!can_try_rewrites(edit))
+    return;
+  struct spellings found = spellings_find(edit->unit->text);
+  // Flat and private loads are divergent, and an aggregate's members may differ in uniformity.
+  bool is_free = !edit_guards(edit, GUARD_OPERATIONS | GUARD_UNIFORMITY);
+  for (size_t i = 0; !edit_guards(edit, GUARD_UNIFORMITY) && i < found.structures.count; i++)
+    offer_members(edit, sites, found.structures.items[i]);
+  for (size_t i = 0; i < found.sequences.count; i++)
+    offer_shorter(edit, sites, found.sequences.items[i]);
+  for (size_t i = 0; !edit_guards(edit, GUARD_OPERATIONS) && i < found.scalars.count; i++)
+    offer_narrower(edit, sites, found.scalars.items[i]);
+  for (size_t i = 0; is_free && !triple_is_r600(edit->unit->triple) && i < found.spaces.count; i++)
+    if (!has_objects_in(edit->unit->text, found.spaces.items[i]))
+      offer(edit, sites, found.spaces.items[i], "");
+  spellings_free(&found);
+}
+
+void apply_types(struct edit *edit, const struct sites *chosen) {
+  apply_rewrite(edit, chosen);
+}

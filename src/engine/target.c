@@ -1,0 +1,232 @@
+#include "engine/target.h"
+
+#include "engine/compat.h"
+#include "support/error.h"
+#include "support/flags.h"
+
+#include <llvm-c/Support.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static const char default_triple[] = "amdgcn-amd-amdhsa";
+
+// Flags of the tools themselves, which this file and compile.c stand in for.
+static const struct own_flag {
+  const char *name;
+  bool in_llc, in_opt;
+  const char *values; // NULL: any
+} own_flags[] = {
+    {"mtriple", true, true, NULL},
+    {"march", true, true, NULL},
+    {"mcpu", true, true, NULL},
+    {"mattr", true, true, NULL},
+    {"O", true, false, "0 1 2 3"},
+    {"O", false, true, "0 1 2 3 s z"},
+    {"filetype", true, false, "asm obj null"},
+    {"asm-verbose", true, false, NULL},
+    {"relocation-model", true, false, NULL}, // AMDGPU code is always position independent
+    {"passes", false, true, NULL},
+    {"S", false, true, NULL},
+    {"disable-output", false, true, NULL},
+};
+
+// Options of every release, not worth the milliseconds that a look at the whole list takes.
+static const char *const common_options[] = {"global-isel", "global-isel-abort",
+                                             "verify-machineinstrs"};
+
+void target_initialize_llvm(void) {
+  LLVMInitializeAMDGPUTargetInfo();
+  LLVMInitializeAMDGPUTarget();
+  LLVMInitializeAMDGPUTargetMC();
+  LLVMInitializeAMDGPUAsmPrinter();
+  LLVMInitializeAMDGPUAsmParser();
+  compat_register_passes();
+}
+
+void target_set_option(const char *flag) {
+  LLVMParseCommandLineOptions(2, (const char *[]){"llc", flag}, "");
+}
+
+// LLVM reports bad values and GPUs only by printing. This diverts a descriptor to hear it.
+struct capture {
+  int descriptor, saved;
+};
+
+static struct capture capture_start(int descriptor) {
+  struct capture capture = {descriptor, dup(descriptor)};
+  int memory = memfd_create("capture", 0);
+  dup2(memory, descriptor);
+  close(memory);
+  return capture;
+}
+
+static char *capture_end(struct capture capture) {
+  struct text heard = {0};
+  size_t length = (size_t)lseek(capture.descriptor, 0, SEEK_CUR);
+  if (pread(capture.descriptor, text_extend(&heard, length), length, 0) < 0)
+    text_truncate(&heard, 0);
+  dup2(capture.saved, capture.descriptor);
+  close(capture.saved);
+  return text_take(&heard);
+}
+
+// The parser ignores unknown options without a word, so ask for its help, which ends a process.
+static char *list_library_options(void) {
+  struct capture capture = capture_start(STDOUT_FILENO);
+  int done[2];
+  if (pipe(done) == 0) {
+    if (fork() == 0) {
+      for (int descriptor = STDERR_FILENO + 1; descriptor < 32; descriptor++)
+        if (descriptor != done[1])
+          close(descriptor);
+      target_set_option("-help-list-hidden");
+      _exit(1);
+    }
+    close(done[1]);
+    (void)!read(done[0], &(char){0}, 1);
+    close(done[0]);
+  }
+  return capture_end(capture);
+}
+
+static bool library_knows(const char *flag, char **help) {
+  for (size_t i = 0; i < COUNT_OF(common_options); i++)
+    if (flag_value(flag, common_options[i]))
+      return true;
+  if (!*help)
+    *help = list_library_options();
+  char *name = flag_name(flag);
+  bool known = flags_help_lists(*help, name);
+  free(name);
+  return known;
+}
+
+static const struct own_flag *find_own_flag(enum tool tool, const char *flag) {
+  for (const struct own_flag *own = own_flags; own < own_flags + COUNT_OF(own_flags); own++)
+    if ((tool == TOOL_OPT ? own->in_opt : own->in_llc) && flag_value(flag, own->name))
+      return own;
+  return NULL;
+}
+
+static bool check_value(const struct own_flag *own, const char *flag, char **error) {
+  struct list values = {0};
+  list_add_split(&values, own->values ? own->values : "", " ");
+  bool allowed = !own->values || list_contains(&values, flag_value(flag, own->name));
+  list_free(&values);
+  return allowed || FAIL(error, "bad value in %s; the choices are %s", flag, own->values);
+}
+
+static bool parse_library_options(const struct list *options, char **error) {
+  struct capture capture = capture_start(STDERR_FILENO);
+  LLVMParseCommandLineOptions((int)options->count, (const char *const *)options->items, "");
+  char *complaint = capture_end(capture);
+  const char *reason = after_prefix(complaint, "llc: ");
+  bool ok = !reason || FAIL(error, "bad value %.*s", (int)strcspn(reason, "\n"), reason);
+  free(complaint);
+  return ok;
+}
+
+bool target_configure(struct target *target, const struct request *request, bool *unknown,
+                      char **error) {
+  *target = (struct target){.tool = request->is.tool, .only_edits = request->is.only_edits};
+  list_add_all(&target->flags, &request->flags);
+  const char *gpu = flags_get(&target->flags, "mcpu");
+  target->gpu = gpu ? gpu : "";
+  target->features = flags_features(&target->flags);
+  if (target->only_edits)
+    return true;
+
+  struct list options = {0};
+  list_add(&options, "llc");
+  char *help = NULL;
+  bool ok = true;
+  for (size_t i = 0; ok && i < target->flags.count; i++) {
+    const char *flag = target->flags.items[i];
+    const struct own_flag *own = find_own_flag(target->tool, flag);
+    *unknown = !own && !library_knows(flag, &help);
+    if (*unknown)
+      ok = FAIL(error, "%s", flag);
+    else if (own)
+      ok = check_value(own, flag, error);
+    else
+      flags_set(&options, flag);
+  }
+  ok = ok && (options.count == 1 || parse_library_options(&options, error));
+  free(help);
+  list_free(&options);
+  return ok;
+}
+
+bool target_flags_name_triple(const struct target *target) {
+  return flags_get(&target->flags, "mtriple") || flags_get(&target->flags, "march");
+}
+
+char *target_triple(const struct target *target, const char *module_triple) {
+  const char *given = flags_get(&target->flags, "mtriple");
+  const char *architecture = flags_get(&target->flags, "march");
+  if (!given || !*given)
+    given = module_triple;
+  if (!*given && !architecture)
+    return xstrdup(target->tool == TOOL_NONE ? "" : default_triple);
+  char *normal = *given ? LLVMNormalizeTargetTriple(given) : LLVMGetDefaultTargetTriple();
+  char *triple =
+      architecture ? xformat("%s%s", architecture, strchrnul(normal, '-')) : xstrdup(normal);
+  LLVMDisposeMessage(normal);
+  return triple;
+}
+
+bool triple_is_r600(const char *triple) {
+  return starts_with(triple, "r600");
+}
+
+static LLVMCodeGenOptLevel optimization_level(const struct target *target) {
+  const char *level = flags_get(&target->flags, "O");
+  if (!level || *level < '0' || *level > '3')
+    return target->tool == TOOL_OPT ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault;
+  return (LLVMCodeGenOptLevel)(*level - '0');
+}
+
+static bool check_complaints(const struct target *target, const char *complaints, char **error) {
+  if (strstr(complaints, "not a recognized processor") || strstr(complaints, "Available CPUs"))
+    return FAIL(error, "unknown GPU '%s'; `llc -march=amdgcn -mcpu=help` lists them", target->gpu);
+  const char *feature = strstr(complaints, "' is not a recognized feature");
+  if (feature)
+    return FAIL(error, "unknown target feature %.*s in -mattr", (int)(feature + 1 - complaints),
+                complaints);
+  return true;
+}
+
+bool target_select(struct target *target, const char *triple, char **error) {
+  if (target->machine && strcmp(target->machine_triple, triple) == 0)
+    return true;
+  LLVMTargetRef back_end;
+  char *message;
+  if (!starts_with(triple, "amdgcn") && !starts_with(triple, "amdgpu") && !triple_is_r600(triple))
+    return FAIL(error,
+                "the target is %s, not AMDGPU; give -mtriple=%s, or use --test for other targets",
+                triple, default_triple);
+  if (LLVMGetTargetFromTriple(triple, &back_end, &message))
+    return FAIL(error, "unknown triple %s: %s", triple, message);
+
+  // Another program may know GPUs that this release does not.
+  bool generic = target->only_edits;
+  struct capture capture = capture_start(STDERR_FILENO);
+  target->machine = LLVMCreateTargetMachine(
+      back_end, triple, generic ? "" : target->gpu, generic ? "" : target->features,
+      optimization_level(target), LLVMRelocDefault, LLVMCodeModelDefault);
+  char *complaints = capture_end(capture);
+  bool ok = check_complaints(target, complaints, error);
+  free(complaints);
+  LLVMSetTargetMachineAsmVerbosity(target->machine,
+                                   !flags_get(&target->flags, "asm-verbose") ||
+                                       flags_enabled(&target->flags, "asm-verbose"));
+  LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(target->machine);
+  target->layout = LLVMCopyStringRepOfTargetData(layout);
+  LLVMDisposeTargetData(layout);
+  target->machine_triple = xstrdup(triple);
+  return ok;
+}

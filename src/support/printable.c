@@ -1,0 +1,34 @@
+#include "support/printable.h"
+
+#include "support/text.h"
+
+// The length of the character at `at`, or 0 if it is invalid, a control character, or one that XML
+// forbids.
+static size_t character_length(const unsigned char *at) {
+  if (*at < 0x80)
+    return (*at >= ' ' && *at != 0x7f) || *at == '\n' || *at == '\t';
+  size_t length = *at >= 0xf8 ? 0 : *at >= 0xf0 ? 4 : *at >= 0xe0 ? 3 : *at >= 0xc0 ? 2 : 0;
+  static const uint32_t least[] = {1, 0, 0xa0, 0x800, 0x10000};
+  uint32_t code = length ? *at & (0x7fU >> length) : 0;
+  for (size_t i = 1; i < length; i++) {
+    if ((at[i] & 0xc0) != 0x80)
+      return 0;
+    code = code << 6 | (at[i] & 0x3fU);
+  }
+  bool reorders_text = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+  bool is_reserved = (code >= 0xd800 && code <= 0xdfff) || code == 0xfffe || code == 0xffff;
+  return code < least[length] || code > 0x10ffff || is_reserved || reorders_text ? 0 : length;
+}
+
+char *printable(const char *bytes) {
+  struct text text = {0};
+  while (*bytes) {
+    size_t length = character_length((const unsigned char *)bytes);
+    if (length)
+      text_append(&text, bytes, length);
+    else
+      text_format(&text, "\\x%02x", (unsigned char)*bytes);
+    bytes += length ? length : 1;
+  }
+  return text_take(&text);
+}

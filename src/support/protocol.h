@@ -1,0 +1,117 @@
+// The messages between the driver and an engine.
+//
+// An engine is a tree of servers. The root has only loaded LLVM. Asked for a job, a server forks;
+// the child may take flags, then a module, and then either serves in its turn or runs one test.
+// So flags are parsed once for a run, and each module is parsed once for all its tests.
+#pragma once
+
+#include "support/list.h"
+#include "support/passes.h"
+#include "support/text.h"
+
+// The root finds its control socket here.
+enum { ENGINE_CONTROL_DESCRIPTOR = 3 };
+
+// What a server is sent on its control socket, with the descriptors below.
+enum call { CALL_JOB, CALL_LIST };
+enum {
+  CALL_CHANNEL,     // a stream for the request and its replies
+  CALL_DIAGNOSTICS, // the child's standard error
+  CALL_LIFELINE,    // a pipe: when the driver closes it, or dies, the child is killed
+  CALL_CONTROL,     // where the child serves
+  CALL_DESCRIPTORS
+};
+
+enum tool { TOOL_LLC, TOOL_OPT, TOOL_NONE };
+
+enum action {
+  ACTION_SERVE,
+  ACTION_EDIT,    // only make the candidate: another program judges it
+  ACTION_COMPILE, // make the candidate, if there is one, and compile
+  ACTION_VERIFY,  // the same up to instruction selection, then run the IR verifier as llc does
+  ACTION_WRITE_BITCODE,
+  ACTION_LIST_GPUS,
+};
+
+// The order that every accepted candidate must lower; earlier members weigh more.
+struct size {
+  uint64_t code;       // instructions, and two more for each with undef, poison or null
+  uint64_t complexity; // the tokens of the text, weighted
+  uint64_t names;      // names that are not regular yet
+};
+
+struct module_facts {
+  struct size size;
+  uint64_t functions, instructions;
+};
+
+// The part of a request that travels as it lies in memory.
+struct request_header {
+  enum action action;
+
+  bool configures; // with `flags`
+  enum tool tool;
+  bool only_edits; // another program compiles: flags that name no target are left alone
+  bool warms;      // compile a small function for `triple` and `gpu` first
+
+  bool loads;      // `module`
+  bool is_printed; // an engine printed it
+  bool keeps_use_order;
+  unsigned guards;
+  uint64_t passes;
+  bool anonymizes;
+
+  bool edits; // with `pass` and `sites`
+  enum pass_id pass;
+  bool may_grow;
+  bool stops_at_error;
+  bool wants_output;
+  double timeout_seconds;
+  uint64_t memory_limit_mb, stack_limit_kb;
+};
+
+// Strings may be NULL. A received request points into the frame that carried it.
+struct request {
+  struct request_header is;
+  struct list flags;
+  const char *triple, *gpu;
+  struct text module;
+  const char *function, *operation, *subject; // what the diagnostics said about this module
+  const char *stop_after;
+  const struct site_range *sites;
+  size_t site_ranges;
+};
+
+enum reply_kind {
+  REPLY_REFUSED,      // bad flags or a bad module; `text` says why
+  REPLY_UNKNOWN_FLAG, // `text` is a flag that LLVM's libraries do not know
+  REPLY_LOADED,       // `facts`; `text` is the triple, and on a second line a function's GPU
+  REPLY_SERVING,
+  REPLY_SITES,       // `text` holds a weight for each of `count` sites, then a label for each
+  REPLY_INVALID,     // the edit gave invalid IR; `text` says why
+  REPLY_NOT_SMALLER, // nothing was compiled
+  REPLY_EDITED,      // `facts` and `text` are the candidate's; the compile comes next
+  REPLY_ENDED,       // `ending`, `code`, `left_broken_ir`; `text` is the output
+};
+
+struct reply_header {
+  enum reply_kind kind;
+  struct module_facts facts;
+  uint64_t count;
+  int ending, code;
+  uint64_t peak_memory_kb;
+  bool left_broken_ir;
+};
+
+int size_compare(const struct size *one, const struct size *other);
+
+bool call_send(int control, enum call call, const int *descriptors, size_t count);
+// Returns the number of descriptors; 0 once the driver is gone.
+size_t call_receive(int control, enum call *call, int descriptors[CALL_DESCRIPTORS]);
+
+bool request_send(int channel, const struct request *request);
+bool request_receive(int channel, struct request *request, struct text *frame);
+
+// Allocates nothing, so that a signal handler may call it.
+bool reply_send(int channel, const struct reply_header *reply, const char *text, size_t length);
+bool reply_receive(int channel, struct reply_header *reply, struct text *text);

@@ -1,0 +1,52 @@
+// The tokens of IR as LLVM prints it. The text must end with a NUL.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum token_kind {
+  TOKEN_END,
+  TOKEN_NEWLINE,
+  TOKEN_WORD,     // a keyword or a type
+  TOKEN_LABEL,    // a word, number or string with a colon after it
+  TOKEN_NUMBER,   //
+  TOKEN_STRING,   // with its quotes
+  TOKEN_NAME,     // %x, @x, $x
+  TOKEN_METADATA, // !x, !12, #12, #dbg_value
+  TOKEN_SIGN,     // one other character
+};
+
+struct token {
+  enum token_kind kind;
+  const char *begin, *end;
+};
+
+// The first token at or after `at`, past blanks and comments.
+struct token token_at(const char *at);
+struct token token_after(struct token token);
+bool token_is(struct token token, const char *spelling);
+// Whether the token is one of these words, each with a space on both sides: " add sub ".
+bool token_in(struct token token, const char *words);
+// The token that closes the bracket `open`.
+struct token token_closing(struct token open);
+char *token_copy(struct token token);
+
+static inline size_t token_length(struct token token) {
+  return (size_t)(token.end - token.begin);
+}
+
+static inline bool token_ends_line(struct token token) {
+  return token.kind <= TOKEN_NEWLINE;
+}
+
+// The start of the line after the one that `at` is in, or the final NUL.
+const char *line_after(const char *at);
+// The first token from `from` to the end of its line that is one of `words`; else the line's end.
+struct token line_find(const char *from, const char *words);
+bool line_has(const char *from, const char *words);
+
+#define FOR_TOKENS(name, text) \
+  for (struct token(name) = token_at(text); (name).kind != TOKEN_END; (name) = token_after(name))
+#define FOR_LINES(line, text) for (const char *(line) = (text); *(line); (line) = line_after(line))
+#define FOR_LINE_TOKENS(name, line) \
+  for (struct token(name) = token_at(line); !token_ends_line(name); (name) = token_after(name))
