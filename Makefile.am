@@ -1,0 +1,145 @@
+# Needs GNU make: the number of engines is known only to configure.
+ACLOCAL_AMFLAGS = -I m4
+ARFLAGS = cr
+
+enginesdir = $(pkglibexecdir)
+oraclesdir = $(pkgdatadir)/oracles
+from_bindir = $(shell realpath -m -s --relative-to='$(bindir)' '$(1)')
+
+AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src
+AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion $(SANITIZER_FLAGS)
+LDADD = libdriver.a libsupport.a -ljansson -lz -lm
+
+## The driver
+
+bin_PROGRAMS = amdgpu-reduce
+noinst_LIBRARIES = libsupport.a libdriver.a
+
+amdgpu_reduce_SOURCES = \
+  src/cli/check.c src/cli/commands.h src/cli/console.c src/cli/console.h src/cli/home.c \
+  src/cli/home.h src/cli/lists.c src/cli/lists.h src/cli/main.c src/cli/opening.c \
+  src/cli/opening.h src/cli/options.c src/cli/options.h src/cli/reduce.c src/cli/triage.c \
+  src/cli/values.c src/cli/values.h
+
+libdriver_a_SOURCES = \
+  src/input/cc1.c src/input/cc1.h src/input/command.c src/input/command.h src/input/form.c \
+  src/input/form.h src/input/hazard.c src/input/hazard.h src/input/html.c src/input/html.h \
+  src/input/input.c src/input/input.h src/input/paste.c src/input/paste.h src/input/pattern.h \
+  src/input/release.c src/input/release.h src/input/reproducer.c src/input/reproducer.h \
+  src/input/saved_report.c src/input/saved_report.h src/input/script.c src/input/script.h \
+  src/input/unpack.c src/input/unpack.h src/input/words.c src/input/words.h \
+  src/oracle/failure.c src/oracle/failure.h src/oracle/frame.c src/oracle/frame.h \
+  src/oracle/headline.c src/oracle/headline.h src/oracle/instruction.c \
+  src/oracle/instruction.h src/oracle/lines.c src/oracle/lines.h src/oracle/message.c \
+  src/oracle/message.h src/oracle/oracle.c src/oracle/oracle.h src/oracle/oracle_file.c \
+  src/oracle/stack.c src/oracle/stack.h src/oracle/wording.c src/oracle/wording.h \
+  src/oracle/words.c src/oracle/words.h src/pool/alarm.c src/pool/alarm.h src/pool/cancel.c \
+  src/pool/cancel.h src/pool/engine.c src/pool/engine.h src/pool/job.c src/pool/job.h \
+  src/pool/pool.c src/pool/pool.h src/pool/processors.c src/pool/processors.h \
+  src/pool/program.c src/pool/program.h src/pool/workspace.c src/pool/workspace.h \
+  src/search/schedule.c src/search/schedule.h src/search/search.c src/search/search.h \
+  src/reduce/descent.c src/reduce/descent.h src/reduce/finding.c src/reduce/finding.h \
+  src/reduce/judge.c src/reduce/judge.h src/reduce/keeper.c src/reduce/keeper.h \
+  src/reduce/leftovers.c src/reduce/leftovers.h src/reduce/reduction.c src/reduce/reduction.h \
+  src/reduce/settings.h src/reduce/survey.c src/reduce/survey.h src/reduce/verdict.c \
+  src/reduce/verdict.h src/report/json.c src/report/json.h src/report/result.c \
+  src/report/result.h
+
+libsupport_a_SOURCES = \
+  src/support/clock.h src/support/ending.h src/support/error.h src/support/file.c \
+  src/support/file.h src/support/flags.c src/support/flags.h src/support/guards.h \
+  src/support/list.c src/support/list.h src/support/map.c src/support/map.h \
+  src/support/memory.c src/support/memory.h src/support/passes.c src/support/passes.def \
+  src/support/passes.h src/support/printable.c src/support/printable.h src/support/protocol.c \
+  src/support/protocol.h src/support/text.c src/support/text.h src/support/tokens.c \
+  src/support/tokens.h
+
+dist_oracles_DATA = \
+  oracles/assertion.oracle oracles/call-lowering.oracle oracles/cannot-select.oracle \
+  oracles/crash.oracle oracles/error.oracle oracles/fatal-error.oracle oracles/hang.oracle \
+  oracles/ir-verifier.oracle oracles/legalize.oracle oracles/machine-verifier.oracle \
+  oracles/register-allocation.oracle oracles/register-bank.oracle oracles/segfault.oracle \
+  oracles/translate.oracle
+
+# The program finds its files by these, so `make install prefix=...` must be able to change them.
+installed_paths = -DINSTALLED_ENGINES='"$(call from_bindir,$(enginesdir))"' \
+                  -DINSTALLED_ORACLES='"$(call from_bindir,$(oraclesdir))"'
+src/cli/home.$(OBJEXT): AM_CPPFLAGS += $(installed_paths)
+src/cli/home.$(OBJEXT): engines/installed-paths
+engines/installed-paths: FORCE
+	@echo $(installed_paths) | cmp -s - $@ || echo $(installed_paths) >$@
+
+## The engines: the same source, once for each LLVM
+
+engine_sources = \
+  src/engine/candidate.c src/engine/candidate.h src/engine/compat.c src/engine/compat.h \
+  src/engine/compile.c src/engine/compile.h src/engine/crash.c src/engine/crash.h \
+  src/engine/main.c src/engine/server.c src/engine/server.h src/engine/size.c \
+  src/engine/size.h src/engine/target.c src/engine/target.h src/engine/unit.c \
+  src/engine/unit.h src/engine/ir/attributes.c src/engine/ir/attributes.h src/engine/ir/flow.c \
+  src/engine/ir/flow.h src/engine/ir/naming.c src/engine/ir/naming.h \
+  src/engine/ir/uniformity.c src/engine/ir/uniformity.h src/engine/ir/values.c \
+  src/engine/ir/values.h src/engine/edit/edit.c src/engine/edit/edit.h \
+  src/engine/edit/removal.c src/engine/edit/removal.h src/engine/edit/repair.c \
+  src/engine/edit/reshape.c src/engine/edit/reshape.h src/engine/edit/signature.c \
+  src/engine/edit/signature.h src/engine/edit/symbols.c src/engine/edit/symbols.h \
+  src/engine/passes/attributes.c src/engine/passes/control.c src/engine/passes/instructions.c \
+  src/engine/passes/keywords.c src/engine/passes/metadata.c src/engine/passes/names.c \
+  src/engine/passes/neighbours.c src/engine/passes/operands.c src/engine/passes/optimize.c \
+  src/engine/passes/pass.c src/engine/passes/pass.h src/engine/passes/retype.c \
+  src/engine/passes/retype.h src/engine/passes/signatures.c src/engine/passes/suspects.c \
+  src/engine/passes/suspicion.c src/engine/passes/suspicion.h src/engine/passes/symbols.c \
+  src/engine/passes/types.c
+
+@INCLUDE_ENGINE_FLAGS@
+engine_programs = $(ENGINES:%=engines/engine-%)
+engine_objects = $(patsubst src/engine/%.c,engines/$(1)/%.o,$(filter %.c,$(engine_sources)))
+engine_headers = $(filter %.h %.def,$(engine_sources) $(libsupport_a_SOURCES))
+
+engine_compile = $(COMPILE) $(ENGINE_CPPFLAGS_$(1))
+
+# An object's name starts with its engine's: engines/19.1.7/passes/types.o.
+engine_of = $(firstword $(subst /, ,$(1)))
+engine_source_of = src/engine/$(patsubst $(call engine_of,$(1))/%,%,$(1)).c
+
+.SECONDEXPANSION:
+$(foreach name,$(ENGINES),$(call engine_objects,$(name))): engines/%.o: \
+    $$(call engine_source_of,$$*) $(engine_headers) engines/flags.mk
+	@$(MKDIR_P) $(@D)
+	$(AM_V_CC)$(call engine_compile,$(call engine_of,$*)) -c -o $@ $<
+
+$(engine_programs): engines/engine-%: $$(call engine_objects,$$*) libsupport.a $$(ENGINE_LIBRARY_$$*)
+	$(AM_V_CCLD)$(LINK) $(call engine_objects,$*) libsupport.a $(ENGINE_LIBS_$*)
+
+all-local: $(engine_programs)
+
+install-exec-local: $(engine_programs)
+	$(MKDIR_P) "$(DESTDIR)$(enginesdir)"
+	$(INSTALL_PROGRAM) $(engine_programs) "$(DESTDIR)$(enginesdir)"
+	$(INSTALL_DATA) engines/index "$(DESTDIR)$(enginesdir)"
+
+uninstall-local:
+	for file in $(notdir $(engine_programs)) index; do rm -f "$(DESTDIR)$(enginesdir)/$$file"; done
+
+clean-local:
+	rm -rf $(engine_programs) $(ENGINES:%=engines/%) engines/installed-paths
+
+distclean-local:
+	rm -rf engines
+
+## The tests
+
+unit_tests = \
+  tests/unit/command_test \
+  tests/unit/failure_test \
+  tests/unit/input_test \
+  tests/unit/oracle_test \
+  tests/unit/program_test
+
+check_PROGRAMS = $(unit_tests)
+$(unit_tests): LIBS += -lcmocka
+tests/%.$(OBJEXT): AM_CPPFLAGS += -DSOURCE_DIR='"$(abs_srcdir)"'
+
+EXTRA_DIST = $(engine_sources)
+
+.PHONY: FORCE

@@ -1,0 +1,109 @@
+# FIND_ENGINES
+# Finds every usable LLVM and describes an engine for each, in two files under engines/:
+#   flags.mk  its compiler and linker flags, for the rules in Makefile.am
+#   index     its name, version, prefix, tools and library, for the driver
+AC_DEFUN([FIND_ENGINES], [
+AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of each LLVM to build an engine for, separated by spaces])
+AC_ARG_ENABLE([static-llvm],
+  [AS_HELP_STRING([--enable-static-llvm], [link LLVM's static libraries even where it has a shared one])])
+
+llvm_configs=$LLVM_CONFIG
+if test -z "$llvm_configs"; then
+  saved_IFS=$IFS; IFS=$PATH_SEPARATOR
+  for folder in $PATH; do
+    IFS=$saved_IFS
+    for config in "$folder"/llvm-config "$folder"/llvm-config-[[0-9]]*; do
+      test -x "$config" && llvm_configs="$llvm_configs $config"
+    done
+  done
+  IFS=$saved_IFS
+fi
+
+ENGINES= engine_folders= engine_summary= engine_flags= engine_index= engine_advice=
+tab=`printf '\t'`
+for config in $llvm_configs; do
+  includes=`"$config" --includedir 2>/dev/null`
+  case " $engine_folders " in *" $includes:`"$config" --libdir 2>/dev/null` "*) continue;; esac
+  AC_MSG_CHECKING([LLVM of $config])
+  PROBE_ENGINE
+  if test -n "$problem"; then
+    AC_MSG_RESULT([no: $problem])
+    test -n "$LLVM_CONFIG" && AC_MSG_ERROR([$config in LLVM_CONFIG cannot be used: $problem])
+    engine_advice="$engine_advice
+  $config: $problem"
+    continue
+  fi
+  AC_MSG_RESULT([$version, $mode])
+
+  name=$version copies=1
+  while case " $ENGINES " in *" $name "*) true;; *) false;; esac; do
+    copies=`expr $copies + 1`; name=$version-$copies
+  done
+  ENGINES="$ENGINES $name"
+  engine_folders="$engine_folders $includes:$libdir"
+  engine_summary="$engine_summary
+  LLVM $name in `"$config" --prefix` ($mode)"
+  engine_flags="$engine_flags
+ENGINE_CPPFLAGS_$name = $cppflags
+ENGINE_LIBS_$name = $libs
+ENGINE_LIBRARY_$name = $library"
+  engine_index="$engine_index
+$name$tab$version$tab`"$config" --prefix`$tab`"$config" --bindir`$tab$library"
+done
+
+test -n "$ENGINES" || AC_MSG_ERROR([no usable LLVM was found.$engine_advice
+amdgpu-reduce needs LLVM 14 or later with its headers and the AMDGPU target.
+On Debian or Ubuntu, install llvm-dev or llvm-N-dev; for ROCm, rocm-llvm-dev;
+or name your own with LLVM_CONFIG=/path/to/llvm-config.])
+
+AC_SUBST([ENGINES])
+AC_SUBST([INCLUDE_ENGINE_FLAGS], ["-include engines/flags.mk"])
+AM_SUBST_NOTMAKE([INCLUDE_ENGINE_FLAGS])
+AC_CONFIG_COMMANDS([engines], [
+  mkdir -p engines
+  printf '%s\n' "$engine_flags" >engines/flags.mk
+  printf '%s\n' "$engine_index" | sed 1d >engines/index
+  rm -f engines/oracles
+  ln -s "$ac_abs_top_srcdir/oracles" engines/oracles
+], [engine_flags='$engine_flags' engine_index='$engine_index'])
+])
+
+# PROBE_ENGINE
+# For the LLVM of $config, sets version, mode, libdir, library, cppflags and libs; or problem.
+AC_DEFUN([PROBE_ENGINE], [
+problem= version=`"$config" --version 2>/dev/null`
+release=`echo "$version" | sed 's/[[^0-9]].*//'`
+if test -z "$release"; then
+  problem="it does not run"
+elif test "$release" -lt 14; then
+  problem="LLVM $version is older than 14"
+elif "$config" --targets-built | grep -qv AMDGPU; then
+  problem="it was built without the AMDGPU target"
+elif test ! -f "$includes/llvm-c/Core.h"; then
+  problem="its headers are missing; install llvm-$release-dev"
+else
+  # A build tree keeps its generated headers apart from the others, so there may be two folders.
+  cppflags=`"$config" --cppflags | tr ' ' '\n' | sed -n 's/^-I/-isystem /p' | tr '\n' ' '`
+  for function in LLVMInitializeScalarOpts LLVMGetOperandBundleAtIndex LLVMGetSwitchCaseValue \
+                  LLVMParseIRInContext2; do
+    grep -qsw $function "$includes"/llvm-c/*.h && cppflags="$cppflags -DHAVE_$function"
+  done
+
+  libdir=`"$config" --libdir`
+  mode=`"$config" --shared-mode 2>/dev/null`
+  test "$enable_static_llvm" = yes || test -z "$mode" && mode=static
+  components="amdgpu irreader bitwriter passes"
+  library=`"$config" --link-$mode --libfiles $components 2>/dev/null | tr ' ' '\n' |
+           grep -E 'libLLVM(AMDGPUCodeGen|[[-.]])' | sed 1q`
+  libs="-L$libdir -Wl,-rpath,$libdir `"$config" --link-$mode --libs $components 2>/dev/null`"
+  # Stack frames are named through the dynamic symbols, as in llc.
+  libs="$libs -rdynamic -Wl,--as-needed `"$config" --link-$mode --system-libs 2>/dev/null` -lstdc++ -lm -ldl"
+
+  saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+  CPPFLAGS="$CPPFLAGS $cppflags" LIBS="$libs -pthread $LIBS"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <llvm-c/Core.h>]], [[LLVMContextCreate();]])], [],
+    [problem="its $mode libraries do not link; they need `"$config" --link-$mode --system-libs 2>&1` (see config.log)"])
+  CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
+  test -n "$library" || problem="it has no $mode libraries"
+fi
+])

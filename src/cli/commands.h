@@ -1,0 +1,23 @@
+// The three commands. Each returns the exit status.
+#pragma once
+
+#include "cli/console.h"
+#include "cli/options.h"
+
+enum exit_status {
+  EXIT_DONE,
+  EXIT_NO_FAILURE,
+  EXIT_USAGE,
+  EXIT_BROKEN,
+  EXIT_NEW_FAILURE,
+};
+
+struct invocation {
+  const struct options *options;
+  struct console *console;
+  const struct cancel *stop; // fired by SIGINT or SIGTERM; main() then chooses the exit status
+};
+
+enum exit_status command_reduce(const struct invocation *invocation);
+enum exit_status command_check(const struct invocation *invocation);
+enum exit_status command_triage(const struct invocation *invocation);

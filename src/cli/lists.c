@@ -1,0 +1,65 @@
+#include "cli/lists.h"
+
+#include <stdio.h>
+
+static void print_oracles(const struct options *options) {
+  struct list names = {0}, descriptions = {0};
+  oracle_list(options->oracle_folder, &names, &descriptions);
+  for (size_t i = 0; i < names.count; i++)
+    printf("%-20s %s\n", names.items[i], descriptions.items[i]);
+  list_free(&names);
+  list_free(&descriptions);
+}
+
+static void print_passes(void) {
+  for (size_t i = 0; i < PASS_COUNT; i++)
+    if (PUBLIC_PASSES & PASS_BIT(i))
+      printf("%-16s %s\n", pass_infos[i].name, pass_infos[i].description);
+}
+
+static void print_engines(const struct engines *engines) {
+  for (const struct engine *engine = engines->items; engine < engines->items + engines->count;
+       engine++)
+    printf("%-10s %s%s\n", engine->name, engine->prefix,
+           engine_is_stale(engine) ? " (the engine is older than this LLVM's libraries)" : "");
+}
+
+static void print_gpus(const struct settings *settings) {
+  struct engine *engine = settings->engines->items;
+  while (settings->llvm && !engine_matches(engine, settings->llvm))
+    engine++;
+  struct list gpus = {0};
+  engine_list_gpus(engine, "amdgcn-amd-amdhsa", &gpus);
+  engine_list_gpus(engine, "r600--", &gpus);
+  for (size_t i = 0; i < gpus.count; i++)
+    puts(gpus.items[i]);
+  list_free(&gpus);
+}
+
+void lists_print(const struct options *options) {
+  switch (options->listing) {
+  case LIST_HELP:
+    options_print_help();
+    break;
+  case LIST_VERSION:
+    puts("amdgpu-reduce " PACKAGE_VERSION);
+    break;
+  case LIST_ORACLES:
+    print_oracles(options);
+    break;
+  case LIST_PASSES:
+    print_passes();
+    break;
+  case LIST_LLVM:
+    print_engines(options->settings.engines);
+    break;
+  case LIST_GPUS:
+    print_gpus(&options->settings);
+    break;
+  case LIST_OPTIONS:
+    options_print_names();
+    break;
+  case LIST_NOTHING:
+    break;
+  }
+}

@@ -1,0 +1,184 @@
+#include "pool/engine.h"
+
+#include "support/error.h"
+#include "support/file.h"
+
+#include <fcntl.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { NAME, VERSION, PREFIX, TOOL_FOLDER, LIBRARY, INDEX_FIELDS };
+
+static int compare_newest_first(const void *left, const void *right) {
+  const struct engine *one = left, *other = right;
+  int order = strverscmp(other->version, one->version);
+  return order ? order : strcmp(one->name, other->name);
+}
+
+bool engines_load(const char *folder, struct engines *engines, char **error) {
+  *engines = (struct engines){0};
+  char *path = xformat("%s/index", folder);
+  struct text index = {0};
+  struct list lines = {0};
+  bool ok = file_read(path, 1 << 20, &index, error);
+  list_add_split(&lines, ok ? index.data : "", "\n");
+  for (size_t i = 0; i < lines.count; i++) {
+    struct list fields = {0};
+    list_add_split(&fields, lines.items[i], "\t");
+    if (fields.count == INDEX_FIELDS)
+      ARRAY_PUSH(*engines,
+                 (struct engine){.name = xstrdup(fields.items[NAME]),
+                                 .version = xstrdup(fields.items[VERSION]),
+                                 .release = (int)strtol(fields.items[VERSION], NULL, 10),
+                                 .prefix = xstrdup(fields.items[PREFIX]),
+                                 .tool_folder = xstrdup(fields.items[TOOL_FOLDER]),
+                                 .library = xstrdup(fields.items[LIBRARY]),
+                                 .path = xformat("%s/engine-%s", folder, fields.items[NAME])});
+    list_free(&fields);
+  }
+  if (engines->count)
+    qsort(engines->items, engines->count, sizeof *engines->items, compare_newest_first);
+  else if (ok)
+    ok = FAIL(error, "%s lists no engine", path);
+  for (size_t i = 0; i < engines->count; i++)
+    pthread_mutex_init(&engines->items[i].lock, NULL);
+  list_free(&lines);
+  text_free(&index);
+  free(path);
+  return ok;
+}
+
+static void hang_up(struct engine *engine) {
+  server_close(&engine->warm);
+  server_close(&engine->root);
+}
+
+static void reap(struct engine *engine) {
+  if (engine->process)
+    waitpid(engine->process, NULL, 0);
+  engine->process = 0;
+}
+
+void engines_free(struct engines *engines) {
+  for (size_t i = 0; i < engines->count; i++)
+    hang_up(&engines->items[i]);
+  for (struct engine *engine = engines->items; engines->count--; engine++) {
+    reap(engine);
+    pthread_mutex_destroy(&engine->lock);
+    free(engine->name);
+    free(engine->version);
+    free(engine->prefix);
+    free(engine->tool_folder);
+    free(engine->library);
+    free(engine->path);
+  }
+  free(engines->items);
+  *engines = (struct engines){0};
+}
+
+bool engine_matches(const struct engine *engine, const char *wanted) {
+  const char *rest = after_prefix(engine->name, wanted);
+  return (rest && (!*rest || *rest == '.')) || file_same(engine->prefix, wanted);
+}
+
+char *engine_tool(const struct engine *engine, const char *name) {
+  char *path = xformat("%s/%s", engine->tool_folder, name);
+  if (access(path, X_OK) == 0)
+    return path;
+  free(path);
+  return NULL;
+}
+
+bool engine_is_stale(const struct engine *engine) {
+  struct stat built, library;
+  return stat(engine->path, &built) == 0 && stat(engine->library, &library) == 0 &&
+         library.st_mtime > built.st_mtime;
+}
+
+// In its own process group, so that the terminal's Ctrl-C reaches only the driver.
+static void spawn(struct engine *engine, int control) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, control, ENGINE_CONTROL_DESCRIPTOR);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+  if (posix_spawn(&engine->process, engine->path, &actions, &attributes,
+                  (char *[]){engine->path, NULL}, environ) != 0)
+    engine->process = 0;
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+}
+
+static void ensure_root(struct engine *engine) {
+  if (server_is_alive(&engine->root))
+    return;
+  server_close(&engine->root);
+  reap(engine);
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+    return;
+  spawn(engine, ends[1]);
+  close(ends[1]);
+  engine->root = (struct server){true, ends[0], -1};
+}
+
+static void ensure_warm(struct engine *engine) {
+  if (server_is_alive(&engine->warm))
+    return;
+  server_close(&engine->warm);
+  struct job job;
+  job_open(&job, &engine->root);
+  job_send(&job,
+           &(struct request){.is = {.action = ACTION_SERVE, .configures = true, .warms = true},
+                             .triple = "amdgcn-amd-amdhsa",
+                             .gpu = "gfx900"});
+  engine->warm = job_keep_server(&job); // calls wait in its socket until it serves
+}
+
+void engine_wake(struct engine *engine) {
+  pthread_mutex_lock(&engine->lock);
+  ensure_root(engine);
+  pthread_mutex_unlock(&engine->lock);
+}
+
+void engine_start_job(struct engine *engine, const struct request *request, struct job *job) {
+  pthread_mutex_lock(&engine->lock);
+  ensure_root(engine);
+  if (engine->stays_warm)
+    ensure_warm(engine);
+  job_open(job, engine->stays_warm ? &engine->warm : &engine->root);
+  pthread_mutex_unlock(&engine->lock);
+  job_send(job, request);
+}
+
+void engine_list_gpus(struct engine *engine, const char *triple, struct list *gpus) {
+  struct job job;
+  struct reply_header reply;
+  struct text help = {0};
+  engine_start_job(engine, &(struct request){.is.action = ACTION_LIST_GPUS, .triple = triple},
+                   &job);
+  job_next(&job, 0, NULL, &reply, &help);
+  job_read_diagnostics(&job, &help);
+  job_close(&job);
+  struct list lines = {0};
+  list_add_split(&lines, help.data, "\n");
+  for (size_t i = 0; i < lines.count && !starts_with(lines.items[i], "Available features"); i++) {
+    const char *name = after_prefix(lines.items[i], "  ");
+    if (name)
+      list_adopt(gpus, xstrndup(name, strcspn(name, " ")));
+  }
+  list_free(&lines);
+  text_free(&help);
+}

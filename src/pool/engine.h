@@ -1,0 +1,43 @@
+// The engines that this build has, one for each LLVM, and their root processes.
+#pragma once
+
+#include "pool/job.h"
+
+#include <pthread.h>
+#include <sys/types.h>
+
+struct engine {
+  char *name;    // its version, made unique: "19.1.7", "22.1.8-2"
+  char *version; // "19.1.7"
+  int release;   // 19
+  char *prefix, *tool_folder, *library;
+  char *path;
+  bool stays_warm; // set before its first job, where many modules will pass through
+
+  pthread_mutex_t lock;
+  pid_t process;
+  struct server root, warm;
+};
+
+struct engines {
+  struct engine *items; // newest first
+  size_t count;
+};
+
+// Reads the index that the build wrote beside the engines.
+bool engines_load(const char *folder, struct engines *engines, char **error);
+// When it returns, every process of every engine is gone. Close all jobs and servers first.
+void engines_free(struct engines *engines);
+
+// Whether --llvm's argument means this engine: a release, a name, the start of one, or a prefix.
+bool engine_matches(const struct engine *engine, const char *wanted);
+// The release's own llc or opt, or NULL if that is not installed.
+char *engine_tool(const struct engine *engine, const char *name);
+bool engine_is_stale(const struct engine *engine);
+
+// Starts loading LLVM, without waiting for it.
+void engine_wake(struct engine *engine);
+// Starts a job in a fresh child. Safe in any thread; an engine that died is started again.
+void engine_start_job(struct engine *engine, const struct request *request, struct job *job);
+// The GPUs that the release knows for a triple.
+void engine_list_gpus(struct engine *engine, const char *triple, struct list *gpus);

@@ -1,0 +1,148 @@
+#include "pool/workspace.h"
+
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { ATTEMPTS = 3 };
+
+enum load_result load_problem(const struct job *job, enum job_event event,
+                              const struct reply_header *reply, const struct text *text,
+                              char **message) {
+  if (event == JOB_CANCELLED)
+    return LOAD_CANCELLED;
+  if (event != JOB_REPLIED) {
+    *message = xstrdup(event == JOB_LATE ? "the engine does not answer" : "the engine died");
+    return LOAD_BROKEN;
+  }
+  if (reply->kind != REPLY_ENDED) {
+    *message = xstrdup(text->data);
+    return reply->kind == REPLY_UNKNOWN_FLAG ? LOAD_UNKNOWN_FLAG : LOAD_REFUSED;
+  }
+  struct text printed = {0};
+  job_read_diagnostics(job, &printed);
+  const char *dump = strstr(printed.data, "\n0  "), *end = strstr(printed.data, "PLEASE submit");
+  text_truncate(&printed, end ? (size_t)(end - printed.data) : printed.length);
+  if (dump || starts_with(printed.data, "0  "))
+    text_truncate(&printed, dump ? (size_t)(dump - printed.data) : 0);
+  *message = xformat("LLVM cannot read it%s%s", printed.length ? ": " : ", and crashed trying",
+                     printed.data);
+  text_free(&printed);
+  return LOAD_REFUSED;
+}
+
+// Follows a job until it serves.
+static enum load_result await_server(struct workspace *workspace, struct job *job,
+                                     struct server *server, char **message) {
+  struct reply_header reply;
+  struct text text = {0};
+  enum job_event event = job_next(job, 0, workspace->cancel, &reply, &text);
+  if (event == JOB_REPLIED && reply.kind == REPLY_LOADED) {
+    workspace->facts = reply.facts;
+    free(workspace->triple);
+    free(workspace->function_gpu);
+    workspace->triple = xstrndup(text.data, strcspn(text.data, "\n"));
+    workspace->function_gpu = xstrdup(text.data + strlen(workspace->triple) + 1);
+    event = job_next(job, 0, workspace->cancel, &reply, &text);
+  }
+  enum load_result result = LOAD_DONE;
+  if (event == JOB_REPLIED && reply.kind == REPLY_SERVING)
+    *server = job_keep_server(job);
+  else
+    result = load_problem(job, event, &reply, &text, message);
+  job_close(job);
+  text_free(&text);
+  return result;
+}
+
+static enum load_result try_load(struct workspace *workspace, char **message) {
+  struct job job;
+  bool is_warm = server_is_alive(&workspace->warm_session);
+  if (!is_warm && !server_is_alive(&workspace->session)) {
+    server_close(&workspace->session);
+    engine_start_job(workspace->engine, &workspace->configuration, &job);
+    enum load_result result = await_server(workspace, &job, &workspace->session, message);
+    if (result != LOAD_DONE)
+      return result;
+  }
+  job_open(&job, is_warm ? &workspace->warm_session : &workspace->session);
+  job_send(&job, &workspace->load);
+  return await_server(workspace, &job, &workspace->holder, message);
+}
+
+static enum load_result reload(struct workspace *workspace, char **message) {
+  server_close(&workspace->holder);
+  enum load_result result = try_load(workspace, message);
+  for (int attempt = 1; attempt < ATTEMPTS && result == LOAD_BROKEN; attempt++) {
+    free(*message);
+    *message = NULL;
+    result = try_load(workspace, message);
+  }
+  return result;
+}
+
+enum load_result workspace_load(struct workspace *workspace, const struct request *load,
+                                char **message) {
+  workspace->configuration.is.action = ACTION_SERVE;
+  workspace->configuration.is.configures = true;
+  workspace->load = *load;
+  workspace->load.is.action = ACTION_SERVE;
+  workspace->load.is.loads = true;
+  return reload(workspace, message);
+}
+
+// Some flags crash on any function. The warm session is then dead, and the plain one serves.
+void workspace_warm_up(struct workspace *workspace) {
+  if (workspace->warm_session.is_open)
+    return;
+  struct job job;
+  job_open(&job, &workspace->session);
+  job_send(&job, &(struct request){.is = {.action = ACTION_SERVE, .warms = true},
+                                   .triple = workspace->triple,
+                                   .gpu = workspace->function_gpu});
+  workspace->warm_session = job_keep_server(&job);
+}
+
+static void ensure_holder(struct workspace *workspace) {
+  char *message = NULL;
+  if (!server_is_alive(&workspace->holder))
+    reload(workspace, &message); // a failure shows in the job that follows
+  free(message);
+}
+
+void workspace_start_job(struct workspace *workspace, const struct request *request,
+                         struct job *job) {
+  ensure_holder(workspace);
+  job_open(job, &workspace->holder);
+  job_send(job, request);
+}
+
+bool workspace_list(struct workspace *workspace, enum pass_id pass, struct site_listing *listing) {
+  struct reply_header reply;
+  enum job_event event = JOB_GONE;
+  for (int attempt = 0; attempt < ATTEMPTS && event == JOB_GONE; attempt++) {
+    struct job job;
+    ensure_holder(workspace);
+    job_list(&job, &workspace->holder, pass);
+    event = job_next(&job, 0, workspace->cancel, &reply, &listing->reply);
+    job_close(&job);
+  }
+  listing->count = event == JOB_REPLIED ? reply.count : 0;
+  return event != JOB_GONE;
+}
+
+void site_listing_labels(const struct site_listing *listing, struct list *labels) {
+  for (size_t at = listing->count * sizeof(uint32_t); at < listing->reply.length;
+       at += strlen(listing->reply.data + at) + 1)
+    list_add(labels, listing->reply.data + at);
+}
+
+void workspace_close(struct workspace *workspace) {
+  server_close(&workspace->holder);
+  server_close(&workspace->warm_session);
+  server_close(&workspace->session);
+  free(workspace->triple);
+  free(workspace->function_gpu);
+  workspace->triple = workspace->function_gpu = NULL;
+}

@@ -1,0 +1,254 @@
+#include "reduce/judge.h"
+
+#include "reduce/verdict.h"
+#include "support/clock.h"
+#include "support/flags.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// An engine enforces the timeout itself; these only catch one that cannot.
+static const double compile_grace_seconds = 1, edit_grace_seconds = 30;
+
+void specimen_copy(struct specimen *copy, const struct specimen *specimen) {
+  *copy = (struct specimen){.is_printed = specimen->is_printed,
+                            .facts = specimen->facts,
+                            .has_failure = specimen->has_failure};
+  text_append(&copy->text, specimen->text.data, specimen->text.length);
+  if (specimen->has_failure)
+    failure_copy(&copy->failure, &specimen->failure);
+}
+
+void specimen_free(struct specimen *specimen) {
+  text_free(&specimen->text);
+  if (specimen->has_failure)
+    failure_free(&specimen->failure);
+  *specimen = (struct specimen){0};
+}
+
+bool settings_compile(const struct settings *settings) {
+  return !settings->scripts.count || settings->asks_for_failure || settings->output_regexes.count;
+}
+
+bool settings_want_failure(const struct settings *settings) {
+  return settings_compile(settings) && !settings->output_regexes.count;
+}
+
+static bool engine_compiles(const struct judge *judge) {
+  return settings_compile(judge->settings) && !judge->program;
+}
+
+struct request judge_configuration(const struct judge *judge) {
+  enum tool tool = judge->command->is_opt ? TOOL_OPT : TOOL_LLC;
+  return (struct request){.is = {.configures = true,
+                                 .tool = settings_compile(judge->settings) ? tool : TOOL_NONE,
+                                 .only_edits = !engine_compiles(judge)},
+                          .flags = judge->command->flags};
+}
+
+struct command judge_full_command(const struct judge *judge) {
+  const struct list *flags = &judge->command->flags;
+  struct command full = {.is_opt = judge->command->is_opt};
+  if (!flags_get(flags, "mtriple") && !flags_get(flags, "march") && judge->triple && *judge->triple)
+    list_adopt(&full.flags, xformat("-mtriple=%s", judge->triple));
+  list_add_all(&full.flags, flags);
+  if (full.is_opt && judge->settings->output_regexes.count)
+    flags_remove(&full.flags, "disable-output");
+  if (full.is_opt && !flags_get(&full.flags, "disable-output"))
+    flags_set(&full.flags, "-S");
+  return full;
+}
+
+// The pass after which a candidate that has not failed yet never will, or NULL.
+static const char *last_pass_that_matters(const struct judge *judge) {
+  static const struct {
+    const char *printed, *argument;
+  } passes[] = {
+      {"AMDGPU DAG->DAG", "amdgpu-isel"},
+      {"DAG->DAG", "finalize-isel"},
+      {"IRTranslator", "irtranslator"},
+      {"Legalizer", "legalizer"},
+      {"RegBankSelect", "instruction-select"},
+      {"Register Bank", "instruction-select"},
+      {"InstructionSelect", "instruction-select"},
+  };
+  const struct failure *failure = judge->wanted;
+  if (failure->kind == FAILURE_MACHINE_VERIFIER) // its pass is not the one that runs
+    return NULL;
+  for (size_t i = 0; i < COUNT_OF(passes); i++)
+    if (strstr(failure->pass, passes[i].printed))
+      return passes[i].argument;
+  return failure->kind == FAILURE_CANNOT_SELECT ? "finalize-isel" : NULL;
+}
+
+void judge_take_shortcuts(struct judge *judge, bool for_first_test) {
+  enum { SMALL_STACK_KB = 1024 };
+  const struct settings *settings = judge->settings;
+  judge->stops_at_error = !settings->reads_diagnostics;
+  if (for_first_test || !judge->wanted || judge->command->is_opt)
+    return;
+  const struct list *flags = &judge->command->flags;
+  if (judge->wanted->kind == FAILURE_STACK_OVERFLOW)
+    judge->stack_limit_kb = SMALL_STACK_KB;
+  if (flags_get(flags, "stop-after") || flags_get(flags, "stop-before"))
+    return;
+  judge->only_verifies = judge->wanted->kind == FAILURE_IR_VERIFIER;
+  judge->stop_after = last_pass_that_matters(judge);
+}
+
+struct judge judge_without_shortcuts(const struct judge *judge) {
+  struct judge plain = *judge;
+  plain.stop_after = NULL;
+  plain.stops_at_error = plain.only_verifies = false;
+  plain.stack_limit_kb = 0;
+  return plain;
+}
+
+static struct request test_request(const struct judge *judge, struct request request) {
+  request.is.action = !engine_compiles(judge) ? ACTION_EDIT
+                      : judge->only_verifies  ? ACTION_VERIFY
+                                              : ACTION_COMPILE;
+  request.is.stops_at_error = judge->stops_at_error;
+  request.is.wants_output = judge->settings->output_regexes.count > 0;
+  request.is.timeout_seconds = judge->timeout_seconds;
+  request.is.memory_limit_mb = judge->memory_limit_mb;
+  request.is.stack_limit_kb = judge->stack_limit_kb;
+  request.stop_after = judge->stop_after;
+  return request;
+}
+
+void judge_start(const struct judge *judge, struct workspace *workspace, struct test *test) {
+  *test = (struct test){.module = &workspace->load.module, .started = clock_seconds()};
+  struct request request = test_request(judge, (struct request){0});
+  if (engine_compiles(judge))
+    workspace_start_job(workspace, &request, &test->job);
+}
+
+void judge_start_edit(const struct judge *judge, struct workspace *workspace,
+                      const struct trial *trial, bool may_grow, struct test *test) {
+  *test = (struct test){.awaits_module = true, .started = clock_seconds()};
+  struct request request = test_request(
+      judge, (struct request){
+                 .is = {.edits = true, .pass = (enum pass_id)trial->pass, .may_grow = may_grow},
+                 .sites = trial->ranges,
+                 .site_ranges = trial->range_count});
+  workspace_start_job(workspace, &request, &test->job);
+}
+
+static void start_alone(const struct judge *judge, const struct text *module, struct test *test) {
+  *test = (struct test){.module = module, .started = clock_seconds()};
+  if (!engine_compiles(judge))
+    return;
+  struct request request = test_request(judge, judge_configuration(judge));
+  request.is.loads = test->awaits_module = true;
+  request.module = *module;
+  engine_start_job(judge->engine, &request, &test->job);
+}
+
+static enum verdict recall(struct rejections *rejections, const struct text *text,
+                           enum verdict learned) {
+  if (!rejections)
+    return VERDICT_UNKNOWN;
+  uintptr_t key = hash_bytes(text->data, text->length);
+  pthread_mutex_lock(&rejections->lock);
+  if (learned)
+    map_put_word(&rejections->verdicts, key, learned);
+  enum verdict known = (enum verdict)map_get_word(&rejections->verdicts, key);
+  pthread_mutex_unlock(&rejections->lock);
+  return known;
+}
+
+static double deadline_after(const struct judge *judge, double grace_seconds) {
+  return judge->timeout_seconds > 0 ? clock_seconds() + judge->timeout_seconds + grace_seconds : 0;
+}
+
+// Waits until the job has read or made its module. Sets a verdict if there is nothing to compile.
+static void await_module(const struct judge *judge, struct test *test,
+                         const struct cancel *cancel) {
+  struct reply_header reply;
+  struct text text = {0};
+  enum job_event event =
+      job_next(&test->job, deadline_after(judge, edit_grace_seconds), cancel, &reply, &text);
+  bool replied = event == JOB_REPLIED;
+  test->edit_seconds = clock_seconds() - test->started;
+  if (replied && reply.kind == REPLY_NOT_SMALLER) {
+    test->verdict = VERDICT_NOT_SMALLER;
+  } else if (replied && reply.kind == REPLY_EDITED) {
+    test->specimen = (struct specimen){.text = text, .is_printed = true, .facts = reply.facts};
+    test->module = &test->specimen.text;
+    return;
+  } else if (replied && reply.kind == REPLY_LOADED) {
+    test->specimen.facts = reply.facts;
+  } else {
+    test->load = load_problem(&test->job, event, &reply, &text, &test->problem);
+    test->edit_crashed = event == JOB_LATE || (replied && reply.kind == REPLY_ENDED);
+    test->verdict = replied || event == JOB_LATE ? VERDICT_INVALID : VERDICT_NOT_RUN;
+  }
+  text_free(&text);
+}
+
+// Returns whether code generation left invalid IR behind.
+static bool await_ending(const struct judge *judge, struct test *test,
+                         const struct cancel *cancel) {
+  struct reply_header reply = {0};
+  enum job_event event = job_next(&test->job, deadline_after(judge, compile_grace_seconds), cancel,
+                                  &reply, &test->ending.output);
+  test->ending.kind = event == JOB_REPLIED ? (enum ending_kind)reply.ending
+                      : event == JOB_LATE  ? ENDING_TIMED_OUT
+                                           : ENDING_NOT_RUN;
+  test->ending.code = reply.code;
+  test->peak_memory_kb = reply.peak_memory_kb;
+  job_read_diagnostics(&test->job, &test->ending.diagnostics);
+  return reply.left_broken_ir;
+}
+
+// llc's verifier may have stopped this run before it got as far as ours did; see engine/compile.h.
+static void ask_verifier(const struct judge *judge, struct test *test,
+                         const struct cancel *cancel) {
+  struct judge verifier = judge_without_shortcuts(judge);
+  verifier.only_verifies = true;
+  struct test second;
+  start_alone(&verifier, test->module, &second);
+  await_module(&verifier, &second, cancel);
+  if (!second.verdict)
+    await_ending(&verifier, &second, cancel);
+  if (second.ending.kind == ENDING_SIGNALLED) {
+    struct ending first = test->ending;
+    test->ending = second.ending;
+    second.ending = first;
+  }
+  test_free(&second);
+}
+
+void judge_finish(const struct judge *judge, struct test *test, struct rejections *rejections,
+                  const struct cancel *cancel) {
+  if (test->awaits_module)
+    await_module(judge, test, cancel);
+  if (!test->verdict)
+    test->verdict = recall(rejections, test->module, VERDICT_UNKNOWN);
+  bool left_broken_ir =
+      !test->verdict && engine_compiles(judge) && await_ending(judge, test, cancel);
+  job_close(&test->job);
+  if (test->verdict)
+    return;
+  if (left_broken_ir)
+    ask_verifier(judge, test, cancel);
+  verdict_reach(judge, test, cancel);
+  test->compile_seconds = clock_seconds() - test->started - test->edit_seconds;
+  if (test->verdict == VERDICT_COMPILES || test->verdict == VERDICT_OTHER_FAILURE)
+    recall(rejections, test->module, test->verdict);
+}
+
+void judge_module(const struct judge *judge, const struct text *module, struct test *test,
+                  const struct cancel *cancel) {
+  start_alone(judge, module, test);
+  judge_finish(judge, test, NULL, cancel);
+}
+
+void test_free(struct test *test) {
+  job_close(&test->job);
+  specimen_free(&test->specimen);
+  ending_free(&test->ending);
+  free(test->problem);
+  test->problem = NULL;
+}

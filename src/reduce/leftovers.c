@@ -1,0 +1,56 @@
+#include "reduce/leftovers.h"
+
+#include "support/tokens.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+static void add_once(struct list *words, const char *word) {
+  if (*word && !list_contains(words, word))
+    list_add(words, word);
+}
+
+static void add_irregular_names(const struct judge *judge, const struct text *module,
+                                struct list *words) {
+  struct workspace workspace = {.engine = judge->engine,
+                                .configuration = judge_configuration(judge)};
+  struct site_listing listing = {0};
+  struct list names = {0};
+  char *message = NULL;
+  if (workspace_load(&workspace, &(struct request){.is.is_printed = true, .module = *module},
+                     &message) == LOAD_DONE &&
+      workspace_list(&workspace, PASS_names, &listing))
+    site_listing_labels(&listing, &names);
+  for (size_t i = 0; i < names.count; i++)
+    add_once(words, names.items[i]);
+  list_free(&names);
+  text_free(&listing.reply);
+  free(message);
+  workspace_close(&workspace);
+}
+
+static bool is_users_word(const char *line, struct token token, struct token before) {
+  if (token.kind == TOKEN_STRING)
+    return !token_in(token, " \"\" \"x\" \"target-cpu\" ") && !starts_with(line, "target ") &&
+           !token_is(before, "\"target-cpu\"");
+  if (token.kind == TOKEN_METADATA) // a kind or a named list, not a number or a debug node
+    return *token.begin == '!' && !isdigit((unsigned char)token.begin[1]) && *token.end != '(' &&
+           !starts_with(token.begin, "!llvm.") && !token_is(token, "!dbg");
+  return token.begin == line && (*line == '%' || *line == '$') && !starts_with(line, "%struct") &&
+         !starts_with(line, "$comdat");
+}
+
+void leftovers_find(const struct judge *judge, const struct text *module, struct list *words) {
+  add_irregular_names(judge, module, words);
+  FOR_LINES(line, module->data) {
+    struct token before = token_at(line);
+    FOR_LINE_TOKENS(token, line) {
+      if (is_users_word(line, token, before)) {
+        char *word = token_copy(token);
+        add_once(words, word);
+        free(word);
+      }
+      before = token_is(token, "=") ? before : token;
+    }
+  }
+}

@@ -1,0 +1,154 @@
+#include "reduce/verdict.h"
+
+#include "pool/program.h"
+#include "support/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static struct program contained(const struct judge *judge, const struct list *arguments,
+                                const struct cancel *cancel) {
+  return (struct program){.arguments = arguments->items,
+                          .symbolize = judge->symbolizes,
+                          .timeout_seconds = judge->timeout_seconds,
+                          .memory_limit_mb = judge->memory_limit_mb,
+                          .cancel = cancel ? &cancel->is_fired : NULL};
+}
+
+static void run_compiler(const struct judge *judge, struct test *test,
+                         const struct cancel *cancel) {
+  struct command command = judge_full_command(judge);
+  struct list arguments = {0};
+  bool wants_output = judge->settings->output_regexes.count;
+  list_add(&arguments, judge->program);
+  list_add_all(&arguments, &command.flags);
+  list_add(&arguments, "-o");
+  list_add(&arguments, wants_output ? "-" : "/dev/null");
+  struct program program = contained(judge, &arguments, cancel);
+  program.input = test->module;
+  program.wants_output = wants_output;
+  program_run(&program, &test->ending);
+  list_free(&arguments);
+  command_free(&command);
+}
+
+static bool output_surprises(const struct settings *settings, const struct test *test) {
+  const char *output = test->ending.output.data ? test->ending.output.data : "";
+  for (size_t i = 0; i < settings->output_regexes.count; i++) {
+    const regex_t *regex = &settings->output_regexes.items[i];
+    if (regexec(regex, output, 0, NULL, 0) != 0 ||
+        regexec(regex, test->module->data, 0, NULL, 0) == 0)
+      return false;
+  }
+  return true;
+}
+
+static enum verdict weigh_failure(const struct judge *judge, struct test *test) {
+  const struct settings *settings = judge->settings;
+  const struct failure *failure = &test->specimen.failure;
+  bool hang_counts = settings->timeout_seconds > 0 || oracle_asks_for_hang(settings->oracle);
+  enum verdict miss = failure->kind == FAILURE_HANG ? VERDICT_TIMED_OUT : VERDICT_OTHER_FAILURE;
+  if (!settings_want_failure(settings) || (failure->kind == FAILURE_HANG && !hang_counts))
+    return miss;
+  test->unmet = oracle_unmet(settings->oracle, failure, &test->ending.diagnostics);
+  bool is_wanted = !judge->wanted || (judge->wanted_is_foreign ? failure_alike : failure_same)(
+                                         judge->wanted, failure);
+  return !test->unmet && is_wanted ? VERDICT_KEEPS : miss;
+}
+
+// A real llc goes on after an unknown GPU, and says that the input is bad by its exit status alone.
+static bool was_refused(const struct judge *judge, struct test *test) {
+  const char *printed = test->ending.diagnostics.data ? test->ending.diagnostics.data : "";
+  bool is_unknown_gpu = judge->program && strstr(printed, "is not a recognized processor");
+  if (!is_unknown_gpu && (test->specimen.has_failure ||
+                          (test->ending.kind == ENDING_EXITED && test->ending.code == 0)))
+    return false;
+  test->load = LOAD_REFUSED;
+  test->problem = *printed ? xstrndup(printed, strcspn(printed, "\n"))
+                           : xformat("ended with status %d and no message", test->ending.code);
+  return true;
+}
+
+static enum verdict weigh_compile(const struct judge *judge, struct test *test) {
+  if (test->ending.kind == ENDING_NOT_RUN)
+    return VERDICT_NOT_RUN;
+  test->specimen.has_failure = failure_read(&test->ending, &test->specimen.failure);
+  if (was_refused(judge, test))
+    return test->ending.kind == ENDING_SIGNALLED && !judge->program ? VERDICT_NOT_RUN
+                                                                    : VERDICT_INVALID;
+  if (test->specimen.has_failure)
+    return weigh_failure(judge, test);
+  return judge->settings->output_regexes.count && output_surprises(judge->settings, test)
+             ? VERDICT_KEEPS
+             : VERDICT_COMPILES;
+}
+
+// As llvm-reduce calls it: SCRIPT ARGUMENT... FILE, in the user's folder.
+static enum verdict run_script(const struct judge *judge, struct test *test, const char *script,
+                               const char *file, const struct cancel *cancel) {
+  struct list arguments = {0};
+  list_add(&arguments, script);
+  list_add_all(&arguments, &judge->settings->script_arguments);
+  list_add(&arguments, file);
+  struct program program = contained(judge, &arguments, cancel);
+  ending_free(&test->ending);
+  program_run(&program, &test->ending);
+  list_free(&arguments);
+  if (test->ending.kind == ENDING_NOT_RUN)
+    return VERDICT_NOT_RUN;
+  if (test->ending.kind == ENDING_TIMED_OUT)
+    return VERDICT_TIMED_OUT;
+  test->script_refused = test->ending.kind != ENDING_EXITED || test->ending.code != 0;
+  return test->script_refused ? VERDICT_COMPILES : VERDICT_KEEPS;
+}
+
+// Each test has a folder of its own, as scripts tend to write beside their input.
+static enum verdict run_scripts(const struct judge *judge, struct test *test,
+                                const struct cancel *cancel) {
+  char *folder = folder_create_temporary(&test->problem);
+  if (!folder)
+    return VERDICT_NOT_RUN;
+  char *file = xformat("%s/candidate.ll", folder);
+  enum verdict verdict =
+      file_replace(file, test->module->data, test->module->length, &test->problem)
+          ? VERDICT_KEEPS
+          : VERDICT_NOT_RUN;
+  for (size_t i = 0; verdict == VERDICT_KEEPS && i < judge->settings->scripts.count; i++)
+    verdict = run_script(judge, test, judge->settings->scripts.items[i], file, cancel);
+  folder_remove(folder);
+  free(file);
+  free(folder);
+  return verdict;
+}
+
+void verdict_reach(const struct judge *judge, struct test *test, const struct cancel *cancel) {
+  bool compiles = settings_compile(judge->settings);
+  if (compiles && judge->program)
+    run_compiler(judge, test, cancel);
+  test->verdict = compiles ? weigh_compile(judge, test) : VERDICT_KEEPS;
+  if (test->verdict == VERDICT_KEEPS && judge->settings->scripts.count)
+    test->verdict = run_scripts(judge, test, cancel);
+}
+
+char *test_describe(const struct judge *judge, const struct test *test) {
+  const struct failure *failure = &test->specimen.failure;
+  if (test->problem)
+    return xstrdup(test->problem);
+  if (test->script_refused)
+    return xformat("the test script ends with %s %d",
+                   test->ending.kind == ENDING_EXITED ? "status" : "signal", test->ending.code);
+  if (test->verdict == VERDICT_NOT_RUN)
+    return xformat("the test could not run: %s", test->ending.diagnostics.length
+                                                     ? test->ending.diagnostics.data
+                                                     : "it was killed");
+  if (test->verdict == VERDICT_TIMED_OUT)
+    return xformat("still running after %g s", judge->timeout_seconds);
+  if (test->unmet)
+    return xformat("fails, but the failure does not %s\n%s", test->unmet, failure->message);
+  if (test->specimen.has_failure)
+    return xformat("fails%s\n%s", test->verdict == VERDICT_KEEPS ? "" : " in another way",
+                   failure->message);
+  return xstrdup(test->verdict == VERDICT_COMPILES && judge->settings->output_regexes.count
+                     ? "compiles, but the pattern is not in the output, or is in the IR already"
+                     : "compiles");
+}

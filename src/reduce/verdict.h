@@ -1,0 +1,8 @@
+// The last step of a test: runs the programs that judge outside the engine, and holds what
+// happened against what the user asked for.
+#pragma once
+
+#include "reduce/judge.h"
+
+// If the engine compiles, `test->ending` is its.
+void verdict_reach(const struct judge *judge, struct test *test, const struct cancel *cancel);
