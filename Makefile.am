@@ -140,6 +140,19 @@ check_PROGRAMS = $(unit_tests)
 $(unit_tests): LIBS += -lcmocka
 tests/%.$(OBJEXT): AM_CPPFLAGS += -DSOURCE_DIR='"$(abs_srcdir)"'
 
-EXTRA_DIST = $(engine_sources)
+end_to_end_tests =
+
+TESTS = $(unit_tests) $(end_to_end_tests)
+TEST_EXTENSIONS = .bats
+BATS_LOG_COMPILER = bats
+AM_BATS_LOG_FLAGS = --tap --print-output-on-failure
+BATS_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
+AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_builddir)'; export BUILD_DIR;
+
+EXTRA_DIST = $(engine_sources) $(end_to_end_tests) tests/e2e/common.bash tests/cases tests/data \
+  tests/fuzz docs examples
+
+include $(srcdir)/report.am
+include $(srcdir)/triage.am
 
 .PHONY: FORCE

@@ -1,0 +1,87 @@
+# What all end-to-end tests share. `make check` sets BUILD_DIR; by hand it is the source tree.
+# shellcheck shell=bash disable=SC2034
+
+bats_require_minimum_version 1.5.0
+
+SOURCE_DIR=$(realpath "$BATS_TEST_DIRNAME/../..")
+BUILD_DIR=${BUILD_DIR:-$SOURCE_DIR}
+CRASH=$SOURCE_DIR/examples/crash.ll
+CASES=$SOURCE_DIR/tests/cases
+DATA=$SOURCE_DIR/tests/data
+export PATH=$BUILD_DIR:$PATH LLVM_DISABLE_SYMBOLIZATION=1
+
+# Each test runs in an empty folder, with an empty TMPDIR.
+setup() {
+  export TMPDIR=$BATS_TEST_TMPDIR/tmp
+  mkdir "$TMPDIR" "$BATS_TEST_TMPDIR/work"
+  cd "$BATS_TEST_TMPDIR/work" || return
+}
+
+# The names of all engines, newest first.
+engines() {
+  amdgpu-reduce --list-llvm | cut -d' ' -f1
+}
+
+has_llvm() {
+  engines | grep -q "^$1\."
+}
+
+# needs_llvm RELEASE...: skips the test without them.
+needs_llvm() {
+  local release
+  for release; do
+    has_llvm "$release" || skip "needs LLVM $release"
+  done
+}
+
+# llvm_tool ENGINE_OR_RELEASE NAME: the path of that LLVM's llc, opt, FileCheck, ...
+llvm_tool() {
+  awk -F'\t' -v llvm="$1" -v tool="$2" \
+    '$1 == llvm || index($1, llvm ".") == 1 { print $4 "/" tool; exit }' "$BUILD_DIR/engines/index"
+}
+
+newest_tool() {
+  llvm_tool "$(engines | head -n 1)" "$1"
+}
+
+# load_case NAME: sets case_file, case_llvm, case_flags (an array) and case_regex from cases.tsv.
+load_case() {
+  local flags
+  IFS=$'\t' read -r _ case_file case_llvm flags case_regex < <(grep "^$1"$'\t' "$CASES/cases.tsv")
+  case_file=$CASES/$case_file
+  read -ra case_flags <<<"$flags"
+}
+
+case_names() {
+  tail -n +2 "$CASES/cases.tsv" | cut -f1
+}
+
+# llc_prints ENGINE FILE PERL_REGEX FLAG...: the real llc fails, with diagnostics that match.
+llc_prints() {
+  local printed
+  if printed=$("$(llvm_tool "$1" llc)" "${@:4}" "$2" -o /dev/null 2>&1); then
+    echo "llc compiles $2"
+    return 1
+  fi
+  grep -qzP -- "$3" <<<"$printed" || { echo "$printed" && return 1; }
+}
+
+# has TEXT PART and lacks TEXT PART: unlike `! grep`, both fail the test, and show the text.
+has() {
+  [[ $1 == *"$2"* ]] || { printf 'missing: %s\nin: %s\n' "$2" "$1" && return 1; }
+}
+
+lacks() {
+  [[ $1 != *"$2"* ]] || { printf 'unexpected: %s\nin: %s\n' "$2" "$1" && return 1; }
+}
+
+# eventually COMMAND...: waits up to a minute for it to succeed.
+eventually() {
+  local tries
+  for ((tries = 0; tries < 1200; tries++)); do
+    "$@" && return
+    sleep 0.05
+  done
+  echo "never true: $*"
+  return 1
+}
