@@ -65,7 +65,8 @@ static char *restore_function_order(const struct edit *edit, const char *text) {
       line = line_after(line);
     const char *end = LLVMIsDeclaration(function) ? line : strstr(line, "\n}\n") + 1;
     uintptr_t rank = map_get(&edit->rank, function);
-    struct ranked_text piece = {rank ? rank : UINTPTR_MAX, line, line_after(end)};
+    bool goes_last = !rank || (edit->declarations_last && LLVMIsDeclaration(function));
+    struct ranked_text piece = {goes_last ? UINTPTR_MAX : rank, line, line_after(end)};
     is_sorted &= !pieces.count || pieces.items[pieces.count - 1].rank <= piece.rank;
     ARRAY_PUSH(pieces, piece);
     line = piece.end;
@@ -151,6 +152,7 @@ bool candidate_make(struct subject *subject, enum pass_id pass, const struct sit
       subject->unit.text && !subject->facts.size.names && is_enabled(subject, PASS_names);
   struct edit edit = edit_of(subject);
   edit_start(&edit);
+  edit.declarations_last = renames;
   passes[pass].apply(&edit, &chosen);
   free(chosen.items);
   if (!edit.text && !print_edited(subject, &edit, renames, error))

@@ -94,7 +94,7 @@ static void measure_printed(const struct unit *unit, struct size *size) {
     size->complexity += natural && natural != LLVMGetAlignment(instruction);
   }
   struct renamings irregular = naming_irregular(unit->module);
-  size->names += irregular.count;
+  size->names += irregular.count + naming_has_early_declaration(unit->module);
   free(irregular.items);
 }
 

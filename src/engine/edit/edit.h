@@ -39,8 +39,9 @@ struct edit {
   struct map maybe_unused; // declarations that go if nothing uses them in the end
   struct map rank;         // of each function in the module before the edit, from 1
   bool all_divergent;      // no hole gets inreg
-  bool tidies;             // the cosmetic passes follow
-  char *text;              // set by a pass that rewrites the printed module
+  bool declarations_last;
+  bool tidies; // the cosmetic passes follow
+  char *text;  // set by a pass that rewrites the printed module
 };
 
 void edit_start(struct edit *edit);

@@ -182,6 +182,20 @@ void symbols_remove_initializers(struct edit *edit, const struct values *variabl
   remove_aliases_of(edit, variables);
 }
 
+void symbols_shrink_variable(struct edit *edit, LLVMValueRef variable, LLVMValueRef initializer) {
+  char *name = xstrdup(value_name(variable));
+  LLVMValueRef fresh =
+      LLVMAddGlobalInAddressSpace(edit->unit->module, LLVMTypeOf(initializer), "",
+                                  LLVMGetPointerAddressSpace(LLVMTypeOf(variable)));
+  LLVMSetInitializer(fresh, initializer);
+  LLVMSetLinkage(fresh, LLVMGetLinkage(variable));
+  LLVMSetGlobalConstant(fresh, LLVMIsGlobalConstant(variable));
+  LLVMReplaceAllUsesWith(variable, LLVMConstPointerCast(fresh, LLVMTypeOf(variable)));
+  LLVMDeleteGlobal(variable);
+  value_set_name(fresh, name);
+  free(name);
+}
+
 struct closure {
   struct values symbols;
   struct map seen;

@@ -176,3 +176,10 @@ char *naming_of_definition(const char *line, unsigned counts[2]) {
     return xformat("%%struct%u", counts[0]++);
   return *line == '$' ? xformat("$comdat%u", counts[1]++) : NULL;
 }
+
+bool naming_has_early_declaration(LLVMModuleRef module) {
+  FOR_FUNCTIONS(function, module)
+    if (function_next && LLVMIsDeclaration(function) && !LLVMIsDeclaration(function_next))
+      return true;
+  return false;
+}

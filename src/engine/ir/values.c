@@ -216,3 +216,21 @@ bool operand_is_free(LLVMValueRef instruction, unsigned index) {
     return !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0));
   return !LLVMIsALandingPadInst(instruction) && !LLVMIsACallBrInst(instruction);
 }
+
+bool is_divisor(LLVMValueRef instruction, unsigned index) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  return index == 1 &&
+         (opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem);
+}
+
+bool may_be_constant(LLVMValueRef value, bool is_zero) {
+  if (LLVMGetTypeKind(type_scalar(LLVMTypeOf(value))) == LLVMPointerTypeKind)
+    return false;
+  FOR_USES(use, value) {
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsABranchInst(user) || LLVMIsASwitchInst(user) || LLVMIsAIntToPtrInst(user) ||
+        (is_zero && is_divisor(user, 1) && LLVMGetOperand(user, 1) == value))
+      return false;
+  }
+  return LLVMGetFirstUse(value);
+}

@@ -68,6 +68,10 @@ LLVMTypeRef accessed_type(LLVMValueRef instruction);
 bool is_pure(LLVMValueRef instruction);
 // Whether a pass may remove it and fill the hole.
 bool is_removable(LLVMValueRef instruction);
+// Whether a constant in the value's place leaves sensible code: no branch on `false`, no access
+// to null, no division by zero.
+bool may_be_constant(LLVMValueRef value, bool is_zero);
+bool is_divisor(LLVMValueRef instruction, unsigned index);
 // Whether any value of its type may stand as this operand.
 bool operand_is_free(LLVMValueRef instruction, unsigned index);
 

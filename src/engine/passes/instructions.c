@@ -121,9 +121,9 @@ static LLVMValueRef replacement(struct edit *edit, LLVMValueRef instruction, uns
   LLVMTypeRef type = LLVMTypeOf(instruction);
   if (variant == EARLIER)
     return earlier_value(edit, instruction);
-  if (variant == ONE)
-    return constant_one(type);
-  return LLVMGetTypeKind(type) == LLVMPointerTypeKind ? NULL : LLVMConstNull(type);
+  if (!may_be_constant(instruction, variant == ZERO))
+    return NULL;
+  return variant == ONE ? constant_one(type) : LLVMConstNull(type);
 }
 
 void list_values(struct edit *edit, struct sites *sites) {

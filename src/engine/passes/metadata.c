@@ -59,17 +59,69 @@ void list_metadata(struct edit *edit, struct sites *sites) {
   }
 }
 
+// The last token of a field's value.
+static struct token field_end(struct token field) {
+  struct token last = field;
+  for (struct token next = token_after(field); !token_in(next, " , ) ") && !token_ends_line(next);
+       next = token_after(last))
+    last = token_closing(next);
+  return last;
+}
+
 static void list_optional_fields(struct sites *sites, const char *line) {
   static const char optional[] =
       " retainedNodes: retainedTypes: enums: globals: imports: macros: elements: templateParams: "
-      "declaration: producer: linkageName: identifier: flags: scopeLine: ";
+      "declaration: producer: linkageName: identifier: flags: scopeLine: column: cc: "
+      "nameTableKind: "
+      "splitDebugInlining: checksumkind: ";
+  bool is_variable = line_has(line, " !DILocalVariable ");
   struct token before = token_at(line);
   FOR_LINE_TOKENS(field, line) {
-    struct token value = token_after(field);
-    if (token_is(before, ",") && token_in(field, optional) && token_in(token_after(value), " , ) "))
-      sites_add_span(sites, before.begin, value.end, "");
+    if (token_in(field, optional) || (is_variable && token_in(field, " type: arg: "))) {
+      struct token last = field_end(field);
+      if (token_is(field, "checksumkind:")) // which goes only with the checksum
+        last = field_end(token_after(token_after(last)));
+      sites_add_span(sites, token_is(before, ",") ? before.begin : field.begin, last.end, "");
+    } else if (token_is(field, "types:") && is_node_number(token_after(field))) {
+      sites_add_token(sites, token_after(field), "!{}");
+    }
     before = field;
   }
+}
+
+static void list_record(struct sites *sites, const char *line) {
+  sites_add_span(sites, line, line_after(line), "");
+  struct token open = token_after(line_find(line, " !DIExpression "));
+  if (token_is(open, "(") && !token_is(token_after(open), ")"))
+    sites_add_span(sites, open.begin, token_closing(open).end, "()");
+  struct token type = token_after(token_after(token_at(line)));
+  struct token value = token_after(token_closing(type));
+  if (token_is(type, "<") && token_is(value, "<"))
+    sites_add_span(sites, value.begin, token_closing(value).end, "zeroinitializer");
+}
+
+// In a module with one subprogram left, every place and variable may move to its outermost scope.
+static void list_flat_scopes(struct sites *sites, const char *text) {
+  char *subprogram = NULL;
+  size_t count = 0;
+  FOR_LINES(line, text)
+    if (starts_with(line, "define ") && line_has(line, " !dbg ") && !count++)
+      subprogram = token_copy(token_after(line_find(line, " !dbg ")));
+  struct sites spans = {0};
+  FOR_LINES(line, count == 1 ? text : "") {
+    if (!line_has(line, " !DILocation !DILocalVariable !DILabel "))
+      continue;
+    struct token scope = token_after(line_find(line, " scope: ")),
+                 inlined = line_find(line, " inlinedAt: ");
+    if (!token_is(scope, subprogram))
+      sites_add_token(&spans, scope, subprogram);
+    if (!token_ends_line(inlined))
+      sites_add_span(&spans, inlined.begin - strlen(", "), field_end(inlined).end, "");
+  }
+  if (spans.count)
+    sites_add_span(sites, text, text + strlen(text), spans_replace(text, &spans));
+  free(spans.items);
+  free(subprogram);
 }
 
 void list_debug_detail(struct edit *edit, struct sites *sites) {
@@ -77,8 +129,9 @@ void list_debug_detail(struct edit *edit, struct sites *sites) {
     if (*line == '!' && line_has(line, " ( "))
       list_optional_fields(sites, line);
     else if (starts_with(token_at(line).begin, "#dbg_"))
-      sites_add_span(sites, line, line_after(line), "");
+      list_record(sites, line);
     else if (*line == '@' || (*line == ' ' && !line_has(line, " call invoke ")))
       list_attachments(sites, line, true); // calls need their locations
   }
+  list_flat_scopes(sites, edit->unit->text);
 }

@@ -13,12 +13,16 @@ void list_names(struct edit *edit, struct sites *sites) {
              .label = xstrdup(value_name(value)));
   }
   free(irregular.items);
+  if (naming_has_early_declaration(edit->unit->module))
+    ADD_SITE(sites, .label = "");
 }
 
 void apply_names(struct edit *edit, const struct sites *chosen) {
-  (void)edit;
   struct renamings renamings = {0};
   FOR_SITES(site, chosen) {
+    edit->declarations_last |= !site->value;
+    if (!site->value)
+      continue;
     struct renaming renaming = {.value = site->value};
     strncpy(renaming.name, site->replacement, sizeof renaming.name - 1);
     ARRAY_PUSH(renamings, renaming);

@@ -2,7 +2,7 @@
 #include "engine/passes/pass.h"
 #include "engine/size.h"
 
-enum replacement { ARGUMENT, ZERO, ONE };
+enum replacement { ARGUMENT, ZERO, ONE, INNER };
 
 static bool is_undefined(LLVMValueRef value) {
   if (!LLVMIsAConstant(value) || LLVMIsAGlobalValue(value))
@@ -13,19 +13,19 @@ static bool is_undefined(LLVMValueRef value) {
   return LLVMIsUndef(value) || (LLVMIsNull(value) && value_type_kind(value) == LLVMPointerTypeKind);
 }
 
-static bool is_divisor(LLVMValueRef instruction, unsigned index) {
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-  return index == 1 &&
-         (opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem);
-}
-
 static LLVMValueRef constant_for(LLVMValueRef instruction, unsigned index, unsigned variant) {
   LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, index));
+  if (variant == INNER) {
+    LLVMValueRef inner = LLVMGetOperand(LLVMGetOperand(instruction, index), 0);
+    return LLVMTypeOf(inner) == type ? inner : NULL;
+  }
   if (variant == ONE)
     return constant_one(type);
-  return LLVMGetTypeKind(type) == LLVMPointerTypeKind || is_divisor(instruction, index)
-             ? NULL
-             : LLVMConstNull(type);
+  // An atomic operation that changes nothing is another operation to the compiler.
+  bool is_odd =
+      LLVMGetTypeKind(type) == LLVMPointerTypeKind || is_divisor(instruction, index) ||
+      (LLVMIsAAtomicRMWInst(instruction) && !is_undefined(LLVMGetOperand(instruction, index)));
+  return is_odd ? NULL : LLVMConstNull(type);
 }
 
 static void list_operands(struct edit *edit, struct sites *sites, enum replacement variant,
@@ -77,8 +77,8 @@ static bool can_be_simpler(LLVMValueRef operand, enum replacement variant) {
   if (!LLVMIsAConstant(operand) || LLVMIsAGlobalValue(operand) || LLVMIsNull(operand) ||
       is_undefined(operand))
     return false;
-  if (variant == ZERO)
-    return true;
+  if (variant == ZERO || variant == INNER)
+    return variant == ZERO || LLVMIsAConstantExpr(operand);
   // A small number reads better than another argument.
   enum { SMALL = 64 };
   if (variant == ARGUMENT && LLVMIsAConstantInt(operand))
@@ -93,6 +93,7 @@ void list_constants(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ZERO, can_be_simpler);
   list_operands(edit, sites, ONE, can_be_simpler);
   list_operands(edit, sites, ARGUMENT, can_be_simpler);
+  list_operands(edit, sites, INNER, can_be_simpler);
 }
 
 void apply_constants(struct edit *edit, const struct sites *chosen) {

@@ -43,6 +43,27 @@ void apply_equal_arguments(struct edit *edit, const struct sites *chosen) {
   }
 }
 
+// An argument reads better than a constant, but a constant may let other instructions fold away.
+void list_constant_arguments(struct edit *edit, struct sites *sites) {
+  enum { NOTHING_TO_FOLD = 4 };
+  FOR_FUNCTIONS(function, edit->unit->module) {
+    if (body_size(function) <= NOTHING_TO_FOLD || !signature_can_change(function))
+      continue;
+    for (int is_one = 0; is_one <= 1; is_one++) {
+      FOR_ARGUMENTS(argument, function) {
+        LLVMTypeRef type = LLVMTypeOf(argument);
+        LLVMValueRef constant = is_one ? constant_one(type) : LLVMConstNull(type);
+        if (constant && type_is_data(type) && may_be_constant(argument, !is_one))
+          ADD_SITE(sites, .value = argument, .other = constant);
+      }
+    }
+  }
+}
+
+void apply_constant_arguments(struct edit *edit, const struct sites *chosen) {
+  apply_equal_arguments(edit, chosen);
+}
+
 enum { NOTHING, MEMBER, EARLIER };
 enum { MAX_EARLIER_VALUES = 16 };
 

@@ -95,28 +95,45 @@ void apply_globals(struct edit *edit, const struct sites *chosen) {
   apply_functions(edit, chosen);
 }
 
-enum { DECLARED, ZEROED };
+enum { DECLARED, ZEROED, ONE_MEMBER, INITIALIZER_EDITS };
+enum { MAX_MEMBERS = 16 };
+
+static void list_initializer(struct sites *sites, LLVMValueRef global, unsigned variant) {
+  LLVMValueRef value = LLVMGetInitializer(global);
+  if (!value || LLVMGetLinkage(global) == LLVMAppendingLinkage)
+    return;
+  if (variant == DECLARED || (variant == ZEROED && !LLVMIsNull(value) && !LLVMIsUndef(value)))
+    ADD_SITE(sites, .value = global, .variant = variant);
+  bool is_aggregate = LLVMIsAConstantStruct(value) || LLVMIsAConstantArray(value);
+  for (unsigned i = 0;
+       variant == ONE_MEMBER && is_aggregate && i < operand_count(value) && i < MAX_MEMBERS; i++)
+    if (!LLVMIsNull(LLVMGetOperand(value, i)))
+      ADD_SITE(sites, .value = global, .variant = variant, .index = i);
+}
 
 void list_initializers(struct edit *edit, struct sites *sites) {
-  for (unsigned variant = DECLARED; variant <= ZEROED; variant++) {
-    FOR_GLOBALS(global, edit->unit->module) {
-      LLVMValueRef value = LLVMGetInitializer(global);
-      if (value && LLVMGetLinkage(global) != LLVMAppendingLinkage &&
-          (variant == DECLARED || !(LLVMIsNull(value) || LLVMIsUndef(value))))
-        ADD_SITE(sites, .value = global, .variant = variant);
-    }
-  }
+  for (unsigned variant = 0; variant < INITIALIZER_EDITS; variant++)
+    FOR_GLOBALS(global, edit->unit->module)
+      list_initializer(sites, global, variant);
 }
 
 void apply_initializers(struct edit *edit, const struct sites *chosen) {
   struct values declared = {0};
+  struct map edited = {0};
   FOR_SITES(site, chosen) {
+    if (map_get(&edited, site->value))
+      continue;
+    map_put(&edited, site->value, true);
     if (site->variant == DECLARED)
       ARRAY_PUSH(declared, site->value);
-    else
+    else if (site->variant == ZEROED)
       LLVMSetInitializer(site->value, LLVMConstNull(LLVMGlobalGetValueType(site->value)));
+    else
+      symbols_shrink_variable(edit, site->value,
+                              LLVMGetOperand(LLVMGetInitializer(site->value), site->index));
   }
   symbols_remove_initializers(edit, &declared);
+  map_free(&edited);
   free(declared.items);
 }
 

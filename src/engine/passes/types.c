@@ -34,7 +34,7 @@ static void offer_shorter(struct edit *edit, struct sites *sites, const char *se
     below *= 2;
   const unsigned long lengths[] = {shortest, is_vector ? 3 : 0, below};
   for (size_t i = 0, last = 0; i < COUNT_OF(lengths); i++) {
-    if (lengths[i] <= last || lengths[i] >= length)
+    if (lengths[i] <= last || lengths[i] < shortest || lengths[i] >= length)
       continue;
     char *shorter = sequence_with_length(sequence, last = lengths[i]);
     offer(edit, sites, sequence, shorter);
