@@ -36,14 +36,14 @@ libdriver_a_SOURCES = \
   src/oracle/words.c src/oracle/words.h src/pool/alarm.c src/pool/alarm.h src/pool/cancel.c \
   src/pool/cancel.h src/pool/engine.c src/pool/engine.h src/pool/job.c src/pool/job.h \
   src/pool/pool.c src/pool/pool.h src/pool/processors.c src/pool/processors.h \
-  src/pool/program.c src/pool/program.h src/pool/workspace.c src/pool/workspace.h \
-  src/search/schedule.c src/search/schedule.h src/search/search.c src/search/search.h \
-  src/reduce/descent.c src/reduce/descent.h src/reduce/finding.c src/reduce/finding.h \
-  src/reduce/judge.c src/reduce/judge.h src/reduce/keeper.c src/reduce/keeper.h \
-  src/reduce/leftovers.c src/reduce/leftovers.h src/reduce/reduction.c src/reduce/reduction.h \
-  src/reduce/settings.h src/reduce/survey.c src/reduce/survey.h src/reduce/verdict.c \
-  src/reduce/verdict.h src/report/json.c src/report/json.h src/report/result.c \
-  src/report/result.h
+  src/pool/program.c src/pool/program.h src/pool/standby.c src/pool/standby.h \
+  src/pool/workspace.c src/pool/workspace.h src/search/schedule.c src/search/schedule.h \
+  src/search/search.c src/search/search.h src/reduce/descent.c src/reduce/descent.h \
+  src/reduce/finding.c src/reduce/finding.h src/reduce/judge.c src/reduce/judge.h \
+  src/reduce/keeper.c src/reduce/keeper.h src/reduce/leftovers.c src/reduce/leftovers.h \
+  src/reduce/reduction.c src/reduce/reduction.h src/reduce/settings.h src/reduce/survey.c \
+  src/reduce/survey.h src/reduce/verdict.c src/reduce/verdict.h src/report/json.c \
+  src/report/json.h src/report/result.c src/report/result.h
 
 libsupport_a_SOURCES = \
   src/support/clock.h src/support/ending.h src/support/error.h src/support/file.c \

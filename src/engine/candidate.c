@@ -42,6 +42,14 @@ const struct sites *candidate_sites(struct subject *subject, enum pass_id pass) 
   return &subject->sites[pass];
 }
 
+void candidate_forget_sites(struct subject *subject) {
+  for (size_t pass = 0; pass < PASS_COUNT; pass++) {
+    free(subject->sites[pass].items);
+    subject->sites[pass] = (struct sites){0};
+  }
+  subject->listed = 0;
+}
+
 struct ranked_text {
   uintptr_t rank;
   const char *begin, *end;
@@ -95,7 +103,7 @@ static void rename_all(LLVMModuleRef module) {
 }
 
 static bool is_enabled(const struct subject *subject, enum pass_id pass) {
-  return (subject->settings.is.passes & PASS_BIT(pass)) != 0;
+  return (subject->settings.is.policy.passes & PASS_BIT(pass)) != 0;
 }
 
 static void tidy_module(struct subject *subject, struct edit *edit) {

@@ -12,9 +12,11 @@ struct subject {
   struct module_facts facts;
   struct sites sites[PASS_COUNT];
   uint64_t listed;
+  bool keeps_use_order;
 };
 
 const struct sites *candidate_sites(struct subject *subject, enum pass_id pass);
+void candidate_forget_sites(struct subject *subject);
 // Replaces the subject's unit and facts with the candidate's. False if that is not valid IR.
 bool candidate_make(struct subject *subject, enum pass_id pass, const struct site_range *ranges,
                     size_t range_count, char **error);

@@ -42,7 +42,7 @@ static void print_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
   LLVMDisposeMessage(description);
   errors->seen |= severity == LLVMDSError;
   if (errors->seen && errors->end_at_first)
-    abort(); // the stack dump names the function, which the message may not
+    crash_abort();
 }
 
 // What llc and opt do to a module between reading and compiling it.
@@ -115,7 +115,7 @@ bool compile_check_pipeline(const struct target *target, char **error) {
   return !problem || FAIL(error, "-passes: %s", LLVMGetErrorMessage(problem));
 }
 
-void compile_and_end(const struct target *target, const struct unit *unit,
+void compile_and_end(struct target *target, const struct unit *unit,
                      const struct request *request) {
   struct errors errors = {.end_at_first = request->is.stops_at_error};
   LLVMContextSetDiagnosticHandler(unit->context, print_diagnostic, &errors);
@@ -133,8 +133,13 @@ void compile_and_end(const struct target *target, const struct unit *unit,
   }
 
   const char *last_pass = verifies ? "stack-protector" : request->stop_after;
-  if (*last_pass)
+  if (*last_pass && !target->stops_early) // a process that stays is always asked for the same
     target_set_option(xformat("-stop-after=%s", last_pass));
+  target->stops_early = *last_pass;
+  FOR_FUNCTIONS(function, unit->module)
+    if (attribute_find(function, SLOT_FUNCTION, "optnone"))
+      crash_forbid_recovery(); // selection lowers the machine's level, and a jump would not restore
+                               // it
   crash_watch(verifies ? NULL : unit->module);
   LLVMMemoryBufferRef output = emit(target, unit->module);
   if (verifies)

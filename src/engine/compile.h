@@ -7,7 +7,7 @@
 
 #include "engine/unit.h"
 
-_Noreturn void compile_and_end(const struct target *target, const struct unit *unit,
+_Noreturn void compile_and_end(struct target *target, const struct unit *unit,
                                const struct request *request);
 // Compiles a small function, so that children find tables built and symbols bound.
 void compile_warm_up(struct target *target, const char *triple, const char *gpu);

@@ -39,17 +39,29 @@ static struct {
   size_t output_length;
   void *frames[MAX_FRAMES];
   int first_frame, frame_count;
-  bool timed_out, ending;
+  bool timed_out, ending, recovers, is_unsound;
+  sigjmp_buf *resume;
 } state = {.channel = -1};
 
-static _Noreturn void send_and_exit(void) {
+static _Noreturn void send_last_reply(void) {
+  setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+  state.reply.stays = state.resume != NULL;
   reply_send(state.channel, &state.reply, state.output, state.output_length);
+  if (state.resume)
+    siglongjmp(*state.resume, 1);
   _exit(0);
+}
+
+void crash_end_with(enum reply_kind kind, const char *text) {
+  state.reply = (struct reply_header){.kind = kind};
+  state.output = text;
+  state.output_length = text ? strlen(text) : 0;
+  send_last_reply();
 }
 
 void crash_end(enum ending_kind kind, int code, const char *output, size_t length) {
   if (state.ending) // the verifier tripped over what a crash left behind
-    send_and_exit();
+    send_last_reply();
   state.ending = true;
   state.reply = (struct reply_header){.kind = REPLY_ENDED, .ending = (int)kind, .code = code};
   struct rusage usage;
@@ -59,7 +71,7 @@ void crash_end(enum ending_kind kind, int code, const char *output, size_t lengt
   state.output_length = length;
   if (state.module && kind != ENDING_TIMED_OUT)
     state.reply.left_broken_ir = LLVMVerifyModule(state.module, LLVMReturnStatusAction, NULL);
-  send_and_exit();
+  send_last_reply();
 }
 
 static void print_frames(void) {
@@ -80,6 +92,7 @@ static void print_frames(void) {
 }
 
 static void after_llvm_handler(int signal) {
+  state.resume = NULL;
   if (!state.ending)
     print_frames();
   crash_end(state.timed_out ? ENDING_TIMED_OUT : ENDING_SIGNALLED, signal, NULL, 0);
@@ -88,8 +101,10 @@ static void after_llvm_handler(int signal) {
 // LLVM's handler prints the running pass, restores the handlers that it found, and then either
 // returns or raises the signal again. Both ways lead to after_llvm_handler().
 static void before_llvm_handler(int signal, siginfo_t *info, void *context) {
-  if (state.ending)
-    send_and_exit();
+  state.resume = NULL;
+  // After a jump out of LLVM, its list of running passes points into dead frames.
+  if (state.ending || state.recovers)
+    after_llvm_handler(signal);
   if (signal != SIGABRT) {
     state.frame_count = backtrace(state.frames, MAX_FRAMES);
     for (int i = 0; i < state.frame_count && !state.first_frame; i++)
@@ -108,13 +123,20 @@ static void on_deadline(int signal) {
 
 static void on_llvm_exit(int status, void *unused) {
   (void)unused;
+  state.resume = NULL;
   crash_end(ENDING_EXITED, status, NULL, 0);
 }
 
-// Some fatal errors would exit without a stack dump; aborting names the pass for all.
+// The stack dump names the pass and the function, which the message may not.
+void crash_abort(void) {
+  if (state.recovers && !state.is_unsound)
+    crash_end(ENDING_SIGNALLED, SIGABRT, NULL, 0);
+  abort();
+}
+
 void crash_fatal_error(const char *reason) {
   dprintf(STDERR_FILENO, "LLVM ERROR: %s\n", reason);
-  abort();
+  crash_abort();
 }
 
 static void handle(int signal, struct sigaction action, struct sigaction *old) {
@@ -145,8 +167,16 @@ void crash_install(void) {
   on_exit(on_llvm_exit, NULL);
 }
 
-void crash_report_to(int channel) {
+void crash_begin_job(int channel, sigjmp_buf *resume, bool recovers) {
   state.channel = channel;
+  state.resume = resume;
+  state.recovers = recovers;
+  state.module = NULL;
+  state.ending = state.is_unsound = false;
+}
+
+void crash_forbid_recovery(void) {
+  state.is_unsound = true;
 }
 
 void crash_watch(LLVMModuleRef module) {

@@ -1,18 +1,26 @@
-// The end of an engine process. Whether LLVM returns, exits, aborts, faults or runs out of time,
-// the process prints what llc would, sends one REPLY_ENDED, and is gone.
+// The end of a job. Whether LLVM returns, exits, aborts, faults or runs out of time, the process
+// prints what llc would and sends one last reply. Then it is gone, unless it may resume.
 #pragma once
 
 #include "support/ending.h"
+#include "support/protocol.h"
 
 #include <llvm-c/Core.h>
+#include <setjmp.h>
 
 void crash_install(void);
-// Where REPLY_ENDED goes; -1 for nowhere.
-void crash_report_to(int channel);
+// Begins a job, whose last reply goes to the channel; -1 is nowhere. If `resume` is not NULL, a job
+// that ends in good order jumps there; and with `recovers`, so does one that ends in a fatal error.
+void crash_begin_job(int channel, sigjmp_buf *resume, bool recovers);
+// A fatal error in this job ends the process after all.
+void crash_forbid_recovery(void);
 // The module being compiled, to be verified at the end; see compile.h.
 void crash_watch(LLVMModuleRef module);
 // Zero means no limit.
 void crash_limit(double seconds, uint64_t memory_mb, uint64_t stack_kb);
 
 _Noreturn void crash_end(enum ending_kind kind, int code, const char *output, size_t length);
+_Noreturn void crash_end_with(enum reply_kind kind, const char *text);
 _Noreturn void crash_fatal_error(const char *reason);
+// Ends a compile that has printed its error.
+_Noreturn void crash_abort(void);

@@ -17,11 +17,6 @@ static void reply(int channel, struct reply_header header, const char *text) {
   reply_send(channel, &header, text, text ? strlen(text) : 0);
 }
 
-static _Noreturn void reply_and_exit(int channel, enum reply_kind kind, const char *text) {
-  reply(channel, (struct reply_header){.kind = kind}, text);
-  _exit(0);
-}
-
 // The kernel kills this process when the driver closes the pipe, even if the driver was killed.
 static void hold_lifeline(int lifeline) {
   fcntl(lifeline, F_SETOWN, getpid());
@@ -40,86 +35,121 @@ static const char *first_function_gpu(LLVMModuleRef module) {
   return "";
 }
 
-static void load(struct subject *subject, const struct request *request, int channel) {
+static bool load(struct subject *subject, const struct request *request, char **error) {
+  candidate_forget_sites(subject);
   subject->settings = *request;
-  if (request->is.keeps_use_order)
+  if (request->is.policy.keeps_use_order && !subject->keeps_use_order)
     target_set_option("-preserve-ll-uselistorder");
+  subject->keeps_use_order |= request->is.policy.keeps_use_order;
   struct unit *unit = &subject->unit;
-  char *error = NULL;
   if (!unit_read(unit, &subject->target, request->module.data, request->module.length,
-                 request->is.is_printed, &error) ||
+                 request->is.is_printed, error) ||
       (!request->is.is_printed &&
-       (!unit_verify(unit, &error) || !compile_check_pipeline(&subject->target, &error))))
-    reply_and_exit(channel, REPLY_REFUSED, error);
-  candidate_measure(subject);
-  reply(channel, (struct reply_header){.kind = REPLY_LOADED, .facts = subject->facts},
-        xformat("%s\n%s", unit->triple, first_function_gpu(unit->module)));
+       (!unit_verify(unit, error) || !compile_check_pipeline(&subject->target, error))))
+    return false;
+  if (request->is.is_measured)
+    subject->facts = request->is.facts;
+  else
+    candidate_measure(subject);
+  return true;
+}
+
+static void announce_module(const struct subject *subject, int channel) {
+  char *names = xformat("%s\n%s", subject->unit.triple, first_function_gpu(subject->unit.module));
+  reply(channel, (struct reply_header){.kind = REPLY_LOADED, .facts = subject->facts}, names);
+  free(names);
 }
 
 static void edit(struct subject *subject, const struct request *request, int channel) {
   struct size before = subject->facts.size;
   char *error = NULL;
   if (!candidate_make(subject, request->is.pass, request->sites, request->site_ranges, &error))
-    reply_and_exit(channel, REPLY_INVALID, error);
+    crash_end_with(REPLY_INVALID, error);
   if (!request->is.may_grow && size_compare(&subject->facts.size, &before) >= 0)
-    reply_and_exit(channel, REPLY_NOT_SMALLER, NULL);
+    crash_end_with(REPLY_NOT_SMALLER, NULL);
   reply(channel, (struct reply_header){.kind = REPLY_EDITED, .facts = subject->facts},
         subject->unit.text);
+  if (request->is.stays && !go_ahead_receive(channel))
+    crash_end(ENDING_NOT_RUN, 0, NULL, 0);
 }
 
-// Returns only if the job is to serve. A job's memory lasts as long as its process.
-static void do_job(struct subject *subject, int channel) {
-  struct request request;
-  if (!request_receive(channel, &request, &(struct text){0}))
-    _exit(0);
-  crash_report_to(channel);
+static void prepare(struct subject *subject, const struct request *request, int channel) {
   char *error = NULL;
   bool unknown = false;
-  if (request.is.configures && !target_configure(&subject->target, &request, &unknown, &error))
-    reply_and_exit(channel, unknown ? REPLY_UNKNOWN_FLAG : REPLY_REFUSED, error);
-  if (request.is.warms)
-    compile_warm_up(&subject->target, request.triple, request.gpu);
-  if (request.is.loads)
-    load(subject, &request, channel);
-  if (request.is.edits)
-    edit(subject, &request, channel);
+  if (request->is.configures && !target_configure(&subject->target, request, &unknown, &error))
+    crash_end_with(unknown ? REPLY_UNKNOWN_FLAG : REPLY_REFUSED, error);
+  if (request->is.warms)
+    compile_warm_up(&subject->target, request->triple, request->gpu);
+  if (request->is.loads && !load(subject, request, &error))
+    crash_end_with(REPLY_REFUSED, error);
+  if (request->is.loads && !request->is.is_measured)
+    announce_module(subject, channel);
+  if (request->is.edits)
+    edit(subject, request, channel);
+}
 
-  switch (request.is.action) {
-  case ACTION_SERVE:
-    crash_report_to(-1);
-    reply(channel, (struct reply_header){.kind = REPLY_SERVING}, NULL);
-    return;
-  case ACTION_COMPILE:
-  case ACTION_VERIFY:
-    compile_and_end(&subject->target, &subject->unit, &request);
-  case ACTION_WRITE_BITCODE: {
+static _Noreturn void act(struct subject *subject, const struct request *request) {
+  if (request->is.action == ACTION_COMPILE || request->is.action == ACTION_VERIFY)
+    compile_and_end(&subject->target, &subject->unit, request);
+  if (request->is.action == ACTION_WRITE_BITCODE) {
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(subject->unit.module);
     crash_end(ENDING_EXITED, 0, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
   }
-  case ACTION_LIST_GPUS:
-    compile_list_gpus(request.triple);
-    break;
-  case ACTION_EDIT:
-    break;
-  }
+  if (request->is.action == ACTION_LIST_GPUS)
+    compile_list_gpus(request->triple);
   crash_end(ENDING_EXITED, 0, NULL, 0);
 }
 
-// Done in the server itself, so that every child inherits the list.
-static void send_sites(struct subject *subject, int channel) {
+// Returns only if the job is to serve. Nothing is freed: a job's memory lasts as long as its
+// process, which therefore stays only until it has grown by so much.
+static void do_jobs(struct subject *subject, int channel) {
+  enum { MAX_GROWTH_BYTES = 16 << 20, MAX_JOBS = 256 };
+  const char *const first_heap_end = sbrk(0);
+  volatile unsigned jobs = 0;
+  sigjmp_buf resume;
+  sigsetjmp(resume, false);
+
   struct request request;
-  struct text frame = {0}, body = {0};
-  if (request_receive(channel, &request, &frame)) {
-    const struct sites *sites = candidate_sites(subject, request.is.pass);
-    for (size_t i = 0; i < sites->count; i++)
-      text_append(&body, (const char *)&sites->items[i].weight, sizeof(uint32_t));
-    for (size_t i = 0; i < sites->count && sites->items[i].label; i++)
-      text_append(&body, sites->items[i].label, strlen(sites->items[i].label) + 1);
-    reply_send(channel, &(struct reply_header){.kind = REPLY_SITES, .count = sites->count},
-               body.data, body.length);
-  }
-  text_free(&frame);
+  if (!request_receive(channel, &request, &(struct text){0}))
+    _exit(0);
+  bool stays =
+      request.is.stays && ++jobs < MAX_JOBS && (char *)sbrk(0) - first_heap_end < MAX_GROWTH_BYTES;
+  lseek(STDERR_FILENO, 0, SEEK_SET);
+  crash_begin_job(channel, stays ? &resume : NULL, request.is.recovers);
+  prepare(subject, &request, channel);
+  if (request.is.action != ACTION_SERVE)
+    act(subject, &request);
+  crash_begin_job(-1, NULL, false);
+  reply(channel, (struct reply_header){.kind = REPLY_SERVING}, NULL);
+}
+
+// Sites are listed in the server itself, so that every child inherits the list.
+static void send_sites(struct subject *subject, enum pass_id pass, int channel) {
+  const struct sites *sites = candidate_sites(subject, pass);
+  struct text body = {0};
+  for (size_t i = 0; i < sites->count; i++)
+    text_append(&body, (const char *)&sites->items[i].weight, sizeof(uint32_t));
+  for (size_t i = 0; i < sites->count && sites->items[i].label; i++)
+    text_append(&body, sites->items[i].label, strlen(sites->items[i].label) + 1);
+  reply_send(channel, &(struct reply_header){.kind = REPLY_SITES, .count = sites->count}, body.data,
+             body.length);
   text_free(&body);
+}
+
+static void answer_inline(struct subject *subject, int channel) {
+  struct request request;
+  struct text frame = {0};
+  char *error = NULL;
+  if (!request_receive(channel, &request, &frame))
+    return;
+  if (!request.is.loads) {
+    send_sites(subject, request.is.pass, channel);
+    text_free(&frame);
+    return;
+  }
+  unit_free(&subject->unit);
+  if (!load(subject, &request, &error))
+    _exit(0); // the driver starts another server, and hears the reason from that
 }
 
 void server_run(int control) {
@@ -127,14 +157,14 @@ void server_run(int control) {
   enum call call;
   int descriptors[CALL_DESCRIPTORS];
   for (size_t count; (count = call_receive(control, &call, descriptors));) {
-    if (call == CALL_LIST) {
-      send_sites(&subject, descriptors[CALL_CHANNEL]);
+    if (call == CALL_INLINE) {
+      answer_inline(&subject, descriptors[CALL_CHANNEL]);
     } else if (fork() == 0) {
       close(control);
       hold_lifeline(descriptors[CALL_LIFELINE]);
       dup2(descriptors[CALL_DIAGNOSTICS], STDERR_FILENO);
       close(descriptors[CALL_DIAGNOSTICS]);
-      do_job(&subject, descriptors[CALL_CHANNEL]);
+      do_jobs(&subject, descriptors[CALL_CHANNEL]);
       close(descriptors[CALL_CHANNEL]);
       control = descriptors[CALL_CONTROL];
       continue;

@@ -43,12 +43,12 @@ void job_send(const struct job *job, const struct request *request) {
   request_send(job->channel, request); // a failure shows as JOB_GONE
 }
 
-void job_list(struct job *job, const struct server *server, enum pass_id pass) {
+void job_start_inline(struct job *job, const struct server *server, const struct request *request) {
   int channel[2] = {-1, -1};
   if (server->is_open && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0) {
-    request_send(channel[0], &(struct request){.is.pass = pass});
-    call_send(server->control, CALL_LIST, &channel[1], 1);
+    call_send(server->control, CALL_INLINE, &channel[1], 1);
     close(channel[1]);
+    request_send(channel[0], request);
   }
   *job = (struct job){.is_open = true, .channel = channel[0], .diagnostics = -1};
 }

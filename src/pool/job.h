@@ -30,8 +30,8 @@ struct server job_keep_server(struct job *job);
 // Kills the process, if it still lives.
 void job_close(struct job *job);
 
-// Asks a server for a pass's sites. The answer is a job with one reply.
-void job_list(struct job *job, const struct server *server, enum pass_id pass);
+// A job that the server does itself; see CALL_INLINE.
+void job_start_inline(struct job *job, const struct server *server, const struct request *request);
 
 bool server_is_alive(const struct server *server);
 void server_close(struct server *server);

@@ -128,7 +128,11 @@ static void release(struct child *child, enum descriptor slot) {
 
 static bool open_descriptors(struct child *child) {
   const struct program *program = child->program;
-  return (program->input ? hold_input(child, program->input) : hold_null(child, INPUT)) &&
+  bool has_input = program->input ? hold_input(child, program->input)
+                   : program->input_descriptor
+                       ? hold(child, INPUT, fcntl(*program->input_descriptor, F_DUPFD_CLOEXEC, 0))
+                       : hold_null(child, INPUT);
+  return has_input &&
          (program->wants_output ? hold_pipe(child, OUTPUT_READ) : hold_null(child, OUTPUT_WRITE)) &&
          hold_pipe(child, ERRORS_READ) && hold_pipe(child, REFUSAL_READ) &&
          hold_pipe(child, LIFELINE_READ) && hold(child, EXIT_EVENT, eventfd(0, EFD_CLOEXEC));

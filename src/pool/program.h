@@ -7,9 +7,10 @@
 #include <stdatomic.h>
 
 struct program {
-  char *const *arguments;   // the first is looked up in PATH; no shell is involved
-  const struct text *input; // standard input, or NULL for none
-  const char *folder;       // to run in, or NULL
+  char *const *arguments;      // the first is looked up in PATH; no shell is involved
+  const struct text *input;    // standard input, or NULL for none
+  const int *input_descriptor; // or else this one, where the input comes later
+  const char *folder;          // to run in, or NULL
   bool wants_output;
   bool symbolize;            // let a crashing LLVM tool run its slow symbolizer
   double timeout_seconds;    // 0: none

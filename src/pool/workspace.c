@@ -5,7 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ATTEMPTS = 3 };
+enum {
+  ATTEMPTS = 3,
+  SMALL_MODULE_BYTES = 1 << 15, // reading it again costs less than a fork
+  MAX_LOADS_IN_PLACE = 64,      // each leaks a little
+};
 
 enum load_result load_problem(const struct job *job, enum job_event event,
                               const struct reply_header *reply, const struct text *text,
@@ -73,6 +77,7 @@ static enum load_result try_load(struct workspace *workspace, char **message) {
 
 static enum load_result reload(struct workspace *workspace, char **message) {
   server_close(&workspace->holder);
+  workspace->loads_in_place = 0;
   enum load_result result = try_load(workspace, message);
   for (int attempt = 1; attempt < ATTEMPTS && result == LOAD_BROKEN; attempt++) {
     free(*message);
@@ -86,10 +91,61 @@ enum load_result workspace_load(struct workspace *workspace, const struct reques
                                 char **message) {
   workspace->configuration.is.action = ACTION_SERVE;
   workspace->configuration.is.configures = true;
+  bool was_small = workspace_is_small(workspace);
   workspace->load = *load;
   workspace->load.is.action = ACTION_SERVE;
   workspace->load.is.loads = true;
-  return reload(workspace, message);
+  if (!was_small || !workspace_is_small(workspace) || !server_is_alive(&workspace->holder) ||
+      workspace->loads_in_place++ == MAX_LOADS_IN_PLACE)
+    return reload(workspace, message);
+  struct job job;
+  job_start_inline(&job, &workspace->holder, &workspace->load);
+  job_close(&job); // later calls wait in line behind it
+  return LOAD_DONE;
+}
+
+bool workspace_is_small(const struct workspace *workspace) {
+  const struct request *load = &workspace->load;
+  return load->is.is_measured && load->module.length <= SMALL_MODULE_BYTES;
+}
+
+void workspace_park(struct workspace *workspace, struct job *job) {
+  pthread_mutex_lock(&workspace->lock);
+  ARRAY_PUSH(workspace->parked, *job);
+  pthread_mutex_unlock(&workspace->lock);
+  job->is_open = false;
+}
+
+void workspace_dismiss_parked(struct workspace *workspace) {
+  while (workspace->parked.count)
+    job_close(&workspace->parked.items[--workspace->parked.count]);
+  free(workspace->parked.items);
+  workspace->parked.items = NULL;
+}
+
+// The one that worked last has the most of LLVM in its page tables.
+static bool unpark(struct workspace *workspace, struct job *job) {
+  pthread_mutex_lock(&workspace->lock);
+  bool found = workspace->parked.count;
+  if (found)
+    *job = workspace->parked.items[--workspace->parked.count];
+  pthread_mutex_unlock(&workspace->lock);
+  return found;
+}
+
+static void send_with_module(const struct workspace *workspace, const struct request *request,
+                             const struct job *job) {
+  const struct request_header *load = &workspace->load.is;
+  struct request whole = *request;
+  whole.is.loads = whole.is.is_measured = true;
+  whole.is.is_printed = load->is_printed;
+  whole.is.facts = load->facts;
+  whole.is.policy = load->policy;
+  whole.module = workspace->load.module;
+  whole.function = workspace->load.function;
+  whole.operation = workspace->load.operation;
+  whole.subject = workspace->load.subject;
+  job_send(job, &whole);
 }
 
 // Some flags crash on any function. The warm session is then dead, and the plain one serves.
@@ -113,6 +169,10 @@ static void ensure_holder(struct workspace *workspace) {
 
 void workspace_start_job(struct workspace *workspace, const struct request *request,
                          struct job *job) {
+  if (request->is.stays && unpark(workspace, job)) {
+    send_with_module(workspace, request, job);
+    return;
+  }
   ensure_holder(workspace);
   job_open(job, &workspace->holder);
   job_send(job, request);
@@ -124,7 +184,7 @@ bool workspace_list(struct workspace *workspace, enum pass_id pass, struct site_
   for (int attempt = 0; attempt < ATTEMPTS && event == JOB_GONE; attempt++) {
     struct job job;
     ensure_holder(workspace);
-    job_list(&job, &workspace->holder, pass);
+    job_start_inline(&job, &workspace->holder, &(struct request){.is.pass = pass});
     event = job_next(&job, 0, workspace->cancel, &reply, &listing->reply);
     job_close(&job);
   }
@@ -139,6 +199,7 @@ void site_listing_labels(const struct site_listing *listing, struct list *labels
 }
 
 void workspace_close(struct workspace *workspace) {
+  workspace_dismiss_parked(workspace);
   server_close(&workspace->holder);
   server_close(&workspace->warm_session);
   server_close(&workspace->session);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "pool/engine.h"
+#include "support/memory.h"
 
 enum load_result {
   LOAD_DONE,
@@ -18,7 +19,10 @@ struct workspace {
   struct request configuration; // its flags are borrowed
   struct request load;          // its module and hints are borrowed
   struct server session, warm_session, holder;
-  // Of the current module.
+  unsigned loads_in_place;
+  pthread_mutex_t lock;     // of `parked`; all zeros, as glibc's initializer is
+  ARRAY(struct job) parked; // children that stayed, and wait for a test
+  // Of the last module that was not measured before.
   struct module_facts facts;
   char *triple, *function_gpu;
 };
@@ -36,6 +40,12 @@ void workspace_warm_up(struct workspace *workspace);
 // Starts a job on the current module.
 void workspace_start_job(struct workspace *workspace, const struct request *request,
                          struct job *job);
+// Whether the current module is one for which children are worth keeping.
+bool workspace_is_small(const struct workspace *workspace);
+// Keeps a child that stayed, for a later job that asks to stay. Safe in any thread.
+void workspace_park(struct workspace *workspace, struct job *job);
+// Call before the tests change in kind: a child keeps the options of its first.
+void workspace_dismiss_parked(struct workspace *workspace);
 // False if the engine died over it; the listing is empty then.
 bool workspace_list(struct workspace *workspace, enum pass_id pass, struct site_listing *listing);
 void workspace_close(struct workspace *workspace);

@@ -22,15 +22,16 @@ static const struct cancel *cancel_of(const struct descent *descent) {
 
 static bool load_current(struct descent *descent) {
   const struct specimen *current = &descent->current;
-  struct request load = {.is = {.is_printed = current->is_printed,
-                                .keeps_use_order = descent->keeps_use_order,
-                                .guards = descent->guards,
-                                .passes = descent->passes,
-                                .anonymizes = descent->judge.settings->anonymizes},
-                         .module = current->text,
-                         .function = current->failure.function,
-                         .operation = current->failure.operation,
-                         .subject = current->failure.subject};
+  struct request load = {
+      .is = {.is_printed = current->is_printed,
+             .is_measured = true,
+             .facts = current->facts,
+             .policy = {descent->guards, descent->passes, descent->judge.settings->anonymizes,
+                        descent->keeps_use_order}},
+      .module = current->text,
+      .function = current->failure.function,
+      .operation = current->failure.operation,
+      .subject = current->failure.subject};
   double started = clock_seconds();
   enum load_result result = workspace_load(descent->workspace, &load, &descent->error);
   descent->statistics->load_seconds += clock_seconds() - started;
@@ -59,7 +60,9 @@ bool descent_begin_at(struct descent *descent, const struct specimen *specimen) 
   specimen_free(&descent->current);
   descent->current = copy;
   note_milestone(descent);
-  map_free(&descent->rejections.verdicts); // the judge may be another now
+  // The judge may be another now.
+  map_free(&descent->rejections.verdicts);
+  workspace_dismiss_parked(descent->workspace);
   return load_current(descent);
 }
 
@@ -184,6 +187,14 @@ static void release_trial(void *context, struct trial *trial) {
   pool_abandon(descent->pool, &candidate->task);
 }
 
+// A test that takes shortcuts prints no stack dump.
+static void inherit(char **field, const char *earlier) {
+  if (**field)
+    return;
+  free(*field);
+  *field = xstrdup(earlier);
+}
+
 static bool accept_trial(void *context, struct trial *trial) {
   struct descent *descent = context;
   struct specimen *winner = &((struct candidate *)trial->work)->test.specimen;
@@ -191,6 +202,10 @@ static bool accept_trial(void *context, struct trial *trial) {
   pass->kept++;
   if (winner->facts.instructions < descent->current.facts.instructions)
     pass->instructions_removed += descent->current.facts.instructions - winner->facts.instructions;
+  if (winner->has_failure && descent->current.has_failure) {
+    inherit(&winner->failure.pass, descent->current.failure.pass);
+    inherit(&winner->failure.function, descent->current.failure.function);
+  }
   specimen_free(&descent->current);
   descent->current = *winner;
   *winner = (struct specimen){0};

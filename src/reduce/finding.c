@@ -2,6 +2,7 @@
 
 #include "pool/program.h"
 #include "reduce/survey.h"
+#include "reduce/verdict.h"
 #include "support/clock.h"
 #include "support/error.h"
 #include "support/flags.h"
@@ -117,6 +118,8 @@ static size_t plan_attempts(const struct hunt *hunt, struct attempt **attempts) 
 
 static void clear_attempt(struct finding *finding) {
   workspace_close(&finding->workspace);
+  standby_free(finding->standby);
+  finding->standby = NULL;
   command_free(&finding->command);
   list_free(&finding->notes);
   free(finding->program);
@@ -197,6 +200,10 @@ static void record_refusal(struct hunt *hunt, const char *message, bool is_break
 static bool open_attempt(struct hunt *hunt, const struct attempt *attempt) {
   struct finding *finding = hunt->finding;
   set_up_judge(hunt, attempt);
+  // Where the release and the flags are certain, it loads while the engine does.
+  if (hunt->goal == GOAL_REDUCE && asked_llvm(hunt->settings) && hunt->settings->has_command &&
+      hunt->settings->jobs > 1)
+    finding->standby = verdict_start_standby(&finding->judge);
   double started = clock_seconds();
   char *message = NULL;
   enum load_result result = load_input(hunt, &message);
@@ -383,6 +390,8 @@ enum finding_status finding_find(const struct settings *settings, const char *pa
     found = try_attempt(&hunt, &attempts[i]);
   for (size_t i = 0; i < count && !found && goal == GOAL_REDUCE && !cancel_is_fired(cancel); i++)
     found = try_functions_alone(&hunt, &attempts[i]);
+  if (found && goal == GOAL_REDUCE && !finding->standby)
+    finding->standby = verdict_start_standby(&finding->judge);
   if (found)
     describe_success(&hunt);
   enum finding_status status = found ? FINDING_FAILS : describe_miss(&hunt);

@@ -35,6 +35,7 @@ struct finding {
   uint64_t first_test_memory_kb;
 
   const struct input *input;
+  struct standby *standby;
   struct command command;
   char *program, *triple;
 };

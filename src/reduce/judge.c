@@ -9,6 +9,7 @@
 
 // An engine enforces the timeout itself; these only catch one that cannot.
 static const double compile_grace_seconds = 1, edit_grace_seconds = 30;
+static const double short_test_seconds = 0.01;
 
 void specimen_copy(struct specimen *copy, const struct specimen *specimen) {
   *copy = (struct specimen){.is_printed = specimen->is_printed,
@@ -85,7 +86,15 @@ void judge_take_shortcuts(struct judge *judge, bool for_first_test) {
   enum { SMALL_STACK_KB = 1024 };
   const struct settings *settings = judge->settings;
   judge->stops_at_error = !settings->reads_diagnostics;
-  if (for_first_test || !judge->wanted || judge->command->is_opt)
+  if (for_first_test || !judge->wanted)
+    return;
+  // Whether a stray pointer faults depends on what the process did before; a message does not.
+  enum failure_kind kind = judge->wanted->kind;
+  judge->reuses_children =
+      kind != FAILURE_SEGFAULT && kind != FAILURE_SIGNAL && kind != FAILURE_OUT_OF_MEMORY;
+  judge->skips_stack_dump = judge->reuses_children && judge->stops_at_error &&
+                            kind != FAILURE_STACK_OVERFLOW && kind != FAILURE_HANG;
+  if (judge->command->is_opt)
     return;
   const struct list *flags = &judge->command->flags;
   if (judge->wanted->kind == FAILURE_STACK_OVERFLOW)
@@ -99,7 +108,8 @@ void judge_take_shortcuts(struct judge *judge, bool for_first_test) {
 struct judge judge_without_shortcuts(const struct judge *judge) {
   struct judge plain = *judge;
   plain.stop_after = NULL;
-  plain.stops_at_error = plain.only_verifies = false;
+  plain.stops_at_error = plain.only_verifies = plain.reuses_children = plain.skips_stack_dump =
+      false;
   plain.stack_limit_kb = 0;
   return plain;
 }
@@ -132,6 +142,11 @@ void judge_start_edit(const struct judge *judge, struct workspace *workspace,
                  .is = {.edits = true, .pass = (enum pass_id)trial->pass, .may_grow = may_grow},
                  .sites = trial->ranges,
                  .site_ranges = trial->range_count});
+  if (judge->reuses_children && engine_compiles(judge) && workspace_is_small(workspace)) {
+    test->home = workspace;
+    request.is.stays = true;
+    request.is.recovers = judge->skips_stack_dump;
+  }
   workspace_start_job(workspace, &request, &test->job);
 }
 
@@ -162,13 +177,24 @@ static double deadline_after(const struct judge *judge, double grace_seconds) {
   return judge->timeout_seconds > 0 ? clock_seconds() + judge->timeout_seconds + grace_seconds : 0;
 }
 
+// A child that stays is worth more than the rest of a short test, so that is not cancelled at once.
+static enum job_event next_reply(struct test *test, double deadline, const struct cancel *cancel,
+                                 struct reply_header *reply, struct text *text) {
+  enum job_event event = job_next(&test->job, deadline, cancel, reply, text);
+  if (event == JOB_CANCELLED && test->home &&
+      job_next(&test->job, test->started + short_test_seconds, NULL, reply, text) == JOB_REPLIED)
+    event = JOB_REPLIED;
+  test->child_stayed = event == JOB_REPLIED && reply->stays;
+  return event;
+}
+
 // Waits until the job has read or made its module. Sets a verdict if there is nothing to compile.
 static void await_module(const struct judge *judge, struct test *test,
                          const struct cancel *cancel) {
   struct reply_header reply;
   struct text text = {0};
   enum job_event event =
-      job_next(&test->job, deadline_after(judge, edit_grace_seconds), cancel, &reply, &text);
+      next_reply(test, deadline_after(judge, edit_grace_seconds), cancel, &reply, &text);
   bool replied = event == JOB_REPLIED;
   test->edit_seconds = clock_seconds() - test->started;
   if (replied && reply.kind == REPLY_NOT_SMALLER) {
@@ -191,8 +217,8 @@ static void await_module(const struct judge *judge, struct test *test,
 static bool await_ending(const struct judge *judge, struct test *test,
                          const struct cancel *cancel) {
   struct reply_header reply = {0};
-  enum job_event event = job_next(&test->job, deadline_after(judge, compile_grace_seconds), cancel,
-                                  &reply, &test->ending.output);
+  enum job_event event = next_reply(test, deadline_after(judge, compile_grace_seconds), cancel,
+                                    &reply, &test->ending.output);
   test->ending.kind = event == JOB_REPLIED ? (enum ending_kind)reply.ending
                       : event == JOB_LATE  ? ENDING_TIMED_OUT
                                            : ENDING_NOT_RUN;
@@ -224,10 +250,16 @@ void judge_finish(const struct judge *judge, struct test *test, struct rejection
                   const struct cancel *cancel) {
   if (test->awaits_module)
     await_module(judge, test, cancel);
-  if (!test->verdict)
-    test->verdict = recall(rejections, test->module, VERDICT_UNKNOWN);
+  if (!test->verdict) {
+    test->verdict = cancel_is_fired(cancel) ? VERDICT_NOT_RUN
+                                            : recall(rejections, test->module, VERDICT_UNKNOWN);
+    if (test->home && go_ahead_send(test->job.channel, !test->verdict) && test->verdict)
+      await_ending(judge, test, cancel);
+  }
   bool left_broken_ir =
       !test->verdict && engine_compiles(judge) && await_ending(judge, test, cancel);
+  if (test->child_stayed)
+    workspace_park(test->home, &test->job);
   job_close(&test->job);
   if (test->verdict)
     return;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "oracle/failure.h"
+#include "pool/standby.h"
 #include "pool/workspace.h"
 #include "reduce/settings.h"
 #include "search/search.h"
@@ -30,17 +31,20 @@ struct judge {
   const struct failure *wanted;  // the signature to hold, or NULL for any
   bool wanted_is_foreign;        // it came from another binary, whose stack frames differ
   bool symbolizes;
+  struct standby *standby; // `program`, started early for one test; or NULL
   double timeout_seconds;
   uint64_t memory_limit_mb;
 
   // Ways to the wanted failure that skip work.
   const char *stop_after;
-  bool stops_at_error, only_verifies;
+  bool stops_at_error, only_verifies, reuses_children, skips_stack_dump;
   uint64_t stack_limit_kb;
 };
 
 struct test {
   struct job job;
+  struct workspace *home; // where the child is parked if it stays, or NULL
+  bool child_stayed;
   bool awaits_module;        // the job reads or edits before it compiles
   const struct text *module; // what is judged; a candidate's own text is in `specimen`
   struct specimen specimen;

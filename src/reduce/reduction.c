@@ -12,7 +12,7 @@
 static const double timeout_factor = 10, least_timeout_seconds = 10;
 // What is left for confirming once the user wants the run to end.
 static const double last_moment_seconds = 0.6;
-enum { STABILITY_TESTS = 3, DOUBT_TESTS = 8, FLAKY_TRIES = 4 };
+enum { STABILITY_TESTS = 2, DOUBT_TESTS = 8, FLAKY_TRIES = 4 };
 
 // What --anonymize runs before anything is saved.
 static const uint64_t scrubbing_passes =
@@ -31,6 +31,7 @@ struct run {
   struct alarm last_moment;
   bool is_last_moment;
   char *real_tool;
+  struct standby *standby;
   struct specimen real_start; // the start as the real tool saw it, if that differs
 };
 
@@ -91,7 +92,13 @@ static bool may_be_flaky(const struct run *run) {
 static enum constancy confirm(struct run *run, const struct specimen *specimen) {
   double started = clock_seconds();
   struct judge judge = strictest_judge(run);
-  enum constancy constancy = repeat(run, &judge, specimen, may_be_flaky(run) ? STABILITY_TESTS : 1);
+  struct judge first = judge, own = judge_without_shortcuts(&run->descent.judge);
+  first.standby = run->standby;
+  enum constancy constancy = repeat(run, &first, specimen, 1);
+  if (constancy == ALWAYS && may_be_flaky(run)) {
+    enum constancy again = repeat(run, &own, specimen, STABILITY_TESTS);
+    constancy = again == SOMETIMES || again == NEVER ? SOMETIMES : ALWAYS;
+  }
   if (constancy == NEVER && repeat(run, &judge, specimen, DOUBT_TESTS) < NEVER)
     constancy = SOMETIMES;
   run->reduction->statistics.confirm_seconds += clock_seconds() - started;
@@ -275,6 +282,7 @@ void reduction_run(struct finding *finding, const struct specimen *start,
                   .may_save = true,
                   .rejections.lock = PTHREAD_MUTEX_INITIALIZER},
       .start = start,
+      .standby = finding->standby,
       .reduction = reduction,
       .cancel = &alarm.cancel,
       .real_tool = settings_compile(settings)

@@ -15,21 +15,41 @@ static struct program contained(const struct judge *judge, const struct list *ar
                           .cancel = cancel ? &cancel->is_fired : NULL};
 }
 
-static void run_compiler(const struct judge *judge, struct test *test,
-                         const struct cancel *cancel) {
+static struct list compiler_arguments(const struct judge *judge) {
   struct command command = judge_full_command(judge);
   struct list arguments = {0};
-  bool wants_output = judge->settings->output_regexes.count;
   list_add(&arguments, judge->program);
   list_add_all(&arguments, &command.flags);
   list_add(&arguments, "-o");
-  list_add(&arguments, wants_output ? "-" : "/dev/null");
+  list_add(&arguments, judge->settings->output_regexes.count ? "-" : "/dev/null");
+  command_free(&command);
+  return arguments;
+}
+
+struct standby *verdict_start_standby(const struct judge *judge) {
+  struct judge real = *judge;
+  char *tool = engine_tool(judge->engine, command_tool(judge->command));
+  real.program = tool;
+  struct standby *standby = NULL;
+  if (tool && !judge->program && settings_want_failure(judge->settings)) {
+    struct list arguments = compiler_arguments(&real);
+    standby = standby_start(&arguments, judge->memory_limit_mb);
+    list_free(&arguments);
+  }
+  free(tool);
+  return standby;
+}
+
+static void run_compiler(const struct judge *judge, struct test *test,
+                         const struct cancel *cancel) {
+  if (judge->standby && standby_run(judge->standby, test->module, cancel, &test->ending))
+    return;
+  struct list arguments = compiler_arguments(judge);
   struct program program = contained(judge, &arguments, cancel);
   program.input = test->module;
-  program.wants_output = wants_output;
+  program.wants_output = judge->settings->output_regexes.count;
   program_run(&program, &test->ending);
   list_free(&arguments);
-  command_free(&command);
 }
 
 static bool output_surprises(const struct settings *settings, const struct test *test) {

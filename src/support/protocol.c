@@ -153,3 +153,12 @@ bool reply_send(int channel, const struct reply_header *reply, const char *text,
 bool reply_receive(int channel, struct reply_header *reply, struct text *text) {
   return frame_receive(channel, reply, sizeof *reply, text);
 }
+
+bool go_ahead_send(int channel, bool compiles) {
+  return TEMP_FAILURE_RETRY(send(channel, &compiles, sizeof compiles, MSG_NOSIGNAL)) > 0;
+}
+
+bool go_ahead_receive(int channel) {
+  bool compiles;
+  return receive_all(channel, &compiles, sizeof compiles) && compiles;
+}

@@ -2,7 +2,10 @@
 //
 // An engine is a tree of servers. The root has only loaded LLVM. Asked for a job, a server forks;
 // the child may take flags, then a module, and then either serves in its turn or runs one test.
-// So flags are parsed once for a run, and each module is parsed once for all its tests.
+// So flags are parsed once for a run, and a large module is parsed once for all its tests.
+//
+// For a small module, the fork and its page faults cost several times the compile. So a child may
+// be asked to stay: after a test it waits for another request on the same channel.
 #pragma once
 
 #include "support/list.h"
@@ -13,7 +16,10 @@
 enum { ENGINE_CONTROL_DESCRIPTOR = 3 };
 
 // What a server is sent on its control socket, with the descriptors below.
-enum call { CALL_JOB, CALL_LIST };
+enum call {
+  CALL_JOB,
+  CALL_INLINE, // no fork: the server itself loads the request's module, or lists its pass's sites
+};
 enum {
   CALL_CHANNEL,     // a stream for the request and its replies
   CALL_DIAGNOSTICS, // the child's standard error
@@ -45,6 +51,13 @@ struct module_facts {
   uint64_t functions, instructions;
 };
 
+// What edits of a module may do.
+struct edit_policy {
+  unsigned guards; // enum guard
+  uint64_t passes;
+  bool anonymizes, keeps_use_order;
+};
+
 // The part of a request that travels as it lies in memory.
 struct request_header {
   enum action action;
@@ -54,12 +67,14 @@ struct request_header {
   bool only_edits; // another program compiles: flags that name no target are left alone
   bool warms;      // compile a small function for `triple` and `gpu` first
 
-  bool loads;      // `module`
-  bool is_printed; // an engine printed it
-  bool keeps_use_order;
-  unsigned guards;
-  uint64_t passes;
-  bool anonymizes;
+  bool loads;       // `module`
+  bool is_printed;  // an engine printed it
+  bool is_measured; // `facts` are its own, and no REPLY_LOADED is sent
+  struct module_facts facts;
+  struct edit_policy policy;
+
+  bool stays;    // for another request, if the process is still sound; it then awaits a go-ahead
+  bool recovers; // a fatal error leaves it sound enough, and no stack dump is needed
 
   bool edits; // with `pass` and `sites`
   enum pass_id pass;
@@ -101,6 +116,7 @@ struct reply_header {
   int ending, code;
   uint64_t peak_memory_kb;
   bool left_broken_ir;
+  bool stays;
 };
 
 int size_compare(const struct size *one, const struct size *other);
@@ -111,6 +127,10 @@ size_t call_receive(int control, enum call *call, int descriptors[CALL_DESCRIPTO
 
 bool request_send(int channel, const struct request *request);
 bool request_receive(int channel, struct request *request, struct text *frame);
+
+// After REPLY_EDITED, a child that stays waits to hear whether the candidate is worth compiling.
+bool go_ahead_send(int channel, bool compiles);
+bool go_ahead_receive(int channel);
 
 // Allocates nothing, so that a signal handler may call it.
 bool reply_send(int channel, const struct reply_header *reply, const char *text, size_t length);

@@ -51,7 +51,7 @@ struct change *edit_change(struct edit *edit, LLVMValueRef function);
 void edit_forget(struct edit *edit, LLVMValueRef function);
 
 static inline bool edit_guards(const struct edit *edit, unsigned guards) {
-  return (edit->settings->is.guards & guards) != 0;
+  return (edit->settings->is.policy.guards & guards) != 0;
 }
 
 // A value for a place that needs one; it becomes an argument.

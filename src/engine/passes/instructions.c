@@ -34,7 +34,7 @@ static bool has_computed_input(LLVMValueRef instruction) {
 }
 
 void list_instructions(struct edit *edit, struct sites *sites) {
-  bool cuts_do_the_rest = (edit->settings->is.passes & PASS_BIT(PASS_cuts)) != 0;
+  bool cuts_do_the_rest = (edit->settings->is.policy.passes & PASS_BIT(PASS_cuts)) != 0;
   list_where(edit, sites, cuts_do_the_rest ? has_computed_input : is_removable);
 }
 

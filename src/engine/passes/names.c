@@ -68,7 +68,8 @@ void list_strings(struct edit *edit, struct sites *sites) {
     struct token before = token_at(line), key = before;
     FOR_LINE_TOKENS(token, line) {
       bool is_foreign_value = token_is(before, "=") && !starts_with(key.begin, "\"amdgpu") &&
-                              !starts_with(key.begin, "\"target-") && edit->settings->is.anonymizes;
+                              !starts_with(key.begin, "\"target-") &&
+                              edit->settings->is.policy.anonymizes;
       if (token.kind == TOKEN_STRING && token_length(token) > 3 && !token_is(before, "checksum:") &&
           (is_node || is_foreign_value))
         sites_add_token(sites, token, "\"x\"");

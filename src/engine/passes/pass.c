@@ -5,6 +5,18 @@
 
 enum { MAX_REWRITTEN_BYTES = 1 << 18 };
 
+LLVMValueRef failing_function(const struct edit *edit) {
+  LLVMValueRef found = LLVMGetNamedFunction(edit->unit->module, edit->settings->function);
+  if (found && !LLVMIsDeclaration(found))
+    return found;
+  size_t definitions = 0;
+  FOR_FUNCTIONS(function, edit->unit->module) {
+    definitions += !LLVMIsDeclaration(function);
+    found = LLVMIsDeclaration(function) ? found : function;
+  }
+  return definitions == 1 ? found : NULL;
+}
+
 struct values sites_values(const struct sites *sites) {
   struct values values = {0};
   FOR_SITES(site, sites)

@@ -33,6 +33,9 @@ struct sites {
   for (const struct site *site = (sites)->items; site && site < (sites)->items + (sites)->count; \
        site++)
 
+// The definition that the diagnostics name, or else the only one; or NULL.
+LLVMValueRef failing_function(const struct edit *edit);
+
 struct values sites_values(const struct sites *sites);
 // Reverses the sites from number `first` on, so that uses come before definitions.
 void sites_reverse(struct sites *sites, size_t first);

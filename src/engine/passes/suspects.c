@@ -69,7 +69,7 @@ static struct slice slice_around(LLVMValueRef suspect, unsigned radius) {
 static bool suits(struct edit *edit, LLVMValueRef function, enum style style) {
   if (style == AS_IT_IS)
     return true;
-  if (!(edit->settings->is.passes & PASS_BIT(PASS_tidy)))
+  if (!(edit->settings->is.policy.passes & PASS_BIT(PASS_tidy)))
     return false;
   return style == PLAIN ||
          (!is_kernel(function) && !is_shader(function) && !triple_is_r600(edit->unit->triple) &&
@@ -77,8 +77,8 @@ static bool suits(struct edit *edit, LLVMValueRef function, enum style style) {
 }
 
 void list_suspects(struct edit *edit, struct sites *sites) {
-  LLVMValueRef function = LLVMGetNamedFunction(edit->unit->module, edit->settings->function);
-  if (!function || LLVMIsDeclaration(function) || !has_plain_flow(function))
+  LLVMValueRef function = failing_function(edit);
+  if (!function || !has_plain_flow(function))
     return;
   size_t total = 0;
   FOR_FUNCTIONS(other, edit->unit->module)

@@ -15,8 +15,8 @@ static bool calls_a_definition(LLVMValueRef function) {
 }
 
 void list_focus(struct edit *edit, struct sites *sites) {
-  LLVMValueRef function = LLVMGetNamedFunction(edit->unit->module, edit->settings->function);
-  if (!function || LLVMIsDeclaration(function))
+  LLVMValueRef function = failing_function(edit);
+  if (!function)
     return;
   size_t others = 0;
   FOR_FUNCTIONS(other, edit->unit->module)
@@ -65,9 +65,9 @@ void apply_functions(struct edit *edit, const struct sites *chosen) {
 }
 
 void list_bodies(struct edit *edit, struct sites *sites) {
+  LLVMValueRef named = LLVMGetNamedFunction(edit->unit->module, edit->settings->function);
   FOR_FUNCTIONS(function, edit->unit->module)
-    if (!LLVMIsDeclaration(function) &&
-        function != LLVMGetNamedFunction(edit->unit->module, edit->settings->function))
+    if (!LLVMIsDeclaration(function) && function != named)
       ADD_SITE(sites, .value = function, .weight = body_size(function));
 }
 
