@@ -1,6 +1,137 @@
+// `triage`: many inputs, one report for each bug.
+#include "triage/triage.h"
 #include "cli/commands.h"
+#include "support/error.h"
+#include "support/file.h"
+#include "triage/summary.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char default_folder[] = "triage";
+enum { MAX_TEXT_BYTES = 1 << 28 };
+
+static void add_file_text(struct list *words, const char *path) {
+  struct text text = {0};
+  char *error = NULL;
+  if (!file_is_special(path) && file_read(path, MAX_TEXT_BYTES, &text, &error))
+    list_add(words, text.data);
+  free(error);
+  text_free(&text);
+}
+
+// An oracle does not tell what it holds, so its conditions are read off the command line.
+static struct list conditions_given(void) {
+  static const char *const names[] = {"--oracle", "--match", "--regex", "--reject"};
+  struct list conditions = {0};
+  struct text line = {0};
+  char *error = NULL;
+  file_read("/proc/self/cmdline", MAX_TEXT_BYTES, &line, &error);
+  for (size_t at = 0; at < line.length; at += strlen(line.data + at) + 1) {
+    const char *word = line.data + at;
+    size_t length = strcspn(word, "=");
+    for (size_t i = 0; length > strlen("--") && i < COUNT_OF(names); i++) {
+      if (strncmp(word, names[i], length) != 0)
+        continue;
+      list_adopt(&conditions, xformat("%s %s", names[i], word + length + 1));
+      if (i == 0)
+        add_file_text(&conditions, word + length + 1);
+    }
+  }
+  free(error);
+  text_free(&line);
+  return conditions;
+}
+
+static void show_progress(void *console, const char *line) {
+  console_progress(console, "%s", line);
+}
+
+static void show_reduction(void *context, const char *line, const struct list *notes) {
+  struct console *console = context;
+  if (console->verbosity > 0) {
+    console_say(console, "%s", line);
+    console_notes(console, notes);
+  }
+}
+
+static void print_outcome(struct console *console, const struct batch *batch) {
+  for (size_t i = 0; i < batch->bugs.count; i++) {
+    const struct bug *bug = batch->bugs.items[i];
+    char *title = bug_title(bug);
+    console_say(console, "%s %-5s %5zu  %s%s%s", bug->id, bug->is_new ? "new" : "known",
+                bug->entries.count, title, bug->message ? "\nnot reduced: " : "",
+                bug->message ? bug->message : "");
+    free(title);
+  }
+  char *totals = summary_totals(batch);
+  console_say(console, "%s", totals);
+  console_say(console, "This run examined %zu and reduced %zu: %s/summary.md",
+              (size_t)batch->examined, (size_t)batch->reduced, batch->plan->folder);
+  free(totals);
+}
+
+static bool tell_github(const struct batch *batch, char **error) {
+  struct text annotations = {0}, page = {0};
+  summary_annotations(batch, &annotations);
+  bool ok = file_deliver("-", annotations.data, annotations.length, error);
+  const char *path = getenv("GITHUB_STEP_SUMMARY");
+  if (ok && path && *path) {
+    summary_for_job(batch, &page);
+    text_add(&page, "\n");
+    int descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    ok = (descriptor >= 0 && file_write_all(descriptor, page.data, page.length)) ||
+         FAIL(error, "cannot write the job summary %s: %m", path);
+    if (descriptor >= 0)
+      close(descriptor);
+  }
+  text_free(&annotations);
+  text_free(&page);
+  return ok;
+}
+
+// One bad input stops nothing, but a mistyped flag or a broken engine must not pass for a good
+// night.
+static enum exit_status judge_run(const struct invocation *invocation, const struct batch *batch) {
+  const struct settings *settings = &invocation->options->settings;
+  const struct corpus *corpus = &batch->corpus;
+  bool is_broken = corpus_count(corpus, ENTRY_ERROR) == corpus->count;
+  bool is_refused = corpus_count(corpus, ENTRY_INVALID) == corpus->count &&
+                    (settings->has_command || settings->extra_flags.count);
+  if (corpus->count && (is_broken || is_refused)) {
+    console_error(invocation->console, "no input could be compiled; the first:\n%s",
+                  corpus->items[0].message ? corpus->items[0].message : corpus->items[0].path);
+    return is_broken ? EXIT_BROKEN : EXIT_USAGE;
+  }
+  return batch->plan->known && summary_count_new(batch) ? EXIT_NEW_FAILURE : EXIT_DONE;
+}
 
 enum exit_status command_triage(const struct invocation *invocation) {
-  console_error(invocation->console, "triage is not built yet");
-  return EXIT_USAGE;
+  const struct options *options = invocation->options;
+  struct list conditions = conditions_given();
+  struct plan plan = {.settings = &options->settings,
+                      .paths = &options->inputs,
+                      .conditions = &conditions,
+                      .folder = options->output ? options->output : default_folder,
+                      .clang = options->clang,
+                      .known = options->known,
+                      .shard = options->shard_count ? options->shard : 1,
+                      .shard_count = options->shard_count ? options->shard_count : 1,
+                      .stop = invocation->stop,
+                      .context = invocation->console,
+                      .show_progress = show_progress,
+                      .show_reduction = show_reduction};
+  struct batch batch;
+  enum exit_status status = EXIT_USAGE;
+  if (triage_run(&plan, &batch) && (!options->github || tell_github(&batch, &batch.error))) {
+    print_outcome(invocation->console, &batch);
+    status = judge_run(invocation, &batch);
+  } else {
+    console_error(invocation->console, "%s", batch.error);
+  }
+  triage_free(&batch);
+  list_free(&conditions);
+  return status;
 }

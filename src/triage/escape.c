@@ -1,0 +1,32 @@
+#include "triage/escape.h"
+
+#include "support/printable.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void escape_add(struct text *text, enum escape escape, const char *bytes) {
+  // Other control characters do not get past printable().
+  static const struct {
+    const char *special;
+    bool is_entity;
+  } escapes[] = {[ESCAPE_XML] = {"<>&\"\n\t", true},
+                 [ESCAPE_MARKDOWN] = {"<>&\\`*_[]|~$@\n\t", true},
+                 [ESCAPE_MESSAGE] = {"%\n", false},
+                 [ESCAPE_PROPERTY] = {"%\n:,", false}};
+  char *safe = printable(bytes);
+  for (const char *at = safe; *at;) {
+    size_t plain = strcspn(at, escapes[escape].special);
+    text_append(text, at, plain);
+    at += plain;
+    if (!*at)
+      break;
+    // A backslash keeps Markdown readable as it is, but does not work on white space.
+    if (escape == ESCAPE_MARKDOWN && *at > ' ')
+      text_format(text, "\\%c", *at);
+    else
+      text_format(text, escapes[escape].is_entity ? "&#%d;" : "%%%02X", *at);
+    at++;
+  }
+  free(safe);
+}

@@ -1,0 +1,178 @@
+#include "triage/examination.h"
+
+#include "pool/pool.h"
+#include "report/json.h"
+#include "triage/attempt.h"
+#include "triage/keys.h"
+#include "triage/operations.h"
+#include "triage/subject.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct stage {
+  struct batch *batch;
+  uint64_t judging_key;
+  struct map entries; // by key
+  ARRAY(struct entry *) missing;
+};
+
+static void add_failure(json_t *record, struct subject *subject) {
+  const struct finding *finding = &subject->finding;
+  const struct failure *failure = &finding->specimen.failure;
+  // Not the compiler's message: its addresses differ from run to run.
+  json_object_set_new(record, "failure",
+                      json_pack("{ss ss sb ss ss ss so}", "id", failure->id, "kind",
+                                failure_kind_name(failure->kind), "weak", failure->weak,
+                                "signature", failure->signature, "title", failure->title, "family",
+                                failure->family, "llvm", json_of_bytes(finding->version)));
+  json_object_set_new(record, "instructions",
+                      json_integer((json_int_t)finding->input_facts.instructions));
+  if (!failure->weak)
+    return;
+  struct list operations = subject_operations(subject);
+  json_object_set_new(record, "operations", json_of_list(&operations));
+  json_object_set_new(record, "frames", json_sprintf("%" PRIx64, failure->frames));
+  list_free(&operations);
+}
+
+static json_t *record_of(struct subject *subject) {
+  static const enum entry_status statuses[] = {
+      [FINDING_FAILS] = ENTRY_FAILS,         [FINDING_NO_FAILURE] = ENTRY_NO_FAILURE,
+      [FINDING_TIMED_OUT] = ENTRY_TIMED_OUT, [FINDING_BAD_INPUT] = ENTRY_INVALID,
+      [FINDING_BROKEN] = ENTRY_ERROR,        [FINDING_CANCELLED] = ENTRY_PENDING};
+  const struct specimen *seen = &subject->finding.specimen;
+  enum entry_status status = statuses[subject->status];
+  // Like a hang, it is a bug to reduce only on request: each test could take all the memory.
+  if (status == ENTRY_FAILS && seen->failure.kind == FAILURE_OUT_OF_MEMORY &&
+      !subject->settings.asks_for_failure)
+    status = ENTRY_OUT_OF_MEMORY;
+  json_t *record = json_pack("{ss}", "examined", entry_status_name(status));
+  if (status == ENTRY_FAILS)
+    add_failure(record, subject);
+  else if (status == ENTRY_OUT_OF_MEMORY)
+    json_object_set_new(record, "message",
+                        json_sprintf("the compiler ran out of memory; its limit is %" PRIu64 " MB",
+                                     subject->finding.judge.memory_limit_mb));
+  else if (status != ENTRY_NO_FAILURE)
+    json_object_set_new(record, "message", subject_message(subject));
+  else if (seen->has_failure)
+    json_object_set_new(record, "message",
+                        json_sprintf("fails in another way: %s", seen->failure.signature));
+  return record;
+}
+
+// NULL if the record is not whole.
+static const struct symptom *share_symptom(struct batch *batch, json_t *json) {
+  struct symptom read = {.json = json};
+  int is_weak;
+  if (json_unpack(json, "{ss ss sb ss ss ss ss}", "id", &read.id, "kind", &read.kind, "weak",
+                  &is_weak, "signature", &read.signature, "title", &read.title, "family",
+                  &read.family, "llvm", &read.llvm) != 0 ||
+      !id_is_valid(read.id))
+    return NULL;
+  read.is_weak = is_weak;
+  char *dump = memory_require(json_dumps(json, JSON_COMPACT));
+  uintptr_t hash = hash_bytes(dump, strlen(dump)) | 1;
+  free(dump);
+  pthread_mutex_lock(&batch->lock);
+  if (!map_get_word(&batch->symptom_numbers, hash)) {
+    json_incref(json);
+    ARRAY_PUSH(batch->symptoms, memcpy(xcalloc(1, sizeof read), &read, sizeof read));
+    map_put_word(&batch->symptom_numbers, hash, batch->symptoms.count);
+  }
+  const struct symptom *shared =
+      batch->symptoms.items[map_get_word(&batch->symptom_numbers, hash) - 1];
+  pthread_mutex_unlock(&batch->lock);
+  return shared;
+}
+
+// A fresh result also passes through its record, so it cannot differ from one that is read back.
+static void apply_record(struct batch *batch, struct entry *entry, json_t *record) {
+  const char *name = "", *message = NULL, *frames = "0";
+  json_t *failure = NULL, *operations = NULL;
+  json_int_t instructions = 0;
+  if (json_unpack(record, "{ss s?s s?o s?I s?o s?s}", "examined", &name, "message", &message,
+                  "failure", &failure, "instructions", &instructions, "operations", &operations,
+                  "frames", &frames) != 0)
+    return;
+  enum entry_status status = ENTRY_STATUSES - 1;
+  while (status != ENTRY_PENDING && strcmp(name, entry_status_name(status)) != 0)
+    status--;
+  if (status == ENTRY_PENDING ||
+      (status == ENTRY_FAILS && !(entry->symptom = share_symptom(batch, failure))))
+    return;
+  entry->status = status;
+  entry->message = message ? xstrdup(message) : NULL;
+  entry->instructions = (uint64_t)instructions;
+  entry->frames = strtoull(frames, NULL, 16);
+  struct list words = list_of_json(operations);
+  if (words.count)
+    entry->operations = fingerprint_of(&words);
+  list_free(&words);
+}
+
+static void take_record(void *context, uint64_t key, json_t *record) {
+  struct stage *stage = context;
+  size_t number = key ? map_get_word(&stage->entries, key) : 0;
+  if (!number)
+    attempt_remember(stage->batch, key, record);
+  else if (stage->batch->corpus.items[number - 1].status == ENTRY_PENDING)
+    apply_record(stage->batch, &stage->batch->corpus.items[number - 1], record);
+}
+
+static void find_key(void *context, size_t index) {
+  struct stage *stage = context;
+  const struct cancel *cancel = batch_cancel(stage->batch);
+  struct entry *entry = &stage->batch->corpus.items[index];
+  if (entry->status != ENTRY_PENDING || cancel_is_fired(cancel))
+    return;
+  entry->key = key_of_examination(stage->judging_key, entry->path, cancel, &entry->message);
+  entry->status = entry->key ? ENTRY_PENDING : ENTRY_UNREADABLE;
+}
+
+static void examine(void *context, size_t index) {
+  struct stage *stage = context;
+  struct batch *batch = stage->batch;
+  struct entry *entry = stage->missing.items[index];
+  if (cancel_is_fired(batch_cancel(batch)))
+    return;
+  struct subject subject;
+  subject_open(&subject, batch, entry->path, GOAL_CHECK, 1);
+  json_t *record = record_of(&subject);
+  // What stops the tool, or a file from being read, may be gone by the next run.
+  bool is_lasting = subject.status != FINDING_BROKEN && !subject.unreadable;
+  subject_close(&subject);
+  if (!cancel_is_fired(batch_cancel(batch))) {
+    if (is_lasting)
+      batch_record(batch, entry->key, record);
+    apply_record(batch, entry, record);
+    char *line = xformat("examined %zu of %zu inputs", ++batch->examined, stage->missing.count);
+    batch->plan->show_progress(batch->plan->context, line);
+    free(line);
+  }
+  json_decref(record);
+}
+
+void examination_run(struct batch *batch) {
+  const struct plan *plan = batch->plan;
+  struct corpus *corpus = &batch->corpus;
+  struct stage stage = {
+      .batch = batch, .judging_key = key_of_judging(plan->settings, plan->clang, plan->conditions)};
+  pool_for_each(plan->settings->jobs, corpus->count, find_key, &stage);
+  for (size_t i = 0; i < corpus->count; i++)
+    if (corpus->items[i].key)
+      map_put_word(&stage.entries, corpus->items[i].key, i + 1);
+  journal_replay(&batch->journal, take_record, &stage);
+  for (size_t i = 0; i < corpus->count; i++)
+    if (corpus->items[i].status == ENTRY_PENDING && batch_owns(batch, i))
+      ARRAY_PUSH(stage.missing, &corpus->items[i]);
+  pool_for_each(plan->settings->jobs, stage.missing.count, examine, &stage);
+  if (plan->shard_count > 1 && !cancel_is_fired(batch_cancel(batch)))
+    journal_replay(&batch->journal, take_record, &stage);
+  if (corpus_count(corpus, ENTRY_PENDING))
+    batch->is_partial = true;
+  free(stage.missing.items);
+  map_free(&stage.entries);
+}

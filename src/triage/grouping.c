@@ -1,0 +1,214 @@
+#include "triage/grouping.h"
+
+#include "pool/pool.h"
+#include "triage/attempt.h"
+#include "triage/operations.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// After this many reductions in a row that settle nothing, the rest of a group would do no better.
+enum { MAX_MISSES = 5 };
+
+// The inputs with one signature.
+struct group {
+  struct entry **entries; // most promising first
+  size_t count;
+  ARRAY(struct bug *) bugs;
+};
+
+struct stage {
+  struct batch *batch;
+  ARRAY(struct group) groups;
+  atomic_size_t unfinished; // of this shard's groups
+};
+
+static const char *signature_id(const struct group *group) {
+  return group->entries[0]->symptom->id;
+}
+
+static bool is_ours(const struct batch *batch, const struct group *group) {
+  return batch_owns(batch, strtoull(signature_id(group), NULL, 16));
+}
+
+// Files the entry under the bug with this id, which it is the source of if it is the first.
+static struct bug *file_under(const struct batch *batch, struct group *group, struct entry *entry,
+                              const char *id) {
+  for (size_t i = 0; i < group->bugs.count; i++)
+    if (strcmp(group->bugs.items[i]->id, id) == 0)
+      return entry->bug = group->bugs.items[i];
+  const struct known_failure *known = known_find(&batch->known, id);
+  entry->bug = xcalloc(1, sizeof *entry->bug);
+  *entry->bug = (struct bug){.id = xstrdup(id),
+                             .status = known ? BUG_KNOWN : BUG_PENDING,
+                             .is_new = !known,
+                             .source = entry};
+  if (known)
+    list_add_all(&entry->bug->operations, &known->operations);
+  ARRAY_PUSH(group->bugs, entry->bug);
+  return entry->bug;
+}
+
+// Files the entries that hold these operations and, if there is a `model`, crash where it does.
+static void file_holders(const struct batch *batch, struct group *group, const char *id,
+                         const struct list *operations, const struct entry *model) {
+  struct fingerprint part = fingerprint_of(operations);
+  for (size_t i = 0; i < group->count; i++) {
+    struct entry *entry = group->entries[i];
+    if (!entry->bug && (!model || entry->frames == model->frames) &&
+        fingerprint_holds(&entry->operations, &part))
+      file_under(batch, group, entry, id);
+  }
+  free(part.items);
+}
+
+// The bug of those that were left, or NULL if none was.
+static struct bug *file_rest(const struct batch *batch, struct group *group) {
+  struct bug *bug = NULL;
+  for (size_t i = 0; i < group->count; i++)
+    if (!group->entries[i]->bug)
+      bug = file_under(batch, group, group->entries[i], signature_id(group));
+  return bug;
+}
+
+// Returns whether any known failure has the group's signature.
+static bool file_known(const struct batch *batch, struct group *group) {
+  bool is_ambiguous = entry_is_ambiguous(batch, group->entries[0]), is_familiar = false;
+  const struct known_failure *same = known_find(&batch->known, signature_id(group));
+  // A bare id, as `check` prints it, stands for every bug with that signature.
+  if (same && (!is_ambiguous || !same->signature_id))
+    file_rest(batch, group);
+  for (size_t i = 0; i < batch->known.count; i++) {
+    const struct known_failure *known = &batch->known.items[i];
+    if (known->signature_id && strcmp(known->signature_id, signature_id(group)) == 0) {
+      is_familiar = true;
+      file_holders(batch, group, known->id, &known->operations, NULL);
+    }
+  }
+  return is_familiar;
+}
+
+static void file_result(const struct batch *batch, struct group *group, struct entry *entry,
+                        const struct attempt *attempt) {
+  struct bug *bug = file_under(batch, group, entry, attempt->id);
+  if (bug->status == BUG_PENDING) {
+    bug->status = attempt->status;
+    bug->instructions = attempt->instructions;
+    list_add_all(&bug->operations, &attempt->operations);
+  }
+  if (entry_is_ambiguous(batch, entry))
+    file_holders(batch, group, attempt->id, &attempt->operations, entry);
+  else
+    file_rest(batch, group);
+}
+
+// Reductions side by side waste no test. Workers share one only when there are too few to go round.
+static size_t jobs_for_one(const struct stage *stage) {
+  size_t jobs = stage->batch->plan->settings->jobs, unfinished = stage->unfinished;
+  return (jobs + unfinished - 1) / unfinished;
+}
+
+static void settle(void *context, size_t index) {
+  struct stage *stage = context;
+  struct batch *batch = stage->batch;
+  struct group *group = &stage->groups.items[index];
+  bool may_work = is_ours(batch, group), is_familiar = file_known(batch, group), must_wait = false;
+  struct list reported = {0}, reasons = {0};
+  for (size_t i = 0, misses = 0; i < group->count && misses < MAX_MISSES && !must_wait; i++) {
+    struct entry *entry = group->entries[i];
+    if (entry->bug)
+      continue;
+    struct attempt attempt =
+        attempt_make(batch, entry, &reported, may_work ? jobs_for_one(stage) : 0);
+    must_wait = attempt.status == BUG_PENDING;
+    misses = attempt.status == BUG_REDUCED ? 0 : misses + 1;
+    if (attempt.id) {
+      file_result(batch, group, entry, &attempt);
+      list_add(&reported, attempt.id);
+    } else if (attempt.message) {
+      list_add(&reasons, attempt.message);
+    }
+    attempt_free(&attempt);
+  }
+  struct bug *rest = file_rest(batch, group);
+  if (rest && rest->status == BUG_PENDING && !must_wait) {
+    rest->status = BUG_NOT_REDUCED;
+    rest->message = reasons.count ? xstrdup(reasons.items[0]) : NULL;
+  }
+  // Inputs that could not be told apart are not shown to be new.
+  for (size_t i = 0; is_familiar && i < group->bugs.count; i++)
+    group->bugs.items[i]->is_new &= strcmp(group->bugs.items[i]->id, signature_id(group)) != 0;
+  if (must_wait)
+    batch->is_partial = true;
+  stage->unfinished -= may_work;
+  list_free(&reported);
+  list_free(&reasons);
+}
+
+static int compare_numbers(uint64_t one, uint64_t other) {
+  return (one > other) - (one < other);
+}
+
+static int compare_promise(const void *left, const void *right) {
+  const struct entry *one = *(struct entry *const *)left, *other = *(struct entry *const *)right;
+  int order = strcmp(one->symptom->id, other->symptom->id);
+  order = order ? order : compare_numbers(one->instructions, other->instructions);
+  return order ? order : strcmp(one->path, other->path);
+}
+
+// The longest work should not be the last to start.
+static int compare_largest_first(const void *left, const void *right) {
+  const struct group *one = left, *other = right;
+  return compare_numbers(other->entries[0]->instructions, one->entries[0]->instructions);
+}
+
+static int compare_bugs(const void *left, const void *right) {
+  const struct bug *one = *(struct bug *const *)left, *other = *(struct bug *const *)right;
+  int order = strcmp(one->source->symptom->family, other->source->symptom->family);
+  order =
+      order ? order : strcmp(one->source->symptom->signature, other->source->symptom->signature);
+  return order ? order : strcmp(one->id, other->id);
+}
+
+static void form_groups(struct stage *stage, struct entry **failing, size_t count) {
+  qsort(failing, count, sizeof *failing, compare_promise);
+  for (size_t first = 0, end = 0; first < count; first = end) {
+    while (end < count && strcmp(failing[end]->symptom->id, failing[first]->symptom->id) == 0)
+      end++;
+    struct group group = {.entries = failing + first, .count = end - first};
+    stage->unfinished += is_ours(stage->batch, &group);
+    ARRAY_PUSH(stage->groups, group);
+  }
+  qsort(stage->groups.items, stage->groups.count, sizeof(struct group), compare_largest_first);
+}
+
+void grouping_run(struct batch *batch) {
+  ARRAY(struct entry *) failing = {0};
+  for (size_t i = 0; i < batch->corpus.count; i++)
+    if (batch->corpus.items[i].status == ENTRY_FAILS)
+      ARRAY_PUSH(failing, &batch->corpus.items[i]);
+  if (!failing.count)
+    return;
+  struct stage stage = {.batch = batch};
+  form_groups(&stage, failing.items, failing.count);
+  pool_for_each(batch->plan->settings->jobs, stage.groups.count, settle, &stage);
+  for (size_t i = 0; i < stage.groups.count; i++) {
+    for (size_t j = 0; j < stage.groups.items[i].bugs.count; j++)
+      ARRAY_PUSH(batch->bugs, stage.groups.items[i].bugs.items[j]);
+    free(stage.groups.items[i].bugs.items);
+  }
+  qsort(batch->bugs.items, batch->bugs.count, sizeof(struct bug *), compare_bugs);
+  for (size_t i = 0; i < batch->corpus.count; i++)
+    if (batch->corpus.items[i].bug)
+      ARRAY_PUSH(batch->corpus.items[i].bug->entries, &batch->corpus.items[i]);
+  free(stage.groups.items);
+  free(failing.items);
+}
+
+void bug_free(struct bug *bug) {
+  free(bug->id);
+  free(bug->entries.items);
+  list_free(&bug->operations);
+  free(bug->message);
+  free(bug);
+}

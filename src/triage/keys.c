@@ -1,0 +1,98 @@
+#include "triage/keys.h"
+
+#include "support/error.h"
+#include "support/passes.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+static uint64_t finish(struct text *recipe) {
+  uint64_t key = hash_bytes(recipe->data, recipe->length);
+  text_free(recipe);
+  return key ? key : 1;
+}
+
+static void add_word(struct text *recipe, const char *label, const char *word) {
+  if (word)
+    text_format(recipe, "%s %zu %s\n", label, strlen(word), word);
+}
+
+static void add_words(struct text *recipe, const char *label, const struct list *words) {
+  for (size_t i = 0; i < words->count; i++)
+    add_word(recipe, label, words->items[i]);
+}
+
+// By content, because a checkout or a download gives every file a new date.
+static bool add_content(struct text *recipe, const char *path, const struct cancel *cancel) {
+  FILE *file = fopen(path, "re");
+  if (!file)
+    return false;
+  unsigned char block[1 << 16];
+  uLong crc = 0, adler = 1;
+  size_t total = 0;
+  for (size_t length; !cancel_is_fired(cancel) && (length = fread(block, 1, sizeof block, file));) {
+    crc = crc32_z(crc, block, length);
+    adler = adler32_z(adler, block, length);
+    total += length;
+  }
+  text_format(recipe, "content %zu %lx %lx\n", total, crc, adler);
+  bool ok = !ferror(file);
+  fclose(file);
+  return ok;
+}
+
+// A library's size tells most rebuilds of one version apart, and is the same on every node.
+static void add_engines(struct text *recipe, const struct settings *settings) {
+  const char *asked = settings->llvm ? settings->llvm : settings->command.release;
+  for (size_t i = 0; i < settings->engines->count; i++) {
+    const struct engine *engine = &settings->engines->items[i];
+    struct stat library;
+    if (!asked || engine_matches(engine, asked))
+      text_format(recipe, "engine %s %lld\n", engine->name,
+                  stat(engine->library, &library) == 0 ? (long long)library.st_size : 0);
+  }
+}
+
+uint64_t key_of_judging(const struct settings *settings, const char *clang,
+                        const struct list *conditions) {
+  struct text recipe = {0};
+  text_format(&recipe, "timeout %g\nmemory %zu\nloose %d\n", settings->timeout_seconds,
+              settings->memory_limit_mb, settings->is_loose);
+  add_word(&recipe, "tool", settings->has_command ? command_tool(&settings->command) : NULL);
+  add_words(&recipe, "flag", &settings->command.flags);
+  add_words(&recipe, "extra", &settings->extra_flags);
+  add_words(&recipe, "condition", conditions);
+  add_word(&recipe, "clang", clang);
+  if (settings->command.binary) {
+    add_word(&recipe, "editor", settings->llvm);
+    add_content(&recipe, settings->command.binary, NULL);
+  } else {
+    add_engines(&recipe, settings);
+  }
+  return finish(&recipe);
+}
+
+uint64_t key_of_examination(uint64_t judging, const char *path, const struct cancel *cancel,
+                            char **error) {
+  struct text recipe = {0};
+  text_format(&recipe, "examine %" PRIx64 "\n", judging);
+  add_word(&recipe, "path", path);
+  bool ok = add_content(&recipe, path, cancel) || FAIL(error, "%s: %m", path);
+  uint64_t key = finish(&recipe);
+  return ok ? key : 0;
+}
+
+uint64_t key_of_reduction(uint64_t examination, const struct settings *settings) {
+  struct text recipe = {0};
+  text_format(&recipe, "reduce %" PRIx64 "\nlimit %g\nanonymize %d\n", examination,
+              settings->time_limit_seconds, settings->anonymizes);
+  // The passes left out, by name: a release that adds a pass keeps the keys of the usual run.
+  for (size_t pass = 0; pass < PASS_COUNT; pass++)
+    if (PUBLIC_PASSES & ~settings->passes & PASS_BIT(pass))
+      add_word(&recipe, "without", pass_infos[pass].name);
+  return finish(&recipe);
+}

@@ -1,0 +1,13 @@
+// The keys of the journal's records. Each is a hash of all that the work depends on, so work is
+// done again when any of that changes. Users' folders hold them: the recipes must never change.
+#pragma once
+
+#include "reduce/settings.h"
+
+// The compiler, its flags, the limits of a test, and `conditions`, which stand for the oracle.
+uint64_t key_of_judging(const struct settings *settings, const char *clang,
+                        const struct list *conditions);
+// Of finding how a file fails. 0, with a message, if the file cannot be read.
+uint64_t key_of_examination(uint64_t judging, const char *path, const struct cancel *cancel,
+                            char **error);
+uint64_t key_of_reduction(uint64_t examination, const struct settings *settings);

@@ -1,0 +1,176 @@
+#include "triage/operations.h"
+
+#include "support/map.h"
+#include "support/text.h"
+#include "support/tokens.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+// Any function has the first few; the others start the further lines of one instruction.
+static const char unremarkable[] =
+    " ret br unreachable uselistorder to catch cleanup filter unwind ";
+
+static void add_once(struct list *list, char *string) {
+  if (list_contains(list, string))
+    free(string);
+  else
+    list_adopt(list, string);
+}
+
+static bool is_scalar_type(struct token token) {
+  if (token.kind != TOKEN_WORD)
+    return false;
+  return (*token.begin == 'i' && token_length(token) > 1 &&
+          token.begin + 1 + strspn(token.begin + 1, "0123456789") == token.end) ||
+         token_in(token, " half bfloat float double fp128 x86_fp80 ppc_fp128 ");
+}
+
+static void add_types(struct list *words, struct token token) {
+  for (; !token_ends_line(token); token = token_after(token)) {
+    struct token first = token, next = token_after(token);
+    bool is_vector = token_is(token, "<") && next.kind == TOKEN_NUMBER;
+    // Attributes and constant expressions come and go in a reduction, with their types.
+    if (is_vector || (token.kind == TOKEN_WORD && token_is(next, "(")))
+      token = token_closing(is_vector ? token : next);
+    if (is_vector || token_is(first, "addrspace") || is_scalar_type(first))
+      add_once(words, xstrndup(first.begin, (size_t)(token.end - first.begin)));
+  }
+}
+
+// NULL for a line that is no instruction, or none of note.
+static char *operation_of(const char *line) {
+  struct token opcode = token_at(line);
+  if (opcode.kind == TOKEN_NAME)
+    opcode = token_after(token_after(opcode));
+  if (token_in(opcode, " tail musttail notail "))
+    opcode = token_after(opcode);
+  if (*line != ' ' || opcode.kind != TOKEN_WORD || token_in(opcode, unremarkable) ||
+      is_scalar_type(opcode))
+    return NULL;
+  struct token name = opcode;
+  if (token_is(opcode, "call")) {
+    while (!token_ends_line(name) && !starts_with(name.begin, "@llvm."))
+      name = token_after(name);
+    if (token_ends_line(name))
+      return xstrdup("call"); // the callee's name and parameters are the user's
+    name.begin++;
+  }
+  struct list words = {0};
+  list_adopt(&words, token_copy(name));
+  if (token_is(opcode, "atomicrmw")) {
+    struct token kind = token_after(opcode);
+    list_adopt(&words, token_copy(token_is(kind, "volatile") ? token_after(kind) : kind));
+  }
+  add_types(&words, token_after(opcode));
+  char *operation = list_join(&words, " ");
+  list_free(&words);
+  return operation;
+}
+
+static const char *find_definition(const char *module, const char *function) {
+  char *plain = xformat(" @%s(", function), *quoted = xformat(" @\"%s\"(", function);
+  const char *found = NULL;
+  for (const char *line = module; *line && !found; line = line_after(line)) {
+    size_t length = strcspn(line, "\n");
+    if (starts_with(line, "define ") && (memmem(line, length, plain, strlen(plain)) ||
+                                         memmem(line, length, quoted, strlen(quoted))))
+      found = line;
+  }
+  free(plain);
+  free(quoted);
+  return found;
+}
+
+struct list operations_in(const char *module, const char *function) {
+  const char *definition = *function ? find_definition(module, function) : NULL;
+  struct list operations = {0};
+  struct map seen = {0};
+  FOR_LINES(line, definition ? definition : module) {
+    if (definition && *line == '}')
+      break;
+    char *operation = operation_of(line);
+    uintptr_t hash = operation ? hash_bytes(operation, strlen(operation)) | 1 : 0;
+    if (operation && !map_get_word(&seen, hash)) {
+      map_put_word(&seen, hash, true);
+      list_add(&operations, operation);
+    }
+    free(operation);
+  }
+  map_free(&seen);
+  list_sort(&operations);
+  return operations;
+}
+
+// Without the lengths of vectors, as in "<4 x i8>" and in an intrinsic's ".v4i8".
+static char *shape_of(const char *operation) {
+  struct text shape = {0};
+  for (const char *at = operation; *at;) {
+    size_t length = starts_with(at, ".v") ? 2 : 1;
+    bool precedes_length = *at == '<' || length == 2;
+    text_append(&shape, at, length);
+    at += length;
+    while (precedes_length && isdigit((unsigned char)*at))
+      at++;
+  }
+  return text_take(&shape);
+}
+
+char *operations_id(const char *signature_id, const struct list *reduced) {
+  struct list shapes = {0};
+  for (size_t i = 0; i < reduced->count; i++)
+    add_once(&shapes, shape_of(reduced->items[i]));
+  list_sort(&shapes);
+  list_add(&shapes, signature_id);
+  char *all = list_join(&shapes, "\n");
+  uint64_t hash = hash_bytes(all, strlen(all));
+  free(all);
+  list_free(&shapes);
+  return xformat("%012" PRIx64, hash >> 16);
+}
+
+struct list operations_kept(const struct list *original, const struct list *reduced) {
+  struct list kept = {0};
+  for (size_t i = 0; i < reduced->count; i++) {
+    char *wanted = shape_of(reduced->items[i]);
+    bool is_original = false;
+    for (size_t j = 0; j < original->count; j++) {
+      char *shape = shape_of(original->items[j]);
+      if (strcmp(shape, wanted) == 0) {
+        is_original = true;
+        add_once(&kept, xstrdup(original->items[j]));
+      }
+      free(shape);
+    }
+    // A reduction adds stores to keep values alive. Anything else came from another function.
+    if (!is_original && !starts_with(wanted, "store"))
+      add_once(&kept, xstrdup(reduced->items[i]));
+    free(wanted);
+  }
+  list_sort(&kept);
+  return kept;
+}
+
+static int compare_hashes(const void *left, const void *right) {
+  uint32_t one = *(const uint32_t *)left, other = *(const uint32_t *)right;
+  return (one > other) - (one < other);
+}
+
+struct fingerprint fingerprint_of(const struct list *operations) {
+  struct fingerprint print = {xcalloc(operations->count, sizeof *print.items), operations->count};
+  for (size_t i = 0; i < print.count; i++) {
+    uint64_t hash = hash_bytes(operations->items[i], strlen(operations->items[i]));
+    print.items[i] = (uint32_t)(hash ^ hash >> 32);
+  }
+  qsort(print.items, print.count, sizeof *print.items, compare_hashes);
+  return print;
+}
+
+bool fingerprint_holds(const struct fingerprint *whole, const struct fingerprint *part) {
+  size_t found = 0;
+  for (size_t i = 0; i < whole->count && found < part->count; i++)
+    found += whole->items[i] == part->items[found];
+  return found && found == part->count;
+}

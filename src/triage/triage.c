@@ -1,0 +1,87 @@
+#include "triage/triage.h"
+
+#include "support/error.h"
+#include "support/file.h"
+#include "triage/examination.h"
+#include "triage/grouping.h"
+#include "triage/summary.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Whether the path is the output folder, one of its reports, or a file of one.
+static bool may_be_rewritten(const char *path, const char *folder) {
+  char *inner = realpath(path, NULL), *outer = realpath(folder, NULL);
+  const char *rest = inner && outer ? after_prefix(inner, outer) : NULL;
+  char *name = rest && *rest == '/' ? xstrndup(rest + 1, strcspn(rest + 1, "/")) : NULL;
+  bool may = (rest && !*rest) || id_is_valid(name);
+  free(name);
+  free(inner);
+  free(outer);
+  return may;
+}
+
+static bool check_folder(const struct plan *plan, char **error) {
+  if (!*plan->folder || strcmp(plan->folder, "-") == 0)
+    return FAIL(error, "triage needs a folder for -o");
+  for (size_t i = 0; i < plan->paths->count; i++)
+    if (may_be_rewritten(plan->paths->items[i], plan->folder))
+      return FAIL(error, "the input %s is also output; choose another folder for -o",
+                  plan->paths->items[i]);
+  return true;
+}
+
+static bool write_summaries(const struct batch *batch, char **error) {
+  static const struct {
+    const char *name;
+    void (*write)(const struct batch *batch, struct text *text);
+  } summaries[] = {{"summary.md", summary_markdown},
+                   {"junit.xml", summary_junit},
+                   {"summary.json", summary_json}};
+  bool ok = true;
+  for (size_t i = 0; ok && i < COUNT_OF(summaries); i++) {
+    struct text text = {0};
+    char *path = xformat("%s/%s", batch->plan->folder, summaries[i].name);
+    summaries[i].write(batch, &text);
+    ok = file_replace(path, text.data, text.length, error);
+    free(path);
+    text_free(&text);
+  }
+  return ok;
+}
+
+bool triage_run(const struct plan *plan, struct batch *batch) {
+  *batch =
+      (struct batch){.plan = plan, .lock = PTHREAD_MUTEX_INITIALIZER, .reductions = json_object()};
+  alarm_start(&batch->alarm, plan->stop, 0);
+  if (!check_folder(plan, &batch->error) ||
+      (plan->known && !known_load(plan->known, &batch->known, &batch->error)) ||
+      !corpus_scan(plan->paths, plan->folder, plan->stop, &batch->corpus, &batch->error) ||
+      !journal_open(&batch->journal, plan->folder, &batch->error))
+    return false;
+  if (cancel_is_fired(plan->stop))
+    return true; // not even the inputs are known, so the summaries stay as they are
+  for (size_t i = 0; i < plan->settings->engines->count; i++)
+    plan->settings->engines->items[i].stays_warm = true;
+  examination_run(batch);
+  grouping_run(batch);
+  return !batch->error && write_summaries(batch, &batch->error);
+}
+
+void triage_free(struct batch *batch) {
+  alarm_finish(&batch->alarm);
+  journal_close(&batch->journal);
+  for (size_t i = 0; i < batch->bugs.count; i++)
+    bug_free(batch->bugs.items[i]);
+  free(batch->bugs.items);
+  for (size_t i = 0; i < batch->symptoms.count; i++) {
+    json_decref(batch->symptoms.items[i]->json);
+    free(batch->symptoms.items[i]);
+  }
+  free(batch->symptoms.items);
+  map_free(&batch->symptom_numbers);
+  json_decref(batch->reductions);
+  known_free(&batch->known);
+  corpus_free(&batch->corpus);
+  free(batch->error);
+}
