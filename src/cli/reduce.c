@@ -1,6 +1,7 @@
 // The main command: shrink one failing input.
 #include "cli/opening.h"
 #include "reduce/survey.h"
+#include "report/report.h"
 #include "report/result.h"
 #include "support/clock.h"
 #include "support/error.h"
@@ -40,9 +41,35 @@ static char *output_path(const struct opening *opening, size_t number) {
   return numbered;
 }
 
+// With --all, each result has a numbered subfolder.
+static char *report_folder(const struct opening *opening, size_t number) {
+  const char *folder = opening->invocation->options->report;
+  return number ? xformat("%s/%zu", folder, number) : xstrdup(folder);
+}
+
+static bool check_report(struct opening *opening, size_t number) {
+  const char *top = opening->invocation->options->report;
+  if (!top || opening->error)
+    return !opening->error;
+  if (!*top)
+    return FAIL(&opening->error, "--report needs the name of a folder");
+  char *folder = report_folder(opening, number);
+  struct list paths = {0};
+  report_list_paths(folder, &paths);
+  bool ok = folder_create(folder, &opening->error);
+  for (size_t i = 0; ok && i < paths.count; i++)
+    ok = opening_check_output(opening, paths.items[i]);
+  if (number)
+    rmdir(folder); // if it is empty; report_write() creates it again
+  list_free(&paths);
+  free(folder);
+  return ok;
+}
+
 static void check_outputs(struct opening *opening) {
   const struct options *options = opening->invocation->options;
   char *path = output_path(opening, options->all);
+  check_report(opening, options->all);
   if (opening_check_output(opening, path) && options->json &&
       (strcmp(path, options->json) == 0 || file_same(path, options->json)) &&
       !file_same(path, "/dev/null"))
@@ -166,11 +193,33 @@ static enum exit_status deliver(struct output *output, struct reduction *reducti
              : outcomes[reduction->status].exit;
 }
 
+static enum exit_status write_report(struct opening *opening, size_t number, json_t *json) {
+  const struct invocation *invocation = opening->invocation;
+  char *folder = report_folder(opening, number), *error = NULL;
+  double started = clock_seconds();
+  console_progress(invocation->console, "trying other flags, GPUs and releases for the report");
+  // --time-limit is for the reduction; its best result still gets a report.
+  bool ok = report_write(&opening->facts, folder, invocation->stop, &error);
+  if (ok) {
+    console_say(invocation->console, "Drafted a bug report in %.2f s: %s%sreport.md",
+                clock_seconds() - started, folder, ends_with(folder, "/") ? "" : "/");
+    json_object_set_new(json, "report", json_of_bytes(folder));
+  } else {
+    console_error(invocation->console, "%s", error);
+    json_object_set_new(json, "status",
+                        json_string(cancel_is_fired(invocation->stop) ? "interrupted" : "error"));
+    json_object_set_new(json, "message", json_of_bytes(error));
+  }
+  free(error);
+  free(folder);
+  return ok ? EXIT_DONE : EXIT_USAGE;
+}
+
 // Adds the run's facts to `results`. `number` is 0 without --all.
 static enum exit_status reduce_one(struct opening *opening, const struct specimen *start,
                                    size_t number, json_t *results) {
   struct output output = {opening, output_path(opening, number), false};
-  if (!opening_check_output(opening, output.path)) {
+  if (!check_report(opening, number) || !opening_check_output(opening, output.path)) {
     console_error(opening->invocation->console, "%s", opening->error);
     free(output.path);
     return EXIT_USAGE;
@@ -181,7 +230,11 @@ static enum exit_status reduce_one(struct opening *opening, const struct specime
   struct reduction reduction;
   reduction_run(&opening->finding, start, &observer, &reduction);
   enum exit_status status = deliver(&output, &reduction);
-  json_array_append_new(results, opening_json(opening));
+  json_t *json = opening_json(opening);
+  if (opening->invocation->options->report && status == EXIT_DONE &&
+      !cancel_is_fired(opening->invocation->stop))
+    status = write_report(opening, number, json);
+  json_array_append_new(results, json);
   opening->facts.reduction = NULL;
   opening->facts.message = opening->facts.output_path = NULL;
   reduction_free(&reduction);
@@ -207,6 +260,12 @@ static enum exit_status reduce_all(struct opening *opening, json_t *results) {
 }
 
 enum exit_status command_reduce(const struct invocation *invocation) {
+  // The report's folder comes first, so that -o and --json may name files in it.
+  const char *report = invocation->options->report;
+  char *ignored = NULL; // check_report() says why
+  bool made_folder =
+      report && access(report, F_OK) != 0 && *report && folder_create(report, &ignored);
+  free(ignored);
   struct opening opening;
   opening_begin(&opening, invocation);
   check_outputs(&opening);
@@ -222,5 +281,8 @@ enum exit_status command_reduce(const struct invocation *invocation) {
   if (invocation->options->all)
     json_object_set(json, "results", results);
   json_decref(results);
-  return opening_end(&opening, json, status);
+  status = opening_end(&opening, json, status);
+  if (made_folder)
+    rmdir(report); // if it has stayed empty
+  return status;
 }

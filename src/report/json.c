@@ -26,6 +26,12 @@ json_t *json_of_list(const struct list *list) {
   return array;
 }
 
+json_t *json_of_command(const struct command *command) {
+  json_t *words = json_of_list(&command->flags);
+  json_array_insert_new(words, 0, json_string(command_tool(command)));
+  return words;
+}
+
 static double rounded(double seconds) {
   return round(seconds * 1e4) / 1e4;
 }
@@ -63,9 +69,7 @@ static void add_finding(json_t *json, const struct run_facts *facts) {
   const struct reduction *reduction = facts->reduction;
   if (finding->version) {
     json_object_set_new(json, "llvm", json_of_bytes(finding->version));
-    json_t *command = json_of_list(&finding->command.flags);
-    json_array_insert_new(command, 0, json_string(command_tool(&finding->command)));
-    json_object_set_new(json, "command", command);
+    json_object_set_new(json, "command", json_of_command(&finding->command));
   }
   const struct specimen *specimen =
       reduction && reduction->has_result ? &reduction->result : &finding->specimen;

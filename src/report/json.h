@@ -21,5 +21,7 @@ json_t *json_of_failure(const struct failure *failure, bool is_anonymous);
 // A string of any bytes; see support/printable.h.
 json_t *json_of_bytes(const char *bytes);
 json_t *json_of_list(const struct list *list);
+// ["llc", FLAG...]
+json_t *json_of_command(const struct command *command);
 // Takes the value. "-" is standard output.
 bool json_deliver(json_t *value, const char *path, char **error);

@@ -1,31 +1,162 @@
 #include "report/report.h"
 
+#include "pool/pool.h"
+#include "report/dossier.h"
+#include "report/prose.h"
 #include "report/result.h"
+#include "report/table.h"
 #include "support/error.h"
 #include "support/file.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-static bool write_file(const char *folder, const char *name, char *content, char **error) {
-  char *path = xformat("%s/%s", folder, name);
-  bool ok = file_replace(path, content, strlen(content), error);
-  free(path);
-  free(content);
+// In the order of writing.
+enum { REDUCED, TEST, MIR, ORIGINAL, MARKDOWN, FACTS, FILE_COUNT };
+static const char *const file_names[FILE_COUNT] = {
+    [REDUCED] = "reduced.ll",      [TEST] = "test.ll",       [MIR] = "before-pass.mir",
+    [ORIGINAL] = "original.ll.gz", [MARKDOWN] = "report.md", [FACTS] = "result.json"};
+
+// They run side by side.
+enum inquiry { INQUIRY_TRACE, INQUIRY_MATRIX, INQUIRY_MIR, INQUIRY_TRIGGERS, INQUIRY_COUNT };
+
+void report_list_paths(const char *folder, struct list *paths) {
+  for (size_t i = 0; i < FILE_COUNT; i++)
+    list_adopt(paths, xformat("%s/%s", folder, file_names[i]));
+}
+
+static void inquire(void *context, size_t inquiry) {
+  struct dossier *dossier = context;
+  const struct recipe *recipe = &dossier->recipe;
+  if (inquiry == INQUIRY_TRACE)
+    dossier->trace = trace_take(recipe);
+  else if (inquiry == INQUIRY_MATRIX)
+    matrix_run(&recipe->probe, &recipe->command, recipe->module, dossier->finding->version,
+               &dossier->matrix);
+  else if (inquiry == INQUIRY_MIR)
+    dossier->mir = mir_take(recipe);
+  else
+    dossier->triggers = triggers_find(recipe);
+}
+
+// The result as it is, so that it still fails under the user's own flags; but with the shortest
+// command, if that serves for it too.
+static char *reduced_text(const struct dossier *dossier) {
+  const struct recipe *recipe = &dossier->recipe;
+  char *text = result_text(dossier->finding, &dossier->reduction->result);
+  if (probe_run(&recipe->probe, &recipe->command, text, NULL) != OUTCOME_SAME)
+    return text;
+  char *run = draft_run_line(&recipe->command);
+  char *shorter = xformat("%s%s", run, strchr(text, '\n') + 1);
+  free(run);
+  free(text);
+  return shorter;
+}
+
+static void remove_paths(json_t *json) {
+  const char *key;
+  size_t index;
+  json_t *member;
+  json_object_foreach(json, key, member) {
+    if (strcmp(key, "module") != 0)
+      remove_paths(member);
+  }
+  json_array_foreach(json, index, member)
+    remove_paths(member);
+  if (json_is_string(json)) {
+    char *plain = prose_without_paths(json_string_value(json));
+    json_string_set(json, plain);
+    free(plain);
+  }
+}
+
+static json_t *report_json(const struct dossier *dossier, struct run_facts facts,
+                           size_t reduced_bytes) {
+  const char *slash = strrchr(facts.input_path, '/');
+  facts.input_path = slash ? slash + 1 : facts.input_path;
+  facts.output_path = file_names[REDUCED];
+  facts.output_bytes = reduced_bytes;
+  facts.is_anonymous = !dossier->has_original;
+  json_t *json = json_of_run(&facts);
+  struct list labels = {0};
+  draft_labels(dossier, &labels);
+  char *title = draft_title(dossier);
+  // A flag that does not matter may hold a name.
+  if (facts.is_anonymous)
+    json_object_set_new(json, "command", json_of_command(&dossier->recipe.command));
+  json_object_update_new(json, json_pack("{so so so so so}", "title", json_of_bytes(title),
+                                         "labels", json_of_list(&labels), "shortest_command",
+                                         json_of_command(&dossier->recipe.command), "matrix",
+                                         table_json(&dossier->matrix), "neighbours",
+                                         triggers_json(&dossier->triggers)));
+  remove_paths(json);
+  free(title);
+  list_free(&labels);
+  return json;
+}
+
+static bool remove_stale(const char *path, char **error) {
+  return unlink(path) == 0 || errno == ENOENT || FAIL(error, "cannot remove %s: %m", path);
+}
+
+// `contents` is NULL for a file that this report does not have. Takes `json`.
+static bool write_files(const char *folder, char *const contents[FACTS], json_t *json,
+                        char **error) {
+  struct list paths = {0};
+  report_list_paths(folder, &paths);
+  bool ok = remove_stale(paths.items[FACTS], error);
+  for (size_t i = 0; ok && i < FACTS; i++)
+    ok = contents[i] ? file_replace(paths.items[i], contents[i], strlen(contents[i]), error)
+                     : remove_stale(paths.items[i], error);
+  ok = ok && json_deliver(json_incref(json), paths.items[FACTS], error);
+  json_decref(json);
+  list_free(&paths);
+  return ok;
+}
+
+static bool deliver(const struct dossier *dossier, const struct run_facts *facts,
+                    const char *folder, char **error) {
+  const struct finding *finding = dossier->finding;
+  const struct cancel *cancel = dossier->recipe.probe.cancel;
+  struct specimen input = {.text = finding->input->module};
+  char *contents[FACTS] = {[REDUCED] = reduced_text(dossier),
+                           [TEST] = lit_test(dossier),
+                           [MIR] = dossier->mir.text ? xstrdup(dossier->mir.text) : NULL,
+                           [ORIGINAL] = dossier->has_original && !cancel_is_fired(cancel)
+                                            ? result_module(finding, &input)
+                                            : NULL,
+                           [MARKDOWN] = draft_markdown(dossier)};
+  // A test that was cancelled says nothing, so nothing that rests on it is written.
+  bool ok = cancel_is_fired(cancel)
+                ? FAIL(error, "stopped before the report was ready; %s is unchanged", folder)
+                : write_files(folder, contents,
+                              report_json(dossier, *facts, strlen(contents[REDUCED])), error);
+  for (size_t i = 0; i < FACTS; i++)
+    free(contents[i]);
   return ok;
 }
 
 bool report_write(const struct run_facts *facts, const char *folder, const struct cancel *cancel,
                   char **error) {
-  if (cancel_is_fired(cancel))
-    return FAIL(error, "stopped before the report in %s was whole", folder);
-  const struct specimen *result = &facts->reduction->result;
-  char *text = result_text(facts->finding, result), *path = xformat("%s/result.json", folder);
-  bool ok = folder_create(folder, error) &&
-            write_file(folder, "reduced.ll", xstrdup(text), error) &&
-            write_file(folder, "report.md", xformat("```llvm\n%s```\n", text), error) &&
-            json_deliver(json_of_run(facts), path, error);
-  free(path);
-  free(text);
+  const struct settings *settings = facts->finding->judge.settings;
+  if (!facts->reduction->result.has_failure)
+    return FAIL(error, "no report for %s: the result shows no compiler failure", folder);
+  if (!folder_create(folder, error))
+    return false;
+  matrix_prepare(settings->engines);
+  struct dossier dossier = {.finding = facts->finding,
+                            .reduction = facts->reduction,
+                            .has_original = !facts->is_anonymous && !settings->anonymizes,
+                            .recipe =
+                                recipe_find(facts->finding, &facts->reduction->result, cancel)};
+  pool_for_each(settings->jobs, INQUIRY_COUNT, inquire, &dossier);
+  bool ok = deliver(&dossier, facts, folder, error);
+  mir_free(&dossier.mir);
+  trace_free(&dossier.trace);
+  triggers_free(&dossier.triggers);
+  matrix_free(&dossier.matrix);
+  recipe_free(&dossier.recipe);
   return ok;
 }

@@ -8,3 +8,6 @@
 // Safe in any thread.
 bool report_write(const struct run_facts *facts, const char *folder, const struct cancel *cancel,
                   char **error);
+
+// Adds the path of every file that report_write() may write or remove in `folder`.
+void report_list_paths(const char *folder, struct list *paths);

@@ -39,6 +39,22 @@ static char *replace_word(const char *text, const char *lines, const char *from,
   return replaced;
 }
 
+// An atomic load or store must spell out its alignment.
+static const char *atomic_alignment(const char *line) {
+  static const struct {
+    const char *types, *alignment;
+  } sizes[] = {{" i8 ", ", align 1"},
+               {" i16 half bfloat ", ", align 2"},
+               {" i32 float ", ", align 4"},
+               {" i64 double ptr ", ", align 8"}};
+  struct token type = token_after(line_find(line, " atomic "));
+  type = token_is(type, "volatile") ? token_after(type) : type;
+  for (size_t i = 0; i < COUNT_OF(sizes); i++)
+    if (token_in(type, sizes[i].types) && !token_in(token_after(type), " * "))
+      return sizes[i].alignment;
+  return ", align 16";
+}
+
 // An access of another size gets that size's alignment.
 static char *without_alignments(char *text) {
   struct sites spans = {0};
@@ -46,7 +62,7 @@ static char *without_alignments(char *text) {
     struct token align = line_find(line, " align ");
     if (*line == ' ' && !token_ends_line(align) && align.begin[-2] == ',')
       sites_add_span(&spans, align.begin - 2, token_after(align).end,
-                     line_has(line, " atomic ") ? ", align 16" : "");
+                     line_has(line, " atomic ") ? atomic_alignment(line) : "");
   }
   char *result = spans_replace(text, &spans);
   free(spans.items);
@@ -111,6 +127,17 @@ static char *spell_generic_space(const char *text) {
   return spelled;
 }
 
+// Stack objects belong in addrspace(5); a module that moves them elsewhere is no workaround.
+static bool holds_stack_objects(const char *text, const char *space) {
+  FOR_LINES(line, text) {
+    const char *end = strchrnul(line, '\n');
+    if (line_has(line, " alloca ") && (size_t)(end - line) > strlen(space) &&
+        starts_with(end - strlen(space), space))
+      return true;
+  }
+  return false;
+}
+
 static void offer_spaces(struct edit *edit, struct sites *sites) {
   static const char *const spaces[] = {"addrspace(0)", "addrspace(1)", "addrspace(3)",
                                        "addrspace(5)"};
@@ -118,7 +145,8 @@ static void offer_spaces(struct edit *edit, struct sites *sites) {
   struct spellings found = spellings_find(spelled);
   for (size_t from = 0; from < found.spaces.count; from++)
     for (size_t to = 0; to < COUNT_OF(spaces); to++)
-      if (strcmp(found.spaces.items[from], spaces[to]) != 0)
+      if (strcmp(found.spaces.items[from], spaces[to]) != 0 &&
+          (to + 1 == COUNT_OF(spaces) || !holds_stack_objects(spelled, found.spaces.items[from])))
         offer(edit, sites, "address space", found.spaces.items[from], spaces[to],
               retype(spelled, found.spaces.items[from], spaces[to]));
   spellings_free(&found);
@@ -189,12 +217,12 @@ static void offer_conventions(struct edit *edit, struct sites *sites, const char
   if (!starts_with(old.begin, "amdgpu_"))
     old.end = old.begin;
   char *name = token_copy(old);
-  bool is_hsa = strstr(edit->unit->triple, "amdhsa"); // which has no shaders
-  for (size_t i = 0; i < COUNT_OF(conventions) - is_hsa; i++) {
+  bool is_hsa = strstr(edit->unit->triple, "amdhsa"); // which has no graphics conventions
+  for (size_t i = 0; i < (is_hsa ? 2 : COUNT_OF(conventions)); i++) {
     char *spelling = xformat("%s ", conventions[i]);
     if (strcmp(name, conventions[i]) != 0)
-      offer_span(edit, sites, "calling convention", *name ? name : "a plain function",
-                 i ? conventions[i] : "a plain function",
+      offer_span(edit, sites, "calling convention", *name ? name : "default",
+                 i ? conventions[i] : "default",
                  (struct site){.begin = old.begin, .end = old.end, .replacement = spelling});
     free(spelling);
   }

@@ -1,0 +1,296 @@
+#include "report/matrix.h"
+
+#include "pool/pool.h"
+#include "report/gpus.h"
+#include "report/portable.h"
+#include "report/recipe.h"
+#include "support/flags.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// What one column of one release may spend on tests that never end. The rest of it stays untried.
+static const double hang_allowance_seconds = 3;
+
+struct sweep {
+  struct matrix *matrix;
+  const char *module;
+};
+
+struct matrix_cell *matrix_cell(const struct matrix *matrix, size_t release, size_t row,
+                                size_t column) {
+  return &matrix->cells[(release * matrix->rows.count + row) * matrix->columns.count + column];
+}
+
+const struct matrix_cell *matrix_counterpart(const struct matrix *matrix,
+                                             const struct matrix_release *release,
+                                             const struct matrix_cell *cell) {
+  return cell + (release - cell->release) * (ptrdiff_t)(matrix->rows.count * matrix->columns.count);
+}
+
+void matrix_prepare(struct engines *engines) {
+  for (struct engine *engine = engines->items; engine < engines->items + engines->count; engine++) {
+    pthread_mutex_lock(&engine->lock);
+    engine->stays_warm = true;
+    pthread_mutex_unlock(&engine->lock);
+    engine_wake(engine);
+  }
+}
+
+static void add_releases(struct matrix *matrix, const struct probe *probe, const char *version) {
+  const struct engines *engines = probe->judge.settings->engines;
+  for (size_t i = engines->count; i--;) {
+    struct engine *engine = &engines->items[i];
+    size_t namesakes = 0;
+    for (size_t other = 0; other < engines->count; other++)
+      namesakes += engines->items[other].release == engine->release;
+    char *name = namesakes > 1 ? xstrdup(engine->name) : xformat("%d", engine->release);
+    ARRAY_PUSH(matrix->releases, (struct matrix_release){probe_on(probe, engine), name, {0}});
+  }
+  if (probe->judge.program)
+    ARRAY_PUSH(
+        matrix->releases,
+        (struct matrix_release){
+            *probe, version ? xformat("%s (own build)", version) : xstrdup("(own build)"), {0}});
+}
+
+static void list_gpus(void *context, size_t index) {
+  struct matrix *matrix = context;
+  struct matrix_release *release = &matrix->releases.items[index];
+  const char *triple = flags_get(&matrix->command.flags, "mtriple");
+  if (!release->probe.judge.program) {
+    engine_list_gpus(release->probe.judge.engine, triple, &release->gpus);
+    return;
+  }
+  struct list flags = {0}, words = {0};
+  list_adopt(&flags, xformat("-mtriple=%s", triple));
+  list_add(&flags, "-mcpu=help");
+  struct ending ending;
+  probe_run_tool(&release->probe, &flags, "", &ending);
+  // "  gfx900 - Select the gfx900 processor."
+  list_add_split(&words, ending.diagnostics.data, " \n");
+  for (size_t i = 1; i < words.count; i++)
+    if (strcmp(words.items[i], "processor.") == 0)
+      list_add(&release->gpus, words.items[i - 1]);
+  ending_free(&ending);
+  list_free(&words);
+  list_free(&flags);
+}
+
+static void add_rows(struct matrix *matrix) {
+  const char *own = flags_get(&matrix->command.flags, "mcpu");
+  struct list gpus = {0};
+  list_add(&gpus, own ? own : "");
+  for (size_t i = 0; i < matrix->releases.count; i++)
+    gpus_choose(&matrix->releases.items[i].gpus, &gpus);
+  gpus_sort(&gpus);
+  char *features = flags_features(&matrix->command.flags);
+  for (size_t i = 0; i < gpus.count; i++) {
+    const char *gpu = gpus.items[i];
+    bool is_own = strcmp(gpu, own ? own : "") == 0;
+    bool has_two = gpu_has_two_waves(gpu), owns_second = strstr(features, "+wavefrontsize64");
+    ARRAY_PUSH(matrix->rows, (struct matrix_row){xstrdup(gpu), gpu_default_wave(gpu),
+                                                 is_own && !(has_two && owns_second)});
+    if (has_two)
+      ARRAY_PUSH(matrix->rows, (struct matrix_row){xstrdup(gpu), 64, is_own && owns_second});
+  }
+  free(features);
+  list_free(&gpus);
+}
+
+static void add_columns(struct matrix *matrix) {
+  static const char *const selectors[] = {"SelectionDAG", "GlobalISel"};
+  const struct list *flags = &matrix->command.flags;
+  if (matrix->command.is_opt) {
+    ARRAY_PUSH(matrix->columns, (struct matrix_column){.is_own = true});
+    return;
+  }
+  const char *own_level = flags_get(flags, "O") ? flags_get(flags, "O") : "2";
+  size_t own_selector = flags_enabled(flags, "global-isel");
+  bool has_global_isel = own_selector || !starts_with(flags_get(flags, "mtriple"), "r600");
+  for (size_t i = 0; i <= has_global_isel; i++)
+    for (const char *level = "0123"; *level; level++)
+      if (*level == '0' || *level == '2' || *level == *own_level)
+        ARRAY_PUSH(matrix->columns,
+                   (struct matrix_column){selectors[i], *level,
+                                          i == own_selector && *level == *own_level});
+}
+
+static void set_wave(struct list *flags, const struct matrix_row *row) {
+  if (row->is_own)
+    return;
+  struct list features = {0};
+  recipe_get_features(flags, &features);
+  for (size_t i = features.count; i--;)
+    if (strstr(features.items[i], "wavefrontsize"))
+      list_remove(&features, i);
+  if (row->wave != gpu_default_wave(row->gpu))
+    list_add(&features, "+wavefrontsize64");
+  recipe_set_features(flags, &features);
+  list_free(&features);
+}
+
+struct command matrix_command(const struct matrix *matrix, const struct matrix_cell *cell) {
+  struct command command = {.is_opt = matrix->command.is_opt};
+  struct list *flags = &command.flags;
+  list_add_all(flags, &matrix->command.flags);
+  char *gpu = xformat("-mcpu=%s", cell->row->gpu);
+  if (*cell->row->gpu)
+    flags_set(flags, gpu);
+  free(gpu);
+  set_wave(flags, cell->row);
+  if (!cell->column->selector)
+    return command;
+  flags_remove(flags, "O");
+  flags_remove(flags, "global-isel");
+  if (cell->column->level != '2')
+    list_adopt(flags, xformat("-O%c", cell->column->level));
+  if (*cell->column->selector == 'G')
+    list_add(flags, "-global-isel");
+  return command;
+}
+
+static char *without_position(const char *problem) {
+  static const char *const leads[] = {"error: ", "warning: ", "invalid IR: "};
+  const char *start = problem, *end = strchrnul(problem, '\n');
+  for (size_t i = 0; i < COUNT_OF(leads); i++)
+    for (const char *lead; (lead = strstr(start, leads[i])) && lead < end;)
+      start = lead + strlen(leads[i]);
+  return xstrndup(start, (size_t)(end - start));
+}
+
+static void run_cell(const struct sweep *sweep, struct matrix_cell *cell) {
+  struct command command = matrix_command(sweep->matrix, cell);
+  struct test test;
+  cell->outcome = probe_run(&cell->release->probe, &command, sweep->module, &test);
+  cell->is_as_asked = test.verdict == VERDICT_KEEPS;
+  cell->has_failure = test.specimen.has_failure && test.verdict != VERDICT_INVALID;
+  if (cell->has_failure)
+    failure_copy(&cell->failure, &test.specimen.failure);
+  if (test.verdict == VERDICT_INVALID && test.problem)
+    cell->refusal = without_position(test.problem);
+  test_free(&test);
+  command_free(&command);
+}
+
+static bool knows_gpu(const struct matrix_cell *cell) {
+  // A wrapper script may list nothing, but it has compiled for the user's GPU.
+  return !*cell->row->gpu || list_contains(&cell->release->gpus, cell->row->gpu) ||
+         (cell->row->is_own && cell->release->probe.judge.program);
+}
+
+// One thread has a whole column of a release, so what it skips does not depend on timing.
+static void run_column(void *context, size_t index) {
+  const struct sweep *sweep = context;
+  const struct matrix *matrix = sweep->matrix;
+  size_t release = index % matrix->releases.count, column = index / matrix->releases.count, own = 0;
+  while (!matrix->rows.items[own].is_own)
+    own++;
+  double hung_seconds = 0;
+  bool is_unreadable = false;
+  for (size_t i = 0; i < matrix->rows.count; i++) {
+    struct matrix_cell *cell = matrix_cell(matrix, release, (own + i) % matrix->rows.count, column);
+    if (!knows_gpu(cell))
+      cell->outcome = OUTCOME_NO_GPU;
+    else if (is_unreadable)
+      cell->outcome = OUTCOME_UNREADABLE;
+    else if (hung_seconds < hang_allowance_seconds)
+      run_cell(sweep, cell);
+    is_unreadable |= cell->outcome == OUTCOME_UNREADABLE;
+    if (cell->has_failure && cell->failure.kind == FAILURE_HANG)
+      hung_seconds += cell->release->probe.judge.timeout_seconds;
+  }
+}
+
+static void adopt_commonest_failure(struct matrix *matrix) {
+  const struct failure *commonest = NULL;
+  size_t most = 0;
+  FOR_CELLS(cell, matrix) {
+    size_t count = 0;
+    FOR_CELLS(other, matrix)
+    count +=
+        cell->is_as_asked && other->is_as_asked && failure_alike(&cell->failure, &other->failure);
+    if (count > most) {
+      most = count;
+      commonest = &cell->failure;
+    }
+  }
+  for (size_t i = 0; commonest && i < matrix->cell_count; i++)
+    if (matrix->cells[i].is_as_asked && failure_alike(commonest, &matrix->cells[i].failure))
+      matrix->cells[i].outcome = OUTCOME_SAME;
+}
+
+static void choose_home(struct matrix *matrix, const struct probe *asked) {
+  size_t most = 0;
+  for (size_t i = 0; i < matrix->releases.count; i++) {
+    const struct matrix_release *release = &matrix->releases.items[i];
+    size_t count = 0;
+    FOR_CELLS(cell, matrix)
+    count += cell->release == release && cell->outcome == OUTCOME_SAME;
+    if (count && asked->failure && release->probe.judge.engine == asked->judge.engine &&
+        release->probe.judge.program == asked->judge.program)
+      count = SIZE_MAX;
+    if (count && count >= most) {
+      most = count;
+      matrix->home = release;
+    }
+  }
+}
+
+void matrix_run(const struct probe *probe, const struct command *command, const char *module,
+                const char *version, struct matrix *matrix) {
+  struct portable portable = portable_make(module);
+  *matrix = (struct matrix){.removed_attributes = portable.had_attributes};
+  command_copy(&matrix->command, command);
+  size_t jobs = probe->judge.settings->jobs;
+  add_releases(matrix, probe, version);
+  pool_for_each(jobs, matrix->releases.count, list_gpus, matrix);
+  add_rows(matrix);
+  add_columns(matrix);
+  size_t rows = matrix->rows.count, columns = matrix->columns.count;
+  matrix->cell_count = matrix->releases.count * rows * columns;
+  matrix->cells = xcalloc(matrix->cell_count, sizeof *matrix->cells);
+  for (size_t i = 0; i < matrix->cell_count; i++)
+    matrix->cells[i] = (struct matrix_cell){.release = &matrix->releases.items[i / columns / rows],
+                                            .row = &matrix->rows.items[i / columns % rows],
+                                            .column = &matrix->columns.items[i % columns]};
+  pool_for_each(jobs, matrix->releases.count * columns, run_column,
+                &(struct sweep){matrix, portable.module});
+  if (!probe->failure)
+    adopt_commonest_failure(matrix);
+  choose_home(matrix, probe);
+  portable_free(&portable);
+}
+
+static int plainness(const struct matrix_cell *cell) {
+  return 8 * (cell->row->is_own && *cell->row->gpu) + 4 * (cell->column->level == '2') +
+         2 * (gpu_generation(cell->row->gpu) == 9) +
+         (cell->row->wave == gpu_default_wave(cell->row->gpu));
+}
+
+const struct matrix_cell *matrix_example(const struct matrix *matrix) {
+  const struct matrix_cell *best = NULL;
+  FOR_CELLS(cell, matrix)
+  if (cell->outcome == OUTCOME_SAME && cell->release == matrix->home &&
+      (!best || plainness(cell) > plainness(best)))
+    best = cell;
+  return best;
+}
+
+void matrix_free(struct matrix *matrix) {
+  for (size_t i = 0; i < matrix->cell_count; i++) {
+    failure_free(&matrix->cells[i].failure);
+    free(matrix->cells[i].refusal);
+  }
+  for (size_t i = 0; i < matrix->releases.count; i++) {
+    free(matrix->releases.items[i].name);
+    list_free(&matrix->releases.items[i].gpus);
+  }
+  for (size_t i = 0; i < matrix->rows.count; i++)
+    free(matrix->rows.items[i].gpu);
+  free(matrix->cells);
+  free(matrix->releases.items);
+  free(matrix->rows.items);
+  free(matrix->columns.items);
+  command_free(&matrix->command);
+}

@@ -1,0 +1,115 @@
+#include "report/prose.h"
+
+#include "support/memory.h"
+#include "support/printable.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static char *one_line(const char *bytes) {
+  char *line = printable(bytes);
+  for (char *at = line; (at = strpbrk(at, "\n\t"));)
+    *at = ' ';
+  return line;
+}
+
+char *prose_escape(const char *bytes) {
+  char *line = one_line(bytes);
+  struct text text = {0};
+  for (const char *at = line; *at; at++) {
+    bool is_inside_word =
+        at > line && isalnum((unsigned char)at[-1]) && isalnum((unsigned char)at[1]);
+    bool starts_link = starts_with(at, "://") || (at - line >= 3 && starts_with(at - 3, "www."));
+    if (strchr("\\`*[]<>|&~$", *at) || (*at == '_' && !is_inside_word) || starts_link)
+      text_add(&text, "\\");
+    text_append(&text, at, 1);
+    // A tracker would notify @name and link #12, even behind a backslash.
+    if (strchr("@#", *at) && isalnum((unsigned char)at[1]))
+      text_add(&text, "&#8203;");
+  }
+  free(line);
+  return text_take(&text);
+}
+
+static char *backticks_around(const char *bytes, size_t least) {
+  for (const char *at = bytes; (at = strchr(at, '`')); at += strspn(at, "`"))
+    if (strspn(at, "`") >= least)
+      least = strspn(at, "`") + 1;
+  return memset(xcalloc(least + 1, 1), '`', least);
+}
+
+char *prose_code(const char *bytes) {
+  char *line = one_line(bytes), *ticks = backticks_around(line, 1);
+  const char *space = ticks[1] ? " " : "";
+  char *span = xformat("%s%s%s%s%s", ticks, space, line, space, ticks);
+  free(ticks);
+  free(line);
+  return span;
+}
+
+void prose_append_block(struct text *text, const char *language, const char *bytes) {
+  char *safe = printable(bytes), *fence = backticks_around(safe, 3);
+  text_format(text, "%s%s\n%s%s%s\n", fence, language, safe, ends_with(safe, "\n") ? "" : "\n",
+              fence);
+  free(fence);
+  free(safe);
+}
+
+char *prose_lit_comment(const char *bytes) {
+  char *line = one_line(bytes);
+  struct text text = {0};
+  for (const char *at = line; *at; at++) {
+    bool ends_keyword = at > line && (isupper((unsigned char)at[-1]) || at[-1] == '}' ||
+                                      (isdigit((unsigned char)at[-1]) && strstr(line, "CHECK")));
+    if ((*at == ':' && ends_keyword) || (at - line >= 3 && starts_with(at - 3, "END.")))
+      text_add(&text, " ");
+    text_append(&text, at, 1);
+  }
+  free(line);
+  return text_take(&text);
+}
+
+// A folder's name may hold a space, so a path goes on while the next word has a slash in it.
+static const char *last_component(const char *path) {
+  static const char stops[] = " \t\n'\"`(),";
+  const char *end = path + strcspn(path, stops);
+  while (*end == ' ' && end[1] != '/' && memchr(end + 1, '/', strcspn(end + 1, stops)))
+    end += 1 + strcspn(end + 1, stops);
+  return (const char *)memrchr(path, '/', (size_t)(end - path)) + 1;
+}
+
+char *prose_without_paths(const char *bytes) {
+  struct text text = {0};
+  for (const char *at = bytes; *at;) {
+    const char *slash = at + strspn(at, ".~");
+    bool starts_word = at == bytes || strchr(" \t\n'\"`(=,@", at[-1]);
+    if (starts_word && *slash == '/' &&
+        (isalnum((unsigned char)slash[1]) || slash[1] == '.' || slash[1] == '_'))
+      at = last_component(at);
+    else
+      text_append(&text, at++, 1);
+  }
+  return text_take(&text);
+}
+
+char *prose_join(const struct list *words, const char *conjunction) {
+  struct text text = {0};
+  for (size_t i = 0; i < words->count; i++) {
+    if (i && i + 1 == words->count)
+      text_format(&text, " %s ", conjunction);
+    else if (i)
+      text_add(&text, ", ");
+    text_add(&text, words->items[i]);
+  }
+  return text_take(&text);
+}
+
+bool prose_add_once(struct list *words, char *word) {
+  bool is_new = !list_contains(words, word);
+  if (is_new)
+    list_adopt(words, word);
+  else
+    free(word);
+  return is_new;
+}
