@@ -47,6 +47,17 @@ static char *report_folder(const struct opening *opening, size_t number) {
   return number ? xformat("%s/%zu", folder, number) : xstrdup(folder);
 }
 
+// The report has its own reduced.ll and result.json, which -o and --json may name as well.
+static bool check_unclaimed(struct opening *opening, const char *path) {
+  const struct options *options = opening->invocation->options;
+  const char *claims[] = {ends_with(path, "/reduced.ll") ? NULL : options->output,
+                          ends_with(path, "/result.json") ? NULL : options->json};
+  for (size_t i = 0; i < COUNT_OF(claims); i++)
+    if (claims[i] && (strcmp(claims[i], path) == 0 || file_same(claims[i], path)))
+      return FAIL(&opening->error, "%s is a file of the report; choose another name", path);
+  return true;
+}
+
 static bool check_report(struct opening *opening, size_t number) {
   const char *top = opening->invocation->options->report;
   if (!top || opening->error)
@@ -58,7 +69,7 @@ static bool check_report(struct opening *opening, size_t number) {
   report_list_paths(folder, &paths);
   bool ok = folder_create(folder, &opening->error);
   for (size_t i = 0; ok && i < paths.count; i++)
-    ok = opening_check_output(opening, paths.items[i]);
+    ok = opening_check_output(opening, paths.items[i]) && check_unclaimed(opening, paths.items[i]);
   if (number)
     rmdir(folder); // if it is empty; report_write() creates it again
   list_free(&paths);

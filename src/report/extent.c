@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char default_gpu[] = "the default GPU";
+
 // Whether two cells agree along one axis.
 typedef bool axis(const struct matrix_cell *one, const struct matrix_cell *other);
 
@@ -65,20 +67,24 @@ static void describe_columns(const struct matrix *matrix, const struct matrix_ce
   list_free(&levels);
 }
 
-// The generation that `gpus` start or end with, if all of `others` lie beyond it; else 0.
+// The generation that `gpus` start or end with, if all of `others` lie beyond it; else 0. The
+// default GPU has no place in that order.
 static int generation_bound(const struct list *gpus, const struct list *others, int direction) {
-  int bound = gpu_generation(gpus->items[direction > 0 ? 0 : gpus->count - 1]);
-  int far_end = gpu_generation(gpus->items[direction > 0 ? gpus->count - 1 : 0]);
+  size_t oldest = gpus->count > 1 && strcmp(gpus->items[0], default_gpu) == 0,
+         newest = gpus->count - 1;
+  int bound = gpu_generation(gpus->items[direction > 0 ? oldest : newest]);
+  int far_end = gpu_generation(gpus->items[direction > 0 ? newest : oldest]);
   for (size_t i = 0; i < others->count; i++) {
     int generation = gpu_generation(others->items[i]);
-    if (generation && (generation - bound) * direction >= 0)
+    if (generation ? (generation - bound) * direction >= 0
+                   : strcmp(others->items[i], default_gpu) != 0)
       return 0;
   }
   return bound != far_end && far_end ? bound : 0;
 }
 
 static char *gpu_name(const struct matrix_cell *cell) {
-  return xstrdup(*cell->row->gpu ? cell->row->gpu : "the default GPU");
+  return xstrdup(*cell->row->gpu ? cell->row->gpu : default_gpu);
 }
 
 static char *describe_gpus(const struct matrix *matrix) {

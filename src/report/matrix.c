@@ -150,7 +150,11 @@ struct command matrix_command(const struct matrix *matrix, const struct matrix_c
   return command;
 }
 
-static char *without_position(const char *problem) {
+// The reader's complaint without its position.
+static char *describe_refusal(const char *problem, const char *module) {
+  if (strstr(problem, "-opaque-pointers") ||
+      (strstr(problem, "expected type") && strstr(module, "ptr ")))
+    return xstrdup("opaque pointers are not supported");
   static const char *const leads[] = {"error: ", "warning: ", "invalid IR: "};
   const char *start = problem, *end = strchrnul(problem, '\n');
   for (size_t i = 0; i < COUNT_OF(leads); i++)
@@ -168,7 +172,7 @@ static void run_cell(const struct sweep *sweep, struct matrix_cell *cell) {
   if (cell->has_failure)
     failure_copy(&cell->failure, &test.specimen.failure);
   if (test.verdict == VERDICT_INVALID && test.problem)
-    cell->refusal = without_position(test.problem);
+    cell->refusal = describe_refusal(test.problem, sweep->module);
   test_free(&test);
   command_free(&command);
 }

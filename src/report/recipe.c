@@ -50,8 +50,7 @@ static bool try_command(struct recipe *recipe, struct command command, const cha
   return holds;
 }
 
-// A warm engine ignores the few flags that LLVM reads once, such as the choice of an allocator;
-// and some failures show in the real tool alone.
+// Some failures show in the real tool alone. This also times the result, for the timeout.
 static void calibrate(struct recipe *recipe, const struct finding *finding) {
   struct test test;
   bool holds = probe_run(&recipe->probe, &recipe->command, recipe->module, &test) == OUTCOME_SAME;
