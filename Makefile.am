@@ -79,17 +79,17 @@ engine_sources = \
   src/engine/unit.h src/engine/ir/attributes.c src/engine/ir/attributes.h src/engine/ir/flow.c \
   src/engine/ir/flow.h src/engine/ir/naming.c src/engine/ir/naming.h \
   src/engine/ir/uniformity.c src/engine/ir/uniformity.h src/engine/ir/values.c \
-  src/engine/ir/values.h src/engine/edit/edit.c src/engine/edit/edit.h \
-  src/engine/edit/removal.c src/engine/edit/removal.h src/engine/edit/repair.c \
-  src/engine/edit/reshape.c src/engine/edit/reshape.h src/engine/edit/signature.c \
-  src/engine/edit/signature.h src/engine/edit/symbols.c src/engine/edit/symbols.h \
-  src/engine/passes/attributes.c src/engine/passes/control.c src/engine/passes/instructions.c \
-  src/engine/passes/keywords.c src/engine/passes/metadata.c src/engine/passes/names.c \
-  src/engine/passes/neighbours.c src/engine/passes/operands.c src/engine/passes/optimize.c \
-  src/engine/passes/pass.c src/engine/passes/pass.h src/engine/passes/retype.c \
-  src/engine/passes/retype.h src/engine/passes/signatures.c src/engine/passes/suspects.c \
-  src/engine/passes/suspicion.c src/engine/passes/suspicion.h src/engine/passes/symbols.c \
-  src/engine/passes/types.c
+  src/engine/ir/values.h src/engine/edit/convergence.c src/engine/edit/convergence.h \
+  src/engine/edit/edit.c src/engine/edit/edit.h src/engine/edit/removal.c \
+  src/engine/edit/removal.h src/engine/edit/repair.c src/engine/edit/reshape.c \
+  src/engine/edit/reshape.h src/engine/edit/signature.c src/engine/edit/signature.h \
+  src/engine/edit/symbols.c src/engine/edit/symbols.h src/engine/passes/attributes.c \
+  src/engine/passes/control.c src/engine/passes/instructions.c src/engine/passes/keywords.c \
+  src/engine/passes/metadata.c src/engine/passes/names.c src/engine/passes/neighbours.c \
+  src/engine/passes/operands.c src/engine/passes/optimize.c src/engine/passes/pass.c \
+  src/engine/passes/pass.h src/engine/passes/retype.c src/engine/passes/retype.h \
+  src/engine/passes/signatures.c src/engine/passes/suspects.c src/engine/passes/suspicion.c \
+  src/engine/passes/suspicion.h src/engine/passes/symbols.c src/engine/passes/types.c
 
 @INCLUDE_ENGINE_FLAGS@
 engine_programs = $(ENGINES:%=engines/engine-%)
@@ -134,13 +134,25 @@ unit_tests = \
   tests/unit/failure_test \
   tests/unit/input_test \
   tests/unit/oracle_test \
-  tests/unit/program_test
+  tests/unit/pool_test \
+  tests/unit/program_test \
+  tests/unit/search_test \
+  tests/unit/support_test
 
-check_PROGRAMS = $(unit_tests)
+check_PROGRAMS = $(unit_tests) tests/tools/engine_output tests/tools/random_edits tests/tools/simulate_workers
+fake_search = tests/unit/fake_search.c tests/unit/fake_search.h tests/unit/random.h
+tests_unit_search_test_SOURCES = tests/unit/search_test.c $(fake_search)
+tests_tools_simulate_workers_SOURCES = tests/tools/simulate_workers.c $(fake_search)
 $(unit_tests): LIBS += -lcmocka
 tests/%.$(OBJEXT): AM_CPPFLAGS += -DSOURCE_DIR='"$(abs_srcdir)"'
 
-end_to_end_tests =
+end_to_end_tests = \
+  tests/e2e/passes.bats \
+  tests/e2e/compilers.bats \
+  tests/e2e/reduce.bats \
+  tests/e2e/trust.bats \
+  tests/e2e/guards.bats \
+  tests/e2e/usage.bats
 
 TESTS = $(unit_tests) $(end_to_end_tests)
 TEST_EXTENSIONS = .bats
@@ -149,7 +161,7 @@ AM_BATS_LOG_FLAGS = --tap --print-output-on-failure
 BATS_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_builddir)'; export BUILD_DIR;
 
-EXTRA_DIST = $(engine_sources) $(end_to_end_tests) tests/e2e/common.bash tests/cases tests/data \
+EXTRA_DIST = $(engine_sources) $(end_to_end_tests) tests/e2e/common.bash tests/cases tests/data tests/passes \
   tests/fuzz docs examples
 
 include $(srcdir)/report.am

@@ -1,4 +1,5 @@
 // Makes a function valid again after its edges changed; see reshape.h.
+#include "engine/edit/convergence.h"
 #include "engine/edit/removal.h"
 #include "engine/edit/reshape.h"
 #include "engine/ir/flow.h"
@@ -157,6 +158,7 @@ void reshape_repair(struct edit *edit, LLVMValueRef function) {
   struct repair repair = {edit, function, flow_analyse(function)};
   for (size_t i = 0; i < repair.flow.count; i++)
     repair_phis(&repair, &repair.flow.nodes[i]);
+  convergence_repair(edit, function, &repair.flow);
   repair_dominance(&repair);
   delete_unreachable(&repair);
   merge_chains(&repair, &change->kept_apart);

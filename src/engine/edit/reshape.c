@@ -105,7 +105,7 @@ void reshape_bypass(struct edit *edit, LLVMValueRef function, const struct map *
       reshape_return(edit, block);
     }
     FOR_INSTRUCTIONS(instruction, block)
-      if (!LLVMIsATerminatorInst(instruction))
+      if (!LLVMIsATerminatorInst(instruction) && value_type_kind(instruction) != LLVMTokenTypeKind)
         ARRAY_PUSH(doomed, instruction);
   }
   removal_remove(edit, &doomed, INPUTS_LEFT);

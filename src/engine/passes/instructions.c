@@ -1,4 +1,5 @@
 // Passes that remove instructions. They differ in what becomes of results and of inputs.
+#include "engine/edit/convergence.h"
 #include "engine/edit/removal.h"
 #include "engine/edit/signature.h"
 #include "engine/passes/pass.h"
@@ -144,21 +145,11 @@ void apply_values(struct edit *edit, const struct sites *chosen) {
   }
 }
 
-static bool handles_convergence(LLVMValueRef instruction) {
-  if (!LLVMIsACallInst(instruction))
-    return false;
-  for (unsigned i = LLVMGetNumArgOperands(instruction); i < operand_count(instruction); i++)
-    if (value_type_kind(LLVMGetOperand(instruction, i)) == LLVMTokenTypeKind)
-      return true;
-  return starts_with(callee_name(instruction), "llvm.experimental.convergence.");
-}
-
-// A function controls the convergence of all its calls or of none, so that is one site.
 void list_bundles(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(function, edit->unit->module) {
     bool is_controlled = false;
     FOR_BODY(instruction, function) {
-      if (handles_convergence(instruction))
+      if (convergence_involves(instruction))
         is_controlled = true;
       else if (LLVMIsACallInst(instruction) && has_bundles(instruction))
         ADD_SITE(sites, .value = instruction);
@@ -168,24 +159,10 @@ void list_bundles(struct edit *edit, struct sites *sites) {
   }
 }
 
-static void remove_convergence_control(struct edit *edit, LLVMValueRef function) {
-  struct values tokens = {0};
-  FOR_BODY(instruction, function) {
-    if (!handles_convergence(instruction))
-      continue;
-    if (value_type_kind(instruction) == LLVMTokenTypeKind)
-      ARRAY_PUSH(tokens, instruction);
-    else
-      call_rebuild_plain(edit, instruction);
-  }
-  removal_remove(edit, &tokens, INPUTS_LEFT);
-  free(tokens.items);
-}
-
 void apply_bundles(struct edit *edit, const struct sites *chosen) {
   FOR_SITES(site, chosen) {
     if (LLVMIsAFunction(site->value))
-      remove_convergence_control(edit, site->value);
+      convergence_remove(edit, site->value);
     else
       call_rebuild_plain(edit, site->value);
   }

@@ -59,21 +59,29 @@ void list_type_names(struct edit *edit, struct sites *sites) {
   map_free(&regular);
 }
 
+// Strings that LLVM reads, and that say nothing about the user.
+static bool is_llvms_own(struct token string, struct token key) {
+  static const char *const keys[] = {"\"amdgpu", "\"target-", "\"frame-pointer", "\"denormal-"};
+  for (size_t i = 0; i < COUNT_OF(keys); i++)
+    if (starts_with(key.begin, keys[i]))
+      return true;
+  return token_is(key, "checksum:") || starts_with(string.begin, "\"llvm.") ||
+         token_in(string,
+                  " \"true\" \"false\" \"branch_weights\" \"function_entry_count\" \"VP\" ") ||
+         string.begin + 1 + strspn(string.begin + 1, "0123456789,") == string.end - 1;
+}
+
 void list_strings(struct edit *edit, struct sites *sites) {
   FOR_LINES(line, edit->unit->text) {
-    bool is_node = *line == '!', is_group = starts_with(line, "attributes ");
     // A module flag is known by its string, and two may not have the same.
-    if ((!is_node && !is_group) || (is_node && strstr(line, "= !{i32 ") == strchr(line, '=')))
-      continue;
+    bool is_node = *line == '!' && !starts_with(token_after(token_at(line)).end, " !{i32 ");
+    bool is_group = starts_with(line, "attributes ") && edit->settings->is.policy.anonymizes;
     struct token before = token_at(line), key = before;
-    FOR_LINE_TOKENS(token, line) {
-      bool is_foreign_value = token_is(before, "=") && !starts_with(key.begin, "\"amdgpu") &&
-                              !starts_with(key.begin, "\"target-") &&
-                              edit->settings->is.policy.anonymizes;
-      if (token.kind == TOKEN_STRING && token_length(token) > 3 && !token_is(before, "checksum:") &&
-          (is_node || is_foreign_value))
+    FOR_LINE_TOKENS(token, is_node || is_group ? line : "") {
+      if (token.kind == TOKEN_STRING && token_length(token) > strlen("\"x\"") &&
+          (is_node || token_is(before, "=")) && !is_llvms_own(token, key))
         sites_add_token(sites, token, "\"x\"");
-      key = before;
+      key = token_is(token, "=") ? key : token;
       before = token;
     }
   }

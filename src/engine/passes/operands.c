@@ -65,11 +65,18 @@ static bool wants_definition(LLVMValueRef operand, enum replacement variant) {
 
 void list_undefined(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ARGUMENT, wants_definition);
+}
+
+void apply_undefined(struct edit *edit, const struct sites *chosen) {
+  replace_operands(edit, chosen);
+}
+
+void list_undefined_constants(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ZERO, wants_definition);
   list_operands(edit, sites, ONE, wants_definition);
 }
 
-void apply_undefined(struct edit *edit, const struct sites *chosen) {
+void apply_undefined_constants(struct edit *edit, const struct sites *chosen) {
   replace_operands(edit, chosen);
 }
 
@@ -92,8 +99,15 @@ static bool can_be_simpler(LLVMValueRef operand, enum replacement variant) {
 void list_constants(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ZERO, can_be_simpler);
   list_operands(edit, sites, ONE, can_be_simpler);
+}
+
+void list_expressions(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ARGUMENT, can_be_simpler);
   list_operands(edit, sites, INNER, can_be_simpler);
+}
+
+void apply_expressions(struct edit *edit, const struct sites *chosen) {
+  replace_operands(edit, chosen);
 }
 
 void apply_constants(struct edit *edit, const struct sites *chosen) {

@@ -1,0 +1,210 @@
+#!/usr/bin/env bats
+# The engine against the real llc, and judges other than the engine.
+
+load common
+
+@test "the engine gives llc's assembly and object code, on every LLVM" {
+  sed 's/llvm\.sin/llvm.fabs/' "$CRASH" >example.ll
+  for engine in $(engines); do
+    for file in "$DATA/modules/healthy.ll" example.ll; do
+      while read -ra flags; do
+        echo "$engine $file ${flags[*]}"
+        "$(llvm_tool "$engine" llc)" "${flags[@]}" -o real <"$file"
+        "$BUILD_DIR/tests/tools/engine_output" "$BUILD_DIR/engines" "$engine" "$file" "${flags[@]}" >ours
+        diff real ours
+      done <<EOF
+-mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
+-mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 -O0 -mattr=+wavefrontsize64,+cumode
+-mtriple=amdgcn--amdpal -mcpu=gfx90a -O3 -amdgpu-scalarize-global-loads=0 -asm-verbose=0
+-mtriple=amdgcn-amd-amdhsa -mcpu=gfx906 -global-isel -filetype=obj
+EOF
+    done
+  done
+}
+
+@test "the engine and llc agree on each case's failure, or that there is none, on every LLVM" {
+  outcome() {
+    amdgpu-reduce check -q --timeout 20 "$case_file" --json - "$@" "${case_flags[@]}" 2>/dev/null |
+      jq -c '[.status, .failure.id, .failure.signature]'
+  }
+  for name in $(case_names); do
+    load_case "$name"
+    for engine in $(engines); do
+      ours=$(outcome --llvm "$engine" --)
+      real=$(outcome --llvm "$engine" -- "$(llvm_tool "$engine" llc)")
+      echo "$name $engine: $ours $real"
+      [[ $ours == "$real" ]]
+    done
+  done
+}
+
+@test "a path after -- judges every test, and gives the same result" {
+  printf '#!/bin/sh\necho >>calls\nexec %q "$@"\n' "$(newest_tool llc)" >my-llc
+  chmod +x my-llc
+  amdgpu-reduce -q "$CRASH" -o engine.ll
+  run -0 amdgpu-reduce "$CRASH" -o own.ll -- ./my-llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 crash.ll -o crash.s
+  has "$output" "Using ./my-llc (LLVM "
+  diff engine.ll own.ll
+  (($(wc -l <calls) > 4))
+  [[ ! -e crash.s ]]
+  run -2 amdgpu-reduce "$CRASH" -- ./my-llc -mcpu=gfx9000
+  has "$output" "not a recognized processor"
+  run -2 amdgpu-reduce "$CRASH" -- ./my-llc -no-such-flag
+  has "$output" "Unknown command line argument"
+}
+
+@test "an older llc gets an engine whose print it can read" {
+  needs_llvm 14 22
+  run -0 amdgpu-reduce "$CRASH" -- "$(llvm_tool 14 llc)" -mcpu=gfx900
+  has "$output" "editing with LLVM 14."
+  run -1 amdgpu-reduce "$CRASH" --llvm 22 -- "$(llvm_tool 14 llc)" -mcpu=gfx900
+  has "$output" "no engine can print it so that it still does"
+}
+
+@test "a flag that only llc itself has makes the real llc judge" {
+  run -0 amdgpu-reduce "$CRASH" -o - -- -mcpu=gfx900 -function-sections
+  has "$output" "-function-sections needs the real llc"
+  has "$output" "define double @func"
+}
+
+@test "llc-N after -- chooses the release" {
+  oldest=$(engines | tail -n 1)
+  run -0 amdgpu-reduce check "$CRASH" -- "llc-${oldest%%.*}" -mcpu=gfx900
+  has "$output" "Using LLVM $oldest"
+}
+
+@test "--output-regex finds where opt infers an address space" {
+  needs_llvm 22
+  cat >infer.ll <<'EOF'
+; RUN: opt -mtriple=amdgcn-amd-amdhsa -passes=amdgpu-attributor -S %s | FileCheck %s
+@count = addrspace(1) global i32 0
+define internal i32 @bump(ptr %p, i32 %by) {
+  %old = load i32, ptr %p
+  %new = add i32 %old, %by
+  %pair = cmpxchg ptr %p, i32 %old, i32 %new seq_cst seq_cst
+  %seen = extractvalue { i32, i1 } %pair, 0
+  ret i32 %seen
+}
+define amdgpu_kernel void @tally(ptr addrspace(1) %out, i32 %by) {
+  %seen = call i32 @bump(ptr addrspacecast (ptr addrspace(1) @count to ptr), i32 %by)
+  store i32 %seen, ptr addrspace(1) %out
+  ret void
+}
+EOF
+  amdgpu-reduce -q infer.ll --llvm 22 --output-regex 'cmpxchg ptr addrspace\(1\)' -o result.ll --json facts.json
+  jq -e '.output.instructions <= 3 and .confirmed' facts.json
+  run -1 grep 'cmpxchg ptr addrspace(1)' <(tail -n +3 result.ll)
+  "$(llvm_tool 22 opt)" -mtriple=amdgcn-amd-amdhsa -passes=amdgpu-attributor -S result.ll | grep 'cmpxchg ptr addrspace(1)'
+  run -1 amdgpu-reduce infer.ll --llvm 22 --output-regex 'load i32'
+  has "$output" "is in the IR already"
+}
+
+@test "--output-regex reads llc's assembly too" {
+  sed 's/llvm\.sin/llvm.fabs/' "$CRASH" >healthy.ll
+  run -0 amdgpu-reduce -q healthy.ll --output-regex '^\s+s_barrier' -o -
+  has "$output" $'{\n  call void @llvm.amdgcn.s.barrier()\n  ret void\n}'
+}
+
+@test "a crash of opt's passes is reduced in-process" {
+  needs_llvm 19
+  run -0 amdgpu-reduce "$CASES/broken-ir-promote-alloca-nibbles.ll" --llvm 19 -o result.ll --json facts.json \
+    -- opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -passes=amdgpu-promote-alloca
+  jq -e '.failure.kind == "ir-verifier" and .confirmed and .output.instructions <= 4' facts.json
+  lacks "$output" "did not confirm"
+}
+
+@test "an llvm-reduce script runs unchanged, on IR for another target" {
+  cat >x86.ll <<'EOF'
+target triple = "x86_64-unknown-linux-gnu"
+define i64 @f(i64 %a, i64 %b) {
+  %c = add i64 %a, 3
+  %d = udiv i64 %c, %b
+  %e = xor i64 %d, %a
+  ret i64 %e
+}
+EOF
+  cat >interesting.sh <<EOF
+#!/bin/sh
+test "\$1 \$2" = "one two words" && $(newest_tool llc) -mtriple=x86_64 "\$3" -o - | grep -q divq
+EOF
+  chmod +x interesting.sh
+  run -0 amdgpu-reduce -q --test=interesting.sh --test-arg one --test-arg "two words" x86.ll -o -
+  has "$output" "; RUN: ./interesting.sh one 'two words' %s"
+  has "$output" $'{\n  %div = udiv i64'
+  lacks "$output" xor
+  [[ -z $(ls "$TMPDIR") ]]
+}
+
+@test "a hang reduces with --oracle hang" {
+  cat >slow-llc <<EOF
+#!/bin/sh
+test "\$1" = --version && exec $(newest_tool llc) --version
+grep -q 'call.*llvm.sin' && exec sleep 600
+exit 0
+EOF
+  chmod +x slow-llc
+  run -0 amdgpu-reduce "$CRASH" --oracle hang --timeout 0.5 -o - -- ./slow-llc
+  has "$output" "Failure: hang"
+  has "$output" "define double @func"
+}
+
+@test "an engine's own hang names its pass" {
+  {
+    echo 'define <1024 x i64> @f(<1024 x i64> %a, <1024 x i64> %b) {'
+    echo '  %c = sdiv <1024 x i64> %a, %b'
+    echo '  %d = srem <1024 x i64> %c, %a'
+    echo '  ret <1024 x i64> %d'
+    echo '}'
+  } >slow.ll
+  run -0 amdgpu-reduce check slow.ll -mcpu=gfx900 --timeout 0.3 --json -
+  has "$output" '"kind": "hang"'
+  has "$output" '"signature": "hang in '
+}
+
+@test "clang's crash reproducer gives reduced IR and an llc line" {
+  needs_llvm 19
+  command -v clang-19 || skip "needs clang-19"
+  run ! clang-19 -x cl -target amdgcn-amd-amdhsa -mcpu=gfx906 -nogpulib -O2 -c "$DATA/forms/blur.cl" \
+    -fcrash-diagnostics-dir=.
+  amdgpu-reduce blur-*.sh -o result.ll
+  [[ $(grep -c '^  ' result.ll) == 2 ]]
+  read -ra flags < <(sed -n '1s/^; RUN: llc \(.*\) < %s$/\1/p' result.ll)
+  has "${flags[*]}" -mcpu=gfx906
+  llc_prints 19 result.ll 'Cannot select.*f64 = fpow' "${flags[@]}"
+}
+
+@test "a saved report, as Markdown or HTML, and a crash log give their commands" {
+  run -0 amdgpu-reduce "$DATA/forms/issue.md" -o markdown.ll
+  has "$output" "the flags of the report"
+  head -n 1 markdown.ll | grep -e '-mcpu=gfx906 -O1'
+  grep 'call double @llvm.pow' markdown.ll
+  run -0 amdgpu-reduce -q "$DATA/forms/issue.html" -o -
+  has "$output" 'call double @llvm.pow'
+  run -0 amdgpu-reduce check "$DATA/forms/power.ll" --log "$DATA/forms/crash.log"
+  has "$output" "the flags of the log"
+}
+
+@test "the first RUN line that fails as asked is used" {
+  {
+    echo '; RUN: opt -passes=verify -S %s | FileCheck %s'
+    echo "; RUN: not --crash llc -mtriple=amdgcn-amd-amdhsa \\"
+    echo '; RUN:   -mcpu=gfx1010 %s -o %t 2>&1 | FileCheck %s'
+    sed 1d "$CRASH"
+  } >test.ll
+  run -0 amdgpu-reduce -q test.ll -o -
+  has "$output" '; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1010 < %s'
+}
+
+@test "an engine older than its LLVM earns a warning" {
+  mkdir -p tree/engines
+  cp "$BUILD_DIR/amdgpu-reduce" tree
+  newest=$(engines | head -n 1)
+  cp "$BUILD_DIR/engines/"{index,"engine-$newest"} tree/engines
+  run -0 tree/amdgpu-reduce check "$CRASH"
+  lacks "$output" "build it again"
+  touch -d 2001-01-01 "tree/engines/engine-$newest"
+  run -0 tree/amdgpu-reduce check "$CRASH"
+  has "$output" "build it again"
+  rm "tree/engines/engine-$newest"
+  run -3 tree/amdgpu-reduce check "$CRASH" --llvm "$newest"
+}

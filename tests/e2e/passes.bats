@@ -1,0 +1,64 @@
+#!/usr/bin/env bats
+# Each file in tests/passes is named for a pass and holds its own oracle (KEEP lines) and its
+# expected result (RESULT lines), both for FileCheck. Comment lines may add:
+#   PASSES: the passes to run    OPTIONS: more options
+#   INPUT: a module to use in the place of its own    SINCE: the first release that it suits
+
+load common
+
+directive() {
+  sed -n "s/^; $2: //p" "$1"
+}
+
+check_pass() {
+  local engine=$1 file=$2 name passes input since options
+  name=$(basename "$file")
+  passes=$(directive "$file" PASSES)
+  input=$(directive "$file" INPUT)
+  since=$(directive "$file" SINCE)
+  read -ra options <<<"$(directive "$file" OPTIONS)"
+  ((${engine%%.*} >= ${since:-0})) || return 0
+  amdgpu-reduce -q --strict --llvm "$engine" --passes "${passes:-${name%%.*}}" "${options[@]}" \
+    --test "$FILECHECK" --test-arg "$file" --test-arg --check-prefix=KEEP --test-arg --input-file \
+    "$(dirname "$file")/${input:-$name}" -o result.ll &&
+    tail -n +3 result.ll | "$FILECHECK" "$file" --check-prefix=RESULT
+}
+
+@test "each pass does what its file says, on every LLVM" {
+  FILECHECK=$(newest_tool FileCheck)
+  [[ -x $FILECHECK ]] || skip "needs FileCheck"
+  local failed=()
+  for engine in $(engines); do
+    for file in "$SOURCE_DIR"/tests/passes/*.ll; do
+      check_pass "$engine" "$file" || failed+=("$engine:$(basename "$file")")
+    done
+  done
+  echo "failed: ${failed[*]}"
+  ((${#failed[@]} == 0))
+}
+
+@test "every pass has such a file, and is in the manual" {
+  for pass in $(amdgpu-reduce --list-passes | cut -d' ' -f1); do
+    ls "$SOURCE_DIR/tests/passes/$pass.ll"
+    grep -q "^| \`$pass\` |" "$SOURCE_DIR/docs/passes.md"
+  done
+}
+
+@test "random edits never crash and are rarely invalid, on every LLVM" {
+  for engine in $(engines); do
+    for seed in 1 2; do
+      "$(llvm_tool "$engine" llvm-stress)" -seed "$seed" -size 60 -o "stress-$seed.ll"
+    done
+    run -0 "$BUILD_DIR/tests/tools/random_edits" "$BUILD_DIR/engines" "$engine" 1 stress-*.ll \
+      "$DATA"/modules/*.ll "$CRASH" "$CASES"/{kernel-calls-kernel,libcall-fp128-multiply}.ll \
+      "$SOURCE_DIR"/tests/passes/{tidy,type-names,inline}.ll
+    lacks "$output" unused
+  done
+}
+
+@test "--skip-passes leaves a pass out, also from within tidy" {
+  run -0 amdgpu-reduce -q "$CRASH" --skip-passes names -o -
+  has "$output" "@render("
+  run -0 amdgpu-reduce -q "$CRASH" --passes flags --json - -o result.ll
+  [[ $(jq -r '[.passes[].name] | join(" ")' <<<"$output") == "reprint flags" ]]
+}

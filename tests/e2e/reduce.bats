@@ -1,0 +1,193 @@
+#!/usr/bin/env bats
+# Real crashes in, small reproducers out.
+
+load common
+
+body() {
+  grep -c '^  [^ ]' "$1"
+}
+
+@test "the example comes down to its sine, on every LLVM" {
+  for engine in $(engines); do
+    run -0 amdgpu-reduce "$CRASH" --oracle cannot-select --llvm "$engine"
+    has "$output" "Reduced 53 instructions to 2"
+    diff - crash.reduced.ll <<EOF
+; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s
+; LLVM $(jq -r .llvm < <(amdgpu-reduce check -q "$CRASH" --llvm "$engine" --json -)): cannot select: fsin f64
+
+define double @func(double %val) {
+  %call = call double @llvm.sin.f64(double %val)
+  ret double %call
+}
+
+declare double @llvm.sin.f64(double)
+EOF
+  done
+}
+
+@test "each real crash gives a small, clean result on which llc fails alike" {
+  local tried=0
+  while IFS=$'\t' read -r name most; do
+    load_case "$name"
+    has_llvm "$case_llvm" || continue
+    echo "$name"
+    amdgpu-reduce -q --strict "$case_file" --llvm "$case_llvm" -o result.ll --json facts.json -- "${case_flags[@]}"
+    llc_prints "$case_llvm" result.ll "$case_regex" "${case_flags[@]}"
+    read -ra run_flags < <(sed -n '1s/^; RUN: llc \(.*\) < %s$/\1/p' result.ll)
+    llc_prints "$case_llvm" result.ll "$case_regex" "${run_flags[@]}"
+    jq -e ".status == \"reduced\" and .confirmed and .output.instructions <= $most" facts.json
+    run -1 grep -E '\b(undef|poison|null|source_filename|datalayout|preds|Function Attrs)\b' result.ll
+    tried=$((tried + 1))
+  done < <(tail -n +2 "$CASES/sizes.tsv")
+  ((tried > 0))
+}
+
+@test "the result is the same for any -j, and when it is reduced again" {
+  for name in $(case_names); do
+    load_case "$name"
+    has_llvm "$case_llvm" || continue
+    for jobs in 1 2 16; do
+      amdgpu-reduce -q "$case_file" --llvm "$case_llvm" -j "$jobs" -o "$jobs.ll" -- "${case_flags[@]}"
+    done
+    amdgpu-reduce -q 1.ll -o again.ll
+    diff 1.ll 2.ll
+    diff 1.ll 16.ll
+    diff 1.ll again.ll
+  done
+}
+
+@test "bitcode, gzip and standard input give the same result, and can be written" {
+  "$(newest_tool llvm-as)" "$CRASH" -o crash.bc
+  gzip -k crash.bc
+  gzip -c "$CRASH" >text.gz
+  flags=(-q -- -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900)
+  amdgpu-reduce "$CRASH" -o text.ll "${flags[@]}"
+  for input in crash.bc crash.bc.gz text.gz; do
+    amdgpu-reduce "$input" -o - "${flags[@]}" | diff - text.ll
+  done
+  amdgpu-reduce - "${flags[@]}" <crash.bc
+  diff stdin.reduced.ll text.ll
+  amdgpu-reduce "$CRASH" -o out.ll.gz "${flags[@]}"
+  zcat out.ll.gz | diff - text.ll
+  amdgpu-reduce "$CRASH" -o out.bc "${flags[@]}"
+  [[ $(head -c 2 out.bc) == BC ]]
+  llc_prints "$(engines | head -n 1)" out.bc 'Cannot select.*fsin' "${flags[@]:2}"
+}
+
+@test "IR pasted from a browser or saved on Windows gives the same result" {
+  amdgpu-reduce -q "$CRASH" -o clean.ll
+  { printf '\xef\xbb\xbf' && sed 's/ /\xc2\xa0/g; s/$/\r/' "$CRASH"; } >pasted.ll
+  amdgpu-reduce -q pasted.ll -o - | diff - clean.ll
+}
+
+@test "the triple and the GPU leave the module only when the flags supply them" {
+  sed '/^; RUN/d; s/^attributes #0 = {/& "target-cpu"="gfx908"/' "$CRASH" >own.ll
+  run -0 amdgpu-reduce own.ll -o - -mcpu=gfx900
+  has "$output" '"target-cpu"="gfx908" overrides -mcpu=gfx900'
+  has "$output" '{ "target-cpu"="gfx908" }'
+  has "$output" 'target triple = "amdgcn-amd-amdhsa"'
+  has "$output" '; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s'
+  run -0 amdgpu-reduce -q own.ll -o - -mcpu=gfx908 -mtriple=amdgcn-amd-amdhsa
+  lacks "$output" target-cpu
+  lacks "$output" 'target triple'
+}
+
+@test "with no triple anywhere, it is amdgcn-amd-amdhsa" {
+  sed '/^; RUN/d; /^target triple/d' "$CRASH" >bare.ll
+  run -0 amdgpu-reduce bare.ll -o -
+  has "$output" 'and no flags: llc -mtriple=amdgcn-amd-amdhsa'
+  has "$output" 'target triple = "amdgcn-amd-amdhsa"'
+}
+
+@test "without --llvm it finds a release that fails, or says what each did" {
+  needs_llvm 19 22
+  run -0 amdgpu-reduce "$DATA/modules/two-bugs.ll" --oracle cannot-select --match G_SEXTLOAD
+  has "$output" "Using LLVM 19."
+  run -1 amdgpu-reduce "$DATA/modules/two-bugs.ll" --oracle cannot-select --llvm 22
+  has "$output" "LLVM 22."
+  has "$output" "compiles"
+  [[ ! -e two-bugs.reduced.ll || $(body two-bugs.reduced.ll) == 3 ]]
+}
+
+@test "words must match in order, and a number only right after its word" {
+  needs_llvm 14
+  run -0 amdgpu-reduce "$SOURCE_DIR/examples/private-atomic.ll" --oracle "AtomicLoadAdd addrspace 5"
+  [[ $(body private-atomic.reduced.ll) == 2 ]]
+  run -1 amdgpu-reduce "$SOURCE_DIR/examples/private-atomic.ll" --oracle "AtomicLoadAdd addrspace 1"
+  has "$output" 'does not match the words "AtomicLoadAdd addrspace 1"'
+  has "$output" "addrspace 5)>"
+}
+
+@test "--regex, --reject and an oracle file hold for the result too" {
+  run -0 amdgpu-reduce -q "$CRASH" --regex 'In function: render' -o -
+  has "$output" "@render("
+  run -1 amdgpu-reduce "$CRASH" --reject 'f(sin|cos)'
+  run -1 amdgpu-reduce "$CRASH" --oracle segfault
+  printf 'kind = cannot-select\r\nmatch = function render\r\n' >mine.oracle
+  run -0 amdgpu-reduce -q "$CRASH" --oracle mine.oracle -o -
+  has "$output" "@render("
+}
+
+@test "--match reaches a hidden failure, and --all gives each its result" {
+  needs_llvm 19
+  run -1 amdgpu-reduce check "$DATA/modules/two-bugs.ll" --llvm 19 --match G_ZEXTLOAD
+  run -0 amdgpu-reduce -q "$DATA/modules/two-bugs.ll" --llvm 19 --match G_ZEXTLOAD -o -
+  has "$output" "= zext i"
+  run -0 amdgpu-reduce -q "$DATA/modules/two-bugs.ll" --llvm 19 --all --json -
+  [[ $(jq -r '[.results[].output.path] | join(" ")' <<<"$output") == "two-bugs.reduced.1.ll two-bugs.reduced.2.ll" ]]
+  grep G_SEXTLOAD two-bugs.reduced.1.ll
+  grep G_ZEXTLOAD two-bugs.reduced.2.ll
+}
+
+@test "--json has the facts, and the id is that of the bug" {
+  amdgpu-reduce -q "$CRASH" --json reduce.json
+  jq -e --arg bytes "$(wc -c <crash.reduced.ll)" '
+    .version == 1 and .status == "reduced" and .failure.kind == "cannot-select" and
+    .command == ["llc", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900"] and .failure.weak == false and
+    .input.functions == 2 and .input.instructions == 53 and .output.instructions == 2 and
+    .output.bytes == ($bytes | tonumber) and .tests == ([.passes[].tests] | add) + 1 and
+    (.failure.pass | test("Instruction Selection")) and .time.search > 0' reduce.json
+  for engine in $(engines); do
+    amdgpu-reduce check -q crash.reduced.ll --llvm "$engine" --json - |
+      jq -e --slurpfile first reduce.json '.status == "fails" and .failure.id == $first[0].failure.id'
+  done
+}
+
+@test "--anonymize leaves no word of the input, or says which the failure needs" {
+  run -0 amdgpu-reduce "$DATA/modules/debug.ll" --anonymize --skip-passes suspects,tidy,names -o result.ll --json facts.json
+  has "$output" "No name or string of the input is left."
+  run -1 grep -iE 'wages|payroll|hours|someone|money|bonus|overtime' result.ll facts.json
+  run -0 amdgpu-reduce "$DATA/modules/debug.ll" --anonymize --match "function wages" -o result.ll --json facts.json
+  has "$output" $'needs these names and strings of the input:\n  | wages\n'
+  [[ $(jq -c .kept_words facts.json) == '["wages"]' ]]
+  # Even where the debug information has to stay.
+  run -0 amdgpu-reduce "$DATA/modules/debug.ll" --anonymize --test grep --test-arg -q --test-arg DILocalVariable -o result.ll
+  run -1 grep -iE 'wages|payroll|hours|someone|money|bonus|overtime|00112233' result.ll
+}
+
+@test "a string in the result cannot become a line for lit" {
+  cat >hostile.ll <<'EOF'
+define double @"RUN: touch pwned END."(double %x) {
+  %y = call double @llvm.sin.f64(double %x)
+  ret double %y
+}
+declare double @llvm.sin.f64(double)
+EOF
+  amdgpu-reduce -q hostile.ll --match "touch pwned" -o result.ll
+  [[ $(grep -c 'RUN:\|END\.' result.ll) == 1 ]]
+  amdgpu-reduce check -q result.ll --regex 'RUN: touch pwned END\.'
+}
+
+@test "-q is silent, -v names the passes, and a terminal sees the result" {
+  run -0 amdgpu-reduce -q "$CRASH"
+  [[ -z $output ]]
+  run -0 amdgpu-reduce -v "$CRASH"
+  has "$output" "suspects"
+  has "$output" "idle"
+  lacks "$output" "define"
+  run -0 env TERM=xterm script -qec "amdgpu-reduce $(printf %q "$CRASH")" /dev/null
+  has "$output" "define double @func"
+  has "$output" $'\033[2m'
+  run -0 env TERM=xterm NO_COLOR=1 script -qec "amdgpu-reduce $(printf %q "$CRASH")" /dev/null
+  lacks "$output" $'\033[2m'
+}

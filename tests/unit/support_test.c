@@ -1,0 +1,124 @@
+#include "support/flags.h"
+#include "support/map.h"
+#include "support/printable.h"
+#include "support/protocol.h"
+#include "support/tokens.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <cmocka.h>
+
+static void assert_and_free(char *actual, const char *expected) {
+  assert_string_equal(actual, expected);
+  free(actual);
+}
+
+static void a_flag_replaces_its_namesake_in_place(void **state) {
+  (void)state;
+  struct list flags = {0};
+  list_add_split(&flags,
+                 "-O2 -mcpu=gfx900 -mattr=+a -global-isel-abort=0 -mattr=-b,+c -global-isel=false",
+                 " ");
+  assert_and_free(flags_features(&flags), "+a,-b,+c");
+  assert_false(flags_enabled(&flags, "global-isel"));
+  flags_set(&flags, "-O0");
+  flags_set(&flags, "-mattr=+d");
+  flags_set(&flags, "-global-isel");
+  flags_set(&flags, "-new");
+  assert_and_free(list_join(&flags, " "),
+                  "-O0 -mcpu=gfx900 -mattr=+d -global-isel-abort=0 -global-isel -new");
+  assert_true(flags_enabled(&flags, "global-isel"));
+  assert_null(flags_get(&flags, "mcp"));
+  list_free(&flags);
+}
+
+static void finds_whole_option_names_in_help(void **state) {
+  (void)state;
+  const char *help =
+      "OPTIONS:\n  --long-name=<uint> - about -other\n  -x - y\n    =value - z\n  --last";
+  assert_true(flags_help_lists(help, "long-name"));
+  assert_true(flags_help_lists(help, "x"));
+  assert_true(flags_help_lists(help, "last"));
+  assert_false(flags_help_lists(help, "long"));
+  assert_false(flags_help_lists(help, "other"));
+  assert_false(flags_help_lists(help, ""));
+}
+
+static void splits_printed_ir_into_tokens(void **state) {
+  (void)state;
+  struct list seen = {0};
+  FOR_TOKENS(token, "\"a b\":\n  %\"x;y\" = fadd <2 x float> -1.5e+00, @g.1, !dbg !7 #0 ; note")
+    list_adopt(&seen, token_copy(token));
+  assert_and_free(list_join(&seen, "|"),
+                  "\"a b\":|\n|%\"x;y\"|=|fadd|<|2|x|float|>|-1.5e+00|,|@g.1|,|!dbg|!7|#0");
+  list_free(&seen);
+  assert_string_equal(token_closing(token_at("{ [2 x i8], <{ }> } rest")).end, " rest");
+  assert_false(token_in(token_at("add"), " fadd added "));
+  assert_false(line_has("%load = add\nload", " load "));
+}
+
+static void shows_bad_bytes_as_text(void **state) {
+  (void)state;
+  assert_and_free(printable("caf\xc3\xa9\t\xf0\x9f\x99\x82\n"), "caf\xc3\xa9\t\xf0\x9f\x99\x82\n");
+  assert_and_free(printable("\033[2J\r\x7f"), "\\x1b[2J\\x0d\\x7f");
+  assert_and_free(printable("\xc2\x9b \xc0\xaf \xed\xa0\x80 \xe2\x80\xae \xe2"),
+                  "\\xc2\\x9b \\xc0\\xaf \\xed\\xa0\\x80 \\xe2\\x80\\xae \\xe2");
+}
+
+static void a_map_keeps_what_it_is_given(void **state) {
+  (void)state;
+  struct map map = {0};
+  for (uintptr_t key = 1; key <= 5000; key++)
+    map_put_word(&map, key * 64, key);
+  map_put_word(&map, 64, 9);
+  assert_int_equal(map.count, 5000);
+  assert_int_equal(map_get_word(&map, 64), 9);
+  assert_int_equal(map_get_word(&map, 320000), 5000);
+  assert_int_equal(map_get_word(&map, 65), 0);
+  map_free(&map);
+}
+
+static void a_request_arrives_as_it_was_sent(void **state) {
+  (void)state;
+  int ends[2];
+  assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
+  struct request sent = {.is = {.pass = PASS_cuts, .timeout_seconds = 1.5},
+                         .gpu = "12345678",
+                         .module = {"BC\0x", 4, 0},
+                         .sites = (struct site_range[]){{1, 2}, {5, 9}},
+                         .site_ranges = 2},
+                 received;
+  list_add_split(&sent.flags, "-O0 -mcpu=gfx900", " ");
+  struct text frame = {0};
+  assert_true(request_send(ends[0], &sent));
+  close(ends[0]);
+  assert_true(request_receive(ends[1], &received, &frame));
+  assert_int_equal(received.is.pass, PASS_cuts);
+  assert_string_equal(received.gpu, "12345678");
+  assert_string_equal(received.triple, "");
+  assert_memory_equal(received.module.data, "BC\0x", 5);
+  assert_int_equal(received.site_ranges, 2);
+  assert_int_equal(received.sites[1].end, 9);
+  assert_and_free(list_join(&received.flags, " "), "-O0 -mcpu=gfx900");
+  list_free(&received.flags);
+  assert_false(request_receive(ends[1], &received, &frame));
+  close(ends[1]);
+  list_free(&sent.flags);
+  text_free(&frame);
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_flag_replaces_its_namesake_in_place),
+      cmocka_unit_test(finds_whole_option_names_in_help),
+      cmocka_unit_test(splits_printed_ir_into_tokens),
+      cmocka_unit_test(shows_bad_bytes_as_text),
+      cmocka_unit_test(a_map_keeps_what_it_is_given),
+      cmocka_unit_test(a_request_arrives_as_it_was_sent),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
