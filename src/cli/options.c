@@ -73,7 +73,7 @@ static const struct option_row {
     [REJECT] = {"reject", 0, ANY, "RE", "no line of the diagnostics matches", NULL},
     [LOOSE] = {"loose", 0, ANY, NULL, "any failure that meets the conditions will do", NULL},
     [OUTPUT_REGEX] = {"output-regex", 0, REDUCE | CHECK, "RE",
-                      "it compiles, and the output matches but the IR does not", NULL},
+                      "it compiles; the output matches and the IR does not", NULL},
     [TEST] = {"test", 0, REDUCE | CHECK, "SCRIPT", "the script exits 0, as for llvm-reduce", NULL},
     [TEST_ARG] = {"test-arg", 0, REDUCE | CHECK, "ARG", "an argument for the script", NULL},
     [LLVM] = {"llvm", 0, ANY, "RELEASE", "use this LLVM, not the first on which the input fails",

@@ -257,7 +257,7 @@ static void record_outcome(struct hunt *hunt, const struct test *test, const cha
                                         has_many ? line : "", preface, what));
   }
   hunt->timed_out |= test->verdict == VERDICT_TIMED_OUT;
-  if (test->specimen.has_failure && !hunt->other.has_failure) {
+  if (test->specimen.has_failure && test->verdict != VERDICT_INVALID && !hunt->other.has_failure) {
     hunt->other.has_failure = true;
     failure_copy(&hunt->other.failure, &test->specimen.failure);
   }
@@ -277,6 +277,11 @@ static void adopt(struct finding *finding, struct test *test) {
   }
 }
 
+// A plain print forgets it. The reduction then finds out whether an engine can keep it.
+static bool may_have_use_order(const struct input *input) {
+  return input->is_bitcode || strstr(input->module.data, "uselistorder");
+}
+
 // Another binary must also fail on the engine's print of the input, or no edit could be judged.
 static bool survives_round_trip(struct hunt *hunt) {
   struct test test;
@@ -285,6 +290,8 @@ static bool survives_round_trip(struct hunt *hunt) {
                   failure_same(&test.specimen.failure, &hunt->finding->specimen.failure);
   if (survives) {
     adopt(hunt->finding, &test);
+  } else if (test.verdict != VERDICT_INVALID && may_have_use_order(hunt->finding->input)) {
+    survives = true;
   } else {
     char *preface = xformat("as LLVM %s prints the input: ", hunt->finding->judge.engine->name);
     record_outcome(hunt, &test, preface);
@@ -304,6 +311,10 @@ static bool try_attempt(struct hunt *hunt, struct attempt *attempt) {
   bool reprints = settings->scripts.count || settings->output_regexes.count;
   struct test test;
   run_first_test(hunt, reprints, &test);
+  if (test.script_refused && may_have_use_order(finding->input)) {
+    test_free(&test);
+    run_first_test(hunt, false, &test);
+  }
   bool found = test.verdict == VERDICT_KEEPS;
   attempt->fails_otherwise = test.verdict == VERDICT_OTHER_FAILURE;
   // A binary of the user's says the same whichever engine reads the input.

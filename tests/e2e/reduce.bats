@@ -10,7 +10,7 @@ body() {
 @test "the example comes down to its sine, on every LLVM" {
   for engine in $(engines); do
     run -0 amdgpu-reduce "$CRASH" --oracle cannot-select --llvm "$engine"
-    has "$output" "Reduced 53 instructions to 2"
+    has "$output" "Reduced 51 instructions to 2"
     diff - crash.reduced.ll <<EOF
 ; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s
 ; LLVM $(jq -r .llvm < <(amdgpu-reduce check -q "$CRASH" --llvm "$engine" --json -)): cannot select: fsin f64
@@ -144,7 +144,7 @@ EOF
   jq -e --arg bytes "$(wc -c <crash.reduced.ll)" '
     .version == 1 and .status == "reduced" and .failure.kind == "cannot-select" and
     .command == ["llc", "-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx900"] and .failure.weak == false and
-    .input.functions == 2 and .input.instructions == 53 and .output.instructions == 2 and
+    .input.functions == 2 and .input.instructions == 51 and .output.instructions == 2 and
     .output.bytes == ($bytes | tonumber) and .tests == ([.passes[].tests] | add) + 1 and
     (.failure.pass | test("Instruction Selection")) and .time.search > 0' reduce.json
   for engine in $(engines); do

@@ -21,9 +21,9 @@ EOF
 long_crash() {
   {
     echo '; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s'
-    seq 130 | sed 's/.*/@a& = internal addrspace(3) global [128 x i32] undef/'
+    seq 40 | sed 's/.*/@a& = internal addrspace(3) global [412 x i32] undef/'
     echo 'define amdgpu_kernel void @f(i32 %i) {'
-    seq 130 | sed 's/.*/  %p& = getelementptr [128 x i32], [128 x i32] addrspace(3)* @a&, i32 0, i32 %i\n  store volatile i32 &, i32 addrspace(3)* %p&/'
+    seq 40 | sed 's/.*/  %p& = getelementptr [412 x i32], [412 x i32] addrspace(3)* @a&, i32 0, i32 %i\n  store volatile i32 &, i32 addrspace(3)* %p&/'
     printf '  ret void\n}\n'
   } >long.ll
 }
@@ -113,7 +113,7 @@ ends_with() {
     for process in $(marked); do
       [[ $(cat "/proc/$process/comm" 2>/dev/null) == engine-* ]] && kill -KILL "$process" && killed=$((killed + 1))
     done
-    sleep 0.5
+    sleep 0.2
   done
   ends_with 0
   ((killed > 0))
@@ -215,6 +215,8 @@ EOF
   run -1 amdgpu-reduce ordered.ll --llvm 19 -o other.ll -- ./picky-llc -mcpu=gfx900
   has "$output" "use-list order"
   [[ ! -e other.ll ]]
+  run -0 amdgpu-reduce ordered.ll --llvm 22 -o - --test grep --test-arg uselistorder
+  has "$output" "depends on use-list order"
 }
 
 @test "input past the limit is refused, a gzip bomb included" {
