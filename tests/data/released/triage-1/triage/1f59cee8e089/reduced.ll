@@ -1,0 +1,7 @@
+; RUN: llc -mtriple=r600-- < %s
+; LLVM 99.0.0: unsupported libcall legalization
+
+define fp128 @func(fp128 %val) {
+  %div = fdiv fp128 %val, %val
+  ret fp128 %div
+}
