@@ -70,6 +70,8 @@ static void describe_columns(const struct matrix *matrix, const struct matrix_ce
 // The generation that `gpus` start or end with, if all of `others` lie beyond it; else 0. The
 // default GPU has no place in that order.
 static int generation_bound(const struct list *gpus, const struct list *others, int direction) {
+  if (!gpus->count)
+    return 0;
   size_t oldest = gpus->count > 1 && strcmp(gpus->items[0], default_gpu) == 0,
          newest = gpus->count - 1;
   int bound = gpu_generation(gpus->items[direction > 0 ? oldest : newest]);

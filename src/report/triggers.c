@@ -48,7 +48,7 @@ static void try_neighbour(void *context, size_t site) {
   struct test test = {0};
   if (was_made)
     neighbour->outcome = probe_run(&recipe->probe, &recipe->command, module.data, &test);
-  if (neighbour->outcome == OUTCOME_OTHER &&
+  if (was_made && neighbour->outcome == OUTCOME_OTHER &&
       is_same_kind(recipe->probe.failure, &test.specimen.failure))
     neighbour->outcome = OUTCOME_SAME;
   neighbour->specimen = test.specimen;

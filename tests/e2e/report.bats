@@ -146,6 +146,7 @@ END
     -mcpu=gfx900 -filetype=obj
   has "$(cat bug/report.md)" '<img'
   # Outside the fences, which are longer than any run of backticks inside them.
+  # shellcheck disable=SC2016
   lacks "$(sed '/^`````[a-z]/,/^`````$/d' bug/report.md)" '<img'
   [[ $(grep -cE 'RUN:|CHECK:|END\.' bug/test.ll) == 1 ]]
   run -1 grep -rF "$PWD" bug
