@@ -103,9 +103,8 @@ def run_tool(command: list[str]) -> Cost:
         driver_mb = max(driver_mb, peak_mb(process))
         time.sleep(0.02)
     if ended[1]:
-        sys.exit(
-            f"{shlex.join(command)} ended with {os.waitstatus_to_exitcode(ended[1])}"
-        )
+        status = os.waitstatus_to_exitcode(ended[1])
+        sys.exit(f"{shlex.join(command)} ended with {status}")
     return Cost(time.monotonic() - start, driver_mb, ended[2].ru_maxrss / 1024)
 
 
@@ -121,9 +120,7 @@ def check_summary(output: Path, inputs: dict[Path, Case]) -> None:
     for path, case in inputs.items():
         wanted.setdefault(case, []).append(str(path))
     if found != sorted(wanted.values()):
-        sys.exit(
-            f"the {len(found)} reports do not match the {len(wanted)} bugs"
-        )
+        sys.exit(f"{len(found)} reports do not match {len(wanted)} bugs")
 
 
 def compile_fails(path: Path, case: Case) -> bool:
