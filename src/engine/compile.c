@@ -121,7 +121,7 @@ void compile_and_end(struct target *target, const struct unit *unit,
   LLVMContextSetDiagnosticHandler(unit->context, print_diagnostic, &errors);
   apply_flags(target, unit);
   bool verifies = request->is.action == ACTION_VERIFY, wants_output = request->is.wants_output;
-  crash_limit(request->is.timeout_seconds, request->is.memory_limit_mb, request->is.stack_limit_kb);
+  crash_limit(&request->is);
 
   if (target->tool == TOOL_OPT) {
     LLVMErrorRef problem = run_pipeline(target, unit->module);

@@ -13,6 +13,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/time.h>
+#include <time.h>
 #include <unistd.h>
 
 // The C++ runtime that LLVM brings along.
@@ -41,10 +42,23 @@ static struct {
   int first_frame, frame_count;
   bool timed_out, ending, recovers, is_unsound;
   sigjmp_buf *resume;
+  double started;
 } state = {.channel = -1};
 
+// Zero stops it.
+static void set_timer(int timer, double seconds) {
+  time_t whole = (time_t)seconds;
+  struct timeval delay = {whole, (suseconds_t)((seconds - (double)whole) * 1e6)};
+  setitimer(timer, &(struct itimerval){.it_value = delay}, NULL);
+}
+
+static double processor_seconds(void) {
+  return (double)clock() / CLOCKS_PER_SEC;
+}
+
 static _Noreturn void send_last_reply(void) {
-  setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+  set_timer(ITIMER_REAL, 0);
+  set_timer(ITIMER_PROF, 0);
   state.reply.stays = state.resume != NULL;
   reply_send(state.channel, &state.reply, state.output, state.output_length);
   if (state.resume)
@@ -67,6 +81,7 @@ void crash_end(enum ending_kind kind, int code, const char *output, size_t lengt
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
   state.reply.peak_memory_kb = (uint64_t)usage.ru_maxrss;
+  state.reply.processor_seconds = processor_seconds() - state.started;
   state.output = output;
   state.output_length = length;
   if (state.module && kind != ENDING_TIMED_OUT)
@@ -163,6 +178,7 @@ void crash_install(void) {
     signal(stops[i], SIG_DFL);
   signal(SIGXFSZ, SIG_IGN);
   signal(SIGALRM, on_deadline);
+  signal(SIGPROF, on_deadline);
   LLVMInstallFatalErrorHandler(crash_fatal_error);
   on_exit(on_llvm_exit, NULL);
 }
@@ -183,15 +199,16 @@ void crash_watch(LLVMModuleRef module) {
   state.module = module;
 }
 
-void crash_limit(double seconds, uint64_t memory_mb, uint64_t stack_kb) {
-  time_t whole = (time_t)seconds;
-  struct timeval delay = {whole, (suseconds_t)((seconds - (double)whole) * 1e6)};
-  setitimer(ITIMER_REAL, &(struct itimerval){.it_value = delay}, NULL);
-#ifdef __SANITIZE_ADDRESS__
-  memory_mb = 0; // the sanitizer's shadow memory alone is past any limit
+void crash_limit(const struct request_header *request) {
+  state.started = processor_seconds();
+  set_timer(ITIMER_REAL, request->timeout_seconds);
+  set_timer(ITIMER_PROF, request->processor_limit_seconds);
+#ifndef __SANITIZE_ADDRESS__ // whose shadow memory alone is past any limit
+  rlim_t memory = request->memory_limit_mb << 20;
+  if (memory)
+    setrlimit(RLIMIT_DATA, &(struct rlimit){memory, memory});
 #endif
-  if (memory_mb)
-    setrlimit(RLIMIT_DATA, &(struct rlimit){memory_mb << 20, memory_mb << 20});
-  if (stack_kb)
-    setrlimit(RLIMIT_STACK, &(struct rlimit){stack_kb << 10, stack_kb << 10});
+  rlim_t stack = request->stack_limit_kb << 10;
+  if (stack)
+    setrlimit(RLIMIT_STACK, &(struct rlimit){stack, stack});
 }

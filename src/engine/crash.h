@@ -16,8 +16,8 @@ void crash_begin_job(int channel, sigjmp_buf *resume, bool recovers);
 void crash_forbid_recovery(void);
 // The module being compiled, to be verified at the end; see compile.h.
 void crash_watch(LLVMModuleRef module);
-// Zero means no limit.
-void crash_limit(double seconds, uint64_t memory_mb, uint64_t stack_kb);
+// Sets the request's limits on time, memory and stack, from now on.
+void crash_limit(const struct request_header *request);
 
 _Noreturn void crash_end(enum ending_kind kind, int code, const char *output, size_t length);
 _Noreturn void crash_end_with(enum reply_kind kind, const char *text);

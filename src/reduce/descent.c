@@ -12,6 +12,7 @@ struct candidate {
   struct task task;
   struct descent *descent;
   struct trial *trial;
+  struct judge judge;
   struct test test;
   unsigned tries;
 };
@@ -59,6 +60,8 @@ bool descent_begin_at(struct descent *descent, const struct specimen *specimen) 
   specimen_copy(&copy, specimen);
   specimen_free(&descent->current);
   descent->current = copy;
+  if (descent->keeps_use_order && !copy.is_printed) // its print has directives that it may lack
+    descent->current.facts.size.code = UINT64_MAX;
   note_milestone(descent);
   // The judge may be another now.
   map_free(&descent->rejections.verdicts);
@@ -92,8 +95,8 @@ static void account_for_idle_workers(struct descent *descent) {
 static void run_candidate(struct task *task, const struct cancel *cancel) {
   struct candidate *candidate = (struct candidate *)task;
   struct descent *descent = candidate->descent;
-  judge_finish(&descent->judge, &candidate->test, descent->tries > 1 ? NULL : &descent->rejections,
-               cancel);
+  judge_finish(&candidate->judge, &candidate->test,
+               descent->tries > 1 ? NULL : &descent->rejections, cancel);
   ending_free(&candidate->test.ending);
 }
 
@@ -102,8 +105,22 @@ static void discard_candidate(struct task *task) {
   free(task);
 }
 
+// A candidate that takes much longer than the module that it came from holds up all that wait for
+// its verdict, and is a poor next module anyway. Processor time does not depend on the load.
+static double processor_limit(const struct descent *descent) {
+  const double least_seconds = 1, factor = 3;
+  const struct specimen *current = &descent->current;
+  if (descent->judge.settings->timeout_seconds > 0 || current->failure.kind == FAILURE_HANG ||
+      current->processor_seconds <= 0)
+    return 0;
+  return least_seconds + factor * current->processor_seconds;
+}
+
 static void submit(struct descent *descent, struct candidate *candidate) {
-  judge_start_edit(&descent->judge, descent->workspace, candidate->trial, false, &candidate->test);
+  candidate->judge = descent->judge;
+  candidate->judge.processor_limit_seconds = processor_limit(descent);
+  judge_start_edit(&candidate->judge, descent->workspace, candidate->trial, false,
+                   &candidate->test);
   candidate->tries++;
   pool_submit(descent->pool, &candidate->task);
 }

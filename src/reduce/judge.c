@@ -14,7 +14,8 @@ static const double short_test_seconds = 0.01;
 void specimen_copy(struct specimen *copy, const struct specimen *specimen) {
   *copy = (struct specimen){.is_printed = specimen->is_printed,
                             .facts = specimen->facts,
-                            .has_failure = specimen->has_failure};
+                            .has_failure = specimen->has_failure,
+                            .processor_seconds = specimen->processor_seconds};
   text_append(&copy->text, specimen->text.data, specimen->text.length);
   if (specimen->has_failure)
     failure_copy(&copy->failure, &specimen->failure);
@@ -111,6 +112,7 @@ struct judge judge_without_shortcuts(const struct judge *judge) {
   plain.stops_at_error = plain.only_verifies = plain.reuses_children = plain.skips_stack_dump =
       false;
   plain.stack_limit_kb = 0;
+  plain.processor_limit_seconds = 0;
   return plain;
 }
 
@@ -121,6 +123,7 @@ static struct request test_request(const struct judge *judge, struct request req
   request.is.stops_at_error = judge->stops_at_error;
   request.is.wants_output = judge->settings->output_regexes.count > 0;
   request.is.timeout_seconds = judge->timeout_seconds;
+  request.is.processor_limit_seconds = judge->processor_limit_seconds;
   request.is.memory_limit_mb = judge->memory_limit_mb;
   request.is.stack_limit_kb = judge->stack_limit_kb;
   request.stop_after = judge->stop_after;
@@ -224,6 +227,7 @@ static bool await_ending(const struct judge *judge, struct test *test,
                                            : ENDING_NOT_RUN;
   test->ending.code = reply.code;
   test->peak_memory_kb = reply.peak_memory_kb;
+  test->specimen.processor_seconds = reply.processor_seconds;
   job_read_diagnostics(&test->job, &test->ending.diagnostics);
   return reply.left_broken_ir;
 }

@@ -16,6 +16,7 @@ struct specimen {
   struct module_facts facts;
   bool has_failure;
   struct failure failure;
+  double processor_seconds; // that the engine took to fail; 0 if not known
 };
 
 void specimen_copy(struct specimen *copy, const struct specimen *specimen);
@@ -39,6 +40,7 @@ struct judge {
   const char *stop_after;
   bool stops_at_error, only_verifies, reuses_children, skips_stack_dump;
   uint64_t stack_limit_kb;
+  double processor_limit_seconds;
 };
 
 struct test {

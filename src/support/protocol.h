@@ -81,7 +81,7 @@ struct request_header {
   bool may_grow;
   bool stops_at_error;
   bool wants_output;
-  double timeout_seconds;
+  double timeout_seconds, processor_limit_seconds;
   uint64_t memory_limit_mb, stack_limit_kb;
 };
 
@@ -115,6 +115,7 @@ struct reply_header {
   uint64_t count;
   int ending, code;
   uint64_t peak_memory_kb;
+  double processor_seconds; // of the compile
   bool left_broken_ir;
   bool stays;
 };

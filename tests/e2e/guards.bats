@@ -56,13 +56,13 @@ EOF
 @test "for an unselectable intrinsic, only features that the GPU implies may go" {
   needs_llvm 22
   cat >features.ll <<'EOF'
-define void @f() "target-features"="+dpp,+mai-insts,+dot7-insts,+r128-a16" {
+define void @f() "target-features"="+dpp,+mai-insts,+dot7-insts,+nsa-encoding" {
   call void @llvm.amdgcn.buffer.wbinvl1()
   ret void
 }
 EOF
   run -0 amdgpu-reduce -q features.ll --llvm 22 -mcpu=gfx942 -o -
-  has "$output" '"target-features"="+r128-a16"'
+  has "$output" '"target-features"="+nsa-encoding"'
   run -0 amdgpu-reduce -q features.ll --llvm 22 -mcpu=gfx942 --loose -o -
   lacks "$output" target-features
 }
