@@ -42,8 +42,22 @@ libdriver_a_SOURCES = \
   src/reduce/finding.c src/reduce/finding.h src/reduce/judge.c src/reduce/judge.h \
   src/reduce/keeper.c src/reduce/keeper.h src/reduce/leftovers.c src/reduce/leftovers.h \
   src/reduce/reduction.c src/reduce/reduction.h src/reduce/settings.h src/reduce/survey.c \
-  src/reduce/survey.h src/reduce/verdict.c src/reduce/verdict.h src/report/json.c \
-  src/report/json.h src/report/result.c src/report/result.h
+  src/reduce/survey.h src/reduce/verdict.c src/reduce/verdict.h src/report/dossier.h \
+  src/report/draft.c src/report/explorer.c src/report/extent.c src/report/extent.h \
+  src/report/gpus.c src/report/gpus.h src/report/json.c src/report/json.h src/report/lit.c \
+  src/report/matrix.c src/report/matrix.h src/report/mir.c src/report/mir.h \
+  src/report/portable.c src/report/portable.h src/report/probe.c src/report/probe.h \
+  src/report/prose.c src/report/prose.h src/report/recipe.c src/report/recipe.h \
+  src/report/report.c src/report/report.h src/report/result.c src/report/result.h \
+  src/report/table.c src/report/table.h src/report/trace.c src/report/trace.h \
+  src/report/triggers.c src/report/triggers.h src/triage/annotations.c src/triage/attempt.c \
+  src/triage/attempt.h src/triage/batch.c src/triage/batch.h src/triage/corpus.c \
+  src/triage/corpus.h src/triage/escape.c src/triage/escape.h src/triage/examination.c \
+  src/triage/examination.h src/triage/grouping.c src/triage/grouping.h src/triage/journal.c \
+  src/triage/journal.h src/triage/junit.c src/triage/keys.c src/triage/keys.h \
+  src/triage/known.c src/triage/known.h src/triage/markdown.c src/triage/operations.c \
+  src/triage/operations.h src/triage/subject.c src/triage/subject.h src/triage/summary.c \
+  src/triage/summary.h src/triage/triage.c src/triage/triage.h
 
 libsupport_a_SOURCES = \
   src/support/clock.h src/support/ending.h src/support/error.h src/support/file.c \
@@ -60,6 +74,10 @@ dist_oracles_DATA = \
   oracles/ir-verifier.oracle oracles/legalize.oracle oracles/machine-verifier.oracle \
   oracles/register-allocation.oracle oracles/register-bank.oracle oracles/segfault.oracle \
   oracles/translate.oracle
+
+dist_man_MANS = docs/amdgpu-reduce.1
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = src/cli/completion/amdgpu-reduce
 
 # The program finds its files by these, so `make install prefix=...` must be able to change them.
 installed_paths = -DINSTALLED_ENGINES='"$(call from_bindir,$(enginesdir))"' \
@@ -133,9 +151,12 @@ unit_tests = \
   tests/unit/command_test \
   tests/unit/failure_test \
   tests/unit/input_test \
+  tests/unit/operations_test \
   tests/unit/oracle_test \
   tests/unit/pool_test \
+  tests/unit/processors_test \
   tests/unit/program_test \
+  tests/unit/report_test \
   tests/unit/search_test \
   tests/unit/support_test
 
@@ -150,9 +171,15 @@ end_to_end_tests = \
   tests/e2e/passes.bats \
   tests/e2e/compilers.bats \
   tests/e2e/reduce.bats \
+  tests/e2e/triage.bats \
+  tests/e2e/report.bats \
   tests/e2e/trust.bats \
+  tests/e2e/matrix.bats \
+  tests/e2e/recipes.bats \
   tests/e2e/guards.bats \
-  tests/e2e/usage.bats
+  tests/e2e/usage.bats \
+  tests/e2e/install.bats \
+  tests/e2e/docs.bats
 
 TESTS = $(unit_tests) $(end_to_end_tests)
 TEST_EXTENSIONS = .bats
@@ -161,10 +188,28 @@ AM_BATS_LOG_FLAGS = --tap --print-output-on-failure
 BATS_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_builddir)'; export BUILD_DIR;
 
-EXTRA_DIST = $(engine_sources) $(end_to_end_tests) tests/e2e/common.bash tests/cases tests/data tests/passes \
-  tests/fuzz docs examples
+EXTRA_DIST = $(engine_sources) $(end_to_end_tests) bootstrap README.md docs examples tests/bench \
+  tests/cases tests/data tests/e2e/common.bash tests/e2e/report.bash tests/fuzz tests/passes tests/slurm
 
-include $(srcdir)/report.am
-include $(srcdir)/triage.am
+# Apart from `make check`, as it starts daemons.
+check-slurm: all FORCE
+	BUILD_DIR='$(abs_builddir)' $(srcdir)/tests/slurm/one-node.sh
+
+# The compiler's warnings as errors, with each LLVM's headers.
+type_check = $(CC) $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) $(installed_paths) -Werror -fsyntax-only
+in_source_tree = $(addprefix $(srcdir)/,$(filter %.c,$(1)))
+check-types: FORCE
+	$(type_check) $(call in_source_tree,$(amdgpu_reduce_SOURCES) $(libdriver_a_SOURCES) $(libsupport_a_SOURCES))
+	$(foreach name,$(ENGINES),$(type_check) $(ENGINE_CPPFLAGS_$(name)) $(call in_source_tree,$(engine_sources)) &&) true
+
+# Each parser of our own under libFuzzer, for so many seconds.
+FUZZ_CC = clang
+FUZZ_SECONDS = 60
+fuzz: FORCE
+	$(srcdir)/tests/fuzz/run '$(FUZZ_CC)' '$(FUZZ_SECONDS)' build/fuzz
+
+# BENCH_FLAGS=--help lists the parts.
+bench: all tests/tools/simulate_workers$(EXEEXT) FORCE
+	python3 $(srcdir)/tests/bench/bench.py --build . $(BENCH_FLAGS)
 
 .PHONY: FORCE

@@ -11,39 +11,6 @@
 #include <unistd.h>
 
 static const char default_folder[] = "triage";
-enum { MAX_TEXT_BYTES = 1 << 28 };
-
-static void add_file_text(struct list *words, const char *path) {
-  struct text text = {0};
-  char *error = NULL;
-  if (!file_is_special(path) && file_read(path, MAX_TEXT_BYTES, &text, &error))
-    list_add(words, text.data);
-  free(error);
-  text_free(&text);
-}
-
-// An oracle does not tell what it holds, so its conditions are read off the command line.
-static struct list conditions_given(void) {
-  static const char *const names[] = {"--oracle", "--match", "--regex", "--reject"};
-  struct list conditions = {0};
-  struct text line = {0};
-  char *error = NULL;
-  file_read("/proc/self/cmdline", MAX_TEXT_BYTES, &line, &error);
-  for (size_t at = 0; at < line.length; at += strlen(line.data + at) + 1) {
-    const char *word = line.data + at;
-    size_t length = strcspn(word, "=");
-    for (size_t i = 0; length > strlen("--") && i < COUNT_OF(names); i++) {
-      if (strncmp(word, names[i], length) != 0)
-        continue;
-      list_adopt(&conditions, xformat("%s %s", names[i], word + length + 1));
-      if (i == 0)
-        add_file_text(&conditions, word + length + 1);
-    }
-  }
-  free(error);
-  text_free(&line);
-  return conditions;
-}
 
 static void show_progress(void *console, const char *line) {
   console_progress(console, "%s", line);
@@ -110,10 +77,8 @@ static enum exit_status judge_run(const struct invocation *invocation, const str
 
 enum exit_status command_triage(const struct invocation *invocation) {
   const struct options *options = invocation->options;
-  struct list conditions = conditions_given();
   struct plan plan = {.settings = &options->settings,
                       .paths = &options->inputs,
-                      .conditions = &conditions,
                       .folder = options->output ? options->output : default_folder,
                       .clang = options->clang,
                       .known = options->known,
@@ -132,6 +97,5 @@ enum exit_status command_triage(const struct invocation *invocation) {
     console_error(invocation->console, "%s", batch.error);
   }
   triage_free(&batch);
-  list_free(&conditions);
   return status;
 }

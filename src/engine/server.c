@@ -76,8 +76,10 @@ static void edit(struct subject *subject, const struct request *request, int cha
 static void prepare(struct subject *subject, const struct request *request, int channel) {
   char *error = NULL;
   bool unknown = false;
-  if (request->is.configures && !target_configure(&subject->target, request, &unknown, &error))
+  if (request->is.configures && !target_configure(&subject->target, request, &unknown, &error)) {
+    crash_begin_job(channel, NULL, false); // with half its options set, it cannot stay
     crash_end_with(unknown ? REPLY_UNKNOWN_FLAG : REPLY_REFUSED, error);
+  }
   if (request->is.warms)
     compile_warm_up(&subject->target, request->triple, request->gpu);
   if (request->is.loads && !load(subject, request, &error))
@@ -145,6 +147,12 @@ static void answer_inline(struct subject *subject, int channel) {
   if (!request.is.loads) {
     send_sites(subject, request.is.pass, channel);
     text_free(&frame);
+    return;
+  }
+  if (request.is.keeps_module) {
+    candidate_forget_sites(subject);
+    request.module = subject->settings.module;
+    subject->settings = request;
     return;
   }
   unit_free(&subject->unit);

@@ -132,7 +132,13 @@ static bool parse_library_options(const struct list *options, char **error) {
 
 bool target_configure(struct target *target, const struct request *request, bool *unknown,
                       char **error) {
-  *target = (struct target){.tool = request->is.tool, .only_edits = request->is.only_edits};
+  // A child that stayed is given the same library options again, and they cannot be set twice.
+  bool has_options = target->has_stayed;
+  if (has_options && target->machine)
+    LLVMDisposeTargetMachine(target->machine);
+  *target = (struct target){.tool = request->is.tool,
+                            .only_edits = request->is.only_edits,
+                            .has_stayed = request->is.stays};
   list_add_all(&target->flags, &request->flags);
   const char *gpu = flags_get(&target->flags, "mcpu");
   target->gpu = gpu ? gpu : "";
@@ -147,12 +153,12 @@ bool target_configure(struct target *target, const struct request *request, bool
   for (size_t i = 0; ok && i < target->flags.count; i++) {
     const char *flag = target->flags.items[i];
     const struct own_flag *own = find_own_flag(target->tool, flag);
-    *unknown = !own && !library_knows(flag, &help);
+    *unknown = !own && !has_options && !library_knows(flag, &help);
     if (*unknown)
       ok = FAIL(error, "%s", flag);
     else if (own)
       ok = check_value(own, flag, error);
-    else
+    else if (!has_options)
       flags_set(&options, flag);
   }
   ok = ok && (options.count == 1 || parse_library_options(&options, error));

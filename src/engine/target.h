@@ -7,7 +7,7 @@
 
 struct target {
   enum tool tool;
-  bool only_edits, stops_early;
+  bool only_edits, stops_early, has_stayed;
   struct list flags;
   const char *gpu; // "" if the flags name none
   char *features;

@@ -62,9 +62,10 @@ static void read_symbol(struct frame *frame, const char *symbol) {
 }
 
 static bool is_system(const char *line) {
-  static const char *const marks[] = {"libc.so",   "libc-2.",      "libpthread", "libstdc++.so",
-                                      "libc++.so", "libgcc_s.so",  "libm.so",    "linux-vdso",
-                                      "ld-musl",   "__restore_rt", "sigaction.c"};
+  static const char *const marks[] = {
+      "libc.so",  "libc-2.",    "libpthread", "libstdc++.so", "libc++.so",   "libgcc_s.so",
+      "libm.so",  "linux-vdso", "ld-musl",    "__restore_rt", "sigaction.c", " ./stdlib/",
+      " ./nptl/", " ./signal/", " ./assert/", " ./malloc/",   " ./string/"};
   for (size_t i = 0; i < COUNT_OF(marks); i++)
     if (strstr(line, marks[i]))
       return true;

@@ -134,3 +134,8 @@ bool oracle_asks_for_hang(const struct oracle *oracle) {
       kinds &= oracle->conditions.items[i].kinds;
   return kinds == 1U << FAILURE_HANG;
 }
+
+void oracle_describe(const struct oracle *oracle, struct list *conditions) {
+  for (size_t i = 0; i < oracle->conditions.count; i++)
+    list_add(conditions, oracle->conditions.items[i].wording);
+}

@@ -29,5 +29,8 @@ const char *oracle_unmet(const struct oracle *oracle, const struct failure *fail
 // Whether a hang is the only kind of failure that can satisfy it.
 bool oracle_asks_for_hang(const struct oracle *oracle);
 
+// Adds each condition in words. Equal lists mean equal oracles.
+void oracle_describe(const struct oracle *oracle, struct list *conditions);
+
 // The oracles in `folder`, sorted by name.
 void oracle_list(const char *folder, struct list *names, struct list *descriptions);

@@ -2,6 +2,7 @@
 
 #include "support/error.h"
 #include "support/file.h"
+#include "support/flags.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -55,6 +56,9 @@ bool engines_load(const char *folder, struct engines *engines, char **error) {
 }
 
 static void hang_up(struct engine *engine) {
+  while (engine->parked.count)
+    job_close(&engine->parked.items[--engine->parked.count]);
+  free(engine->parked.items);
   server_close(&engine->warm);
   server_close(&engine->root);
 }
@@ -153,14 +157,57 @@ void engine_wake(struct engine *engine) {
   pthread_mutex_unlock(&engine->lock);
 }
 
+// The flags that LLVM keeps in its own global state, as opposed to a target machine's.
+static char *global_options(const struct request *request) {
+  static const char *const of_machine[] = {"mtriple", "march", "mcpu", "mattr", "O", "filetype"};
+  struct list options = {0};
+  list_add(&options, request->is.tool == TOOL_OPT ? "opt" : "llc");
+  list_add_all(&options, &request->flags);
+  for (size_t i = 0; i < COUNT_OF(of_machine); i++)
+    flags_remove(&options, of_machine[i]);
+  char *joined = list_join(&options, "\n");
+  list_free(&options);
+  return joined;
+}
+
+static void take_parked(struct engine *engine, size_t index, struct job *job) {
+  *job = engine->parked.items[index];
+  memmove(&engine->parked.items[index], &engine->parked.items[index + 1],
+          (--engine->parked.count - index) * sizeof *job);
+}
+
 void engine_start_job(struct engine *engine, const struct request *request, struct job *job) {
+  char *options = global_options(request);
+  uint64_t key = hash_bytes(options, strlen(options));
   pthread_mutex_lock(&engine->lock);
-  ensure_root(engine);
-  if (engine->stays_warm)
-    ensure_warm(engine);
-  job_open(job, engine->stays_warm ? &engine->warm : &engine->root);
+  size_t found = request->is.stays ? engine->parked.count : 0;
+  while (found && engine->parked.items[found - 1].options != key)
+    found--;
+  if (found) {
+    take_parked(engine, found - 1, job);
+  } else {
+    // LLVM settles on its register allocators at the first compile of a process.
+    bool uses_warm = engine->stays_warm && !strstr(options, "regalloc");
+    ensure_root(engine);
+    if (uses_warm)
+      ensure_warm(engine);
+    job_open(job, uses_warm ? &engine->warm : &engine->root);
+    job->options = key;
+  }
   pthread_mutex_unlock(&engine->lock);
   job_send(job, request);
+  free(options);
+}
+
+void engine_park(struct engine *engine, struct job *job) {
+  enum { MAX_PARKED = 16 };
+  pthread_mutex_lock(&engine->lock);
+  ARRAY_PUSH(engine->parked, *job);
+  job->is_open = false;
+  if (engine->parked.count > MAX_PARKED)
+    take_parked(engine, 0, job);
+  pthread_mutex_unlock(&engine->lock);
+  job_close(job);
 }
 
 void engine_list_gpus(struct engine *engine, const char *triple, struct list *gpus) {

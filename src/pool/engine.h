@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pool/job.h"
+#include "support/memory.h"
 
 #include <pthread.h>
 #include <sys/types.h>
@@ -17,6 +18,7 @@ struct engine {
   pthread_mutex_t lock;
   pid_t process;
   struct server root, warm;
+  ARRAY(struct job) parked; // children that stayed, oldest first
 };
 
 struct engines {
@@ -37,7 +39,9 @@ bool engine_is_stale(const struct engine *engine);
 
 // Starts loading LLVM, without waiting for it.
 void engine_wake(struct engine *engine);
-// Starts a job in a fresh child. Safe in any thread; an engine that died is started again.
+// Starts a job in a fresh child, or if it asks to stay, in one that stayed after a job with the
+// same LLVM options. Safe in any thread; an engine that died is started again.
 void engine_start_job(struct engine *engine, const struct request *request, struct job *job);
+void engine_park(struct engine *engine, struct job *job);
 // The GPUs that the release knows for a triple.
 void engine_list_gpus(struct engine *engine, const char *triple, struct list *gpus);

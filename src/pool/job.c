@@ -36,7 +36,7 @@ void job_open(struct job *job, const struct server *server) {
     call_send(server->control, CALL_JOB, theirs, CALL_DESCRIPTORS);
   }
   close_all((int[]){channel[1], control[1], lifeline[0]}, 3);
-  *job = (struct job){true, channel[0], diagnostics, {true, control[0], lifeline[1]}};
+  *job = (struct job){true, channel[0], diagnostics, {true, control[0], lifeline[1]}, 0};
 }
 
 void job_send(const struct job *job, const struct request *request) {

@@ -14,6 +14,7 @@ struct job {
   bool is_open;
   int channel, diagnostics;
   struct server child;
+  uint64_t options; // a hash of the LLVM options that a child which stays has taken
 };
 
 // Only this touches the server, and it does not wait. A job that could not start has no replies.

@@ -7,8 +7,8 @@
 
 enum {
   ATTEMPTS = 3,
-  SMALL_MODULE_BYTES = 1 << 15, // reading it again costs less than a fork
-  MAX_LOADS_IN_PLACE = 64,      // each leaks a little
+
+  MAX_LOADS_IN_PLACE = 64, // each leaks a little
 };
 
 enum load_result load_problem(const struct job *job, enum job_event event,
@@ -92,14 +92,22 @@ enum load_result workspace_load(struct workspace *workspace, const struct reques
   workspace->configuration.is.action = ACTION_SERVE;
   workspace->configuration.is.configures = true;
   bool was_small = workspace_is_small(workspace);
+  // Only the user's input is not printed, and a large one is worth reading only once.
+  bool is_held = server_is_alive(&workspace->holder) && !workspace->load.is.is_printed &&
+                 !load->is.is_printed && load->module.length > SMALL_MODULE_BYTES &&
+                 !load->is.policy.keeps_use_order;
   workspace->load = *load;
   workspace->load.is.action = ACTION_SERVE;
   workspace->load.is.loads = true;
-  if (!was_small || !workspace_is_small(workspace) || !server_is_alive(&workspace->holder) ||
-      workspace->loads_in_place++ == MAX_LOADS_IN_PLACE)
+  if (!is_held &&
+      (!was_small || !workspace_is_small(workspace) || !server_is_alive(&workspace->holder) ||
+       workspace->loads_in_place++ == MAX_LOADS_IN_PLACE))
     return reload(workspace, message);
+  struct request update = workspace->load;
+  update.is.keeps_module = is_held;
+  update.module.length = is_held ? 0 : update.module.length;
   struct job job;
-  job_start_inline(&job, &workspace->holder, &workspace->load);
+  job_start_inline(&job, &workspace->holder, &update);
   job_close(&job); // later calls wait in line behind it
   return LOAD_DONE;
 }

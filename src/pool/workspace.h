@@ -5,6 +5,9 @@
 #include "pool/engine.h"
 #include "support/memory.h"
 
+// Reading such a module again costs less than a fork.
+enum { SMALL_MODULE_BYTES = 1 << 15 };
+
 enum load_result {
   LOAD_DONE,
   LOAD_REFUSED,      // the flags, the GPU or the module; the message says which

@@ -83,18 +83,27 @@ static const char *last_pass_that_matters(const struct judge *judge) {
   return failure->kind == FAILURE_CANNOT_SELECT ? "finalize-isel" : NULL;
 }
 
+// Whether a stray pointer faults depends on what the process did before.
+static bool depends_on_heap(enum failure_kind kind) {
+  return kind == FAILURE_SEGFAULT || kind == FAILURE_SIGNAL || kind == FAILURE_OUT_OF_MEMORY;
+}
+
+static bool is_known_by_message(enum failure_kind kind) {
+  return !depends_on_heap(kind) && kind != FAILURE_STACK_OVERFLOW && kind != FAILURE_HANG;
+}
+
+void judge_reuse_children(struct judge *judge, const struct failure *sought) {
+  judge->reuses_children = !depends_on_heap(sought->kind);
+  judge->skips_stack_dump = judge->stops_at_error && is_known_by_message(sought->kind);
+}
+
 void judge_take_shortcuts(struct judge *judge, bool for_first_test) {
   enum { SMALL_STACK_KB = 1024 };
   const struct settings *settings = judge->settings;
   judge->stops_at_error = !settings->reads_diagnostics;
   if (for_first_test || !judge->wanted)
     return;
-  // Whether a stray pointer faults depends on what the process did before; a message does not.
-  enum failure_kind kind = judge->wanted->kind;
-  judge->reuses_children =
-      kind != FAILURE_SEGFAULT && kind != FAILURE_SIGNAL && kind != FAILURE_OUT_OF_MEMORY;
-  judge->skips_stack_dump = judge->reuses_children && judge->stops_at_error &&
-                            kind != FAILURE_STACK_OVERFLOW && kind != FAILURE_HANG;
+  judge_reuse_children(judge, judge->wanted);
   if (judge->command->is_opt)
     return;
   const struct list *flags = &judge->command->flags;
@@ -160,6 +169,9 @@ static void start_alone(const struct judge *judge, const struct text *module, st
   struct request request = test_request(judge, judge_configuration(judge));
   request.is.loads = test->awaits_module = true;
   request.module = *module;
+  request.is.stays = request.is.recovers = judge->skips_stack_dump && !judge->stop_after &&
+                                           !judge->only_verifies &&
+                                           module->length <= SMALL_MODULE_BYTES;
   engine_start_job(judge->engine, &request, &test->job);
 }
 
@@ -262,8 +274,10 @@ void judge_finish(const struct judge *judge, struct test *test, struct rejection
   }
   bool left_broken_ir =
       !test->verdict && engine_compiles(judge) && await_ending(judge, test, cancel);
-  if (test->child_stayed)
+  if (test->child_stayed && test->home)
     workspace_park(test->home, &test->job);
+  else if (test->child_stayed)
+    engine_park(judge->engine, &test->job);
   job_close(&test->job);
   if (test->verdict)
     return;
@@ -279,6 +293,16 @@ void judge_module(const struct judge *judge, const struct text *module, struct t
                   const struct cancel *cancel) {
   start_alone(judge, module, test);
   judge_finish(judge, test, NULL, cancel);
+  bool needs_fresh_child =
+      test->verdict == VERDICT_NOT_RUN ||
+      (test->specimen.has_failure && !is_known_by_message(test->specimen.failure.kind) &&
+       test->specimen.failure.kind != FAILURE_HANG);
+  if (judge->skips_stack_dump && needs_fresh_child && !cancel_is_fired(cancel)) {
+    struct judge fresh = *judge;
+    fresh.skips_stack_dump = false;
+    test_free(test);
+    judge_module(&fresh, module, test, cancel);
+  }
 }
 
 void test_free(struct test *test) {

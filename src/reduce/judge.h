@@ -75,6 +75,8 @@ struct request judge_configuration(const struct judge *judge);
 // The command with all that it needs to stand alone. The caller frees it.
 struct command judge_full_command(const struct judge *judge);
 void judge_take_shortcuts(struct judge *judge, bool for_first_test);
+// One of those shortcuts: where it cannot hide such a failure, a child runs many small tests.
+void judge_reuse_children(struct judge *judge, const struct failure *sought);
 struct judge judge_without_shortcuts(const struct judge *judge);
 
 // Starts a test of the workspace's module. judge_finish() completes it, in any thread.

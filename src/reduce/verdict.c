@@ -2,6 +2,7 @@
 
 #include "pool/program.h"
 #include "support/file.h"
+#include "support/flags.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -20,8 +21,10 @@ static struct list compiler_arguments(const struct judge *judge) {
   struct list arguments = {0};
   list_add(&arguments, judge->program);
   list_add_all(&arguments, &command.flags);
-  list_add(&arguments, "-o");
-  list_add(&arguments, judge->settings->output_regexes.count ? "-" : "/dev/null");
+  if (!flags_get(&command.flags, "disable-output")) {
+    list_add(&arguments, "-o");
+    list_add(&arguments, judge->settings->output_regexes.count ? "-" : "/dev/null");
+  }
   command_free(&command);
   return arguments;
 }

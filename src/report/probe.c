@@ -20,6 +20,8 @@ struct probe probe_make(const struct judge *judge, const struct failure *failure
   probe.judge.program = judge->command->binary;
   probe.judge.wanted = NULL;
   judge_take_shortcuts(&probe.judge, true);
+  if (failure)
+    judge_reuse_children(&probe.judge, failure);
   return probe;
 }
 
@@ -59,14 +61,6 @@ enum outcome probe_weigh(const struct probe *probe, const struct test *test) {
   return failure->kind == FAILURE_HANG ? OUTCOME_TIMED_OUT : OUTCOME_OTHER;
 }
 
-// LLVM settles on its register allocators once in a process, and a warm engine has done so.
-static bool chooses_allocator(const struct command *command) {
-  for (size_t i = 0; i < command->flags.count; i++)
-    if (strstr(command->flags.items[i], "regalloc="))
-      return true;
-  return false;
-}
-
 enum outcome probe_run(const struct probe *probe, const struct command *command, const char *module,
                        struct test *test) {
   struct test run = {.verdict = VERDICT_NOT_RUN};
@@ -74,7 +68,7 @@ enum outcome probe_run(const struct probe *probe, const struct command *command,
   struct judge judge = probe->judge;
   judge.command = command;
   char *tool = probe_tool(probe);
-  if (probe->distrusts_engines || chooses_allocator(command))
+  if (probe->distrusts_engines)
     judge.program = tool;
   if (!cancel_is_fired(probe->cancel))
     judge_module(&judge, &text, &run, probe->cancel);

@@ -67,9 +67,10 @@ struct request_header {
   bool only_edits; // another program compiles: flags that name no target are left alone
   bool warms;      // compile a small function for `triple` and `gpu` first
 
-  bool loads;       // `module`
-  bool is_printed;  // an engine printed it
-  bool is_measured; // `facts` are its own, and no REPLY_LOADED is sent
+  bool loads;        // `module`
+  bool is_printed;   // an engine printed it
+  bool keeps_module; // the server has it already, and takes only the policy and the hints
+  bool is_measured;  // `facts` are its own, and no REPLY_LOADED is sent
   struct module_facts facts;
   struct edit_policy policy;
 

@@ -12,7 +12,6 @@
 struct plan {
   const struct settings *settings;
   const struct list *paths;
-  const struct list *conditions; // any words that change when the oracle does
   const char *folder;
   const char *clang, *known; // may be NULL
   size_t shard, shard_count; // from 1; a whole run is shard 1 of 1

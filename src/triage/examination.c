@@ -158,8 +158,7 @@ static void examine(void *context, size_t index) {
 void examination_run(struct batch *batch) {
   const struct plan *plan = batch->plan;
   struct corpus *corpus = &batch->corpus;
-  struct stage stage = {
-      .batch = batch, .judging_key = key_of_judging(plan->settings, plan->clang, plan->conditions)};
+  struct stage stage = {.batch = batch, .judging_key = key_of_judging(plan->settings, plan->clang)};
   pool_for_each(plan->settings->jobs, corpus->count, find_key, &stage);
   for (size_t i = 0; i < corpus->count; i++)
     if (corpus->items[i].key)

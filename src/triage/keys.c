@@ -57,15 +57,17 @@ static void add_engines(struct text *recipe, const struct settings *settings) {
   }
 }
 
-uint64_t key_of_judging(const struct settings *settings, const char *clang,
-                        const struct list *conditions) {
+uint64_t key_of_judging(const struct settings *settings, const char *clang) {
   struct text recipe = {0};
   text_format(&recipe, "timeout %g\nmemory %zu\nloose %d\n", settings->timeout_seconds,
               settings->memory_limit_mb, settings->is_loose);
   add_word(&recipe, "tool", settings->has_command ? command_tool(&settings->command) : NULL);
   add_words(&recipe, "flag", &settings->command.flags);
   add_words(&recipe, "extra", &settings->extra_flags);
-  add_words(&recipe, "condition", conditions);
+  struct list conditions = {0};
+  oracle_describe(settings->oracle, &conditions);
+  add_words(&recipe, "condition", &conditions);
+  list_free(&conditions);
   add_word(&recipe, "clang", clang);
   if (settings->command.binary) {
     add_word(&recipe, "editor", settings->llvm);

@@ -4,9 +4,8 @@
 
 #include "reduce/settings.h"
 
-// The compiler, its flags, the limits of a test, and `conditions`, which stand for the oracle.
-uint64_t key_of_judging(const struct settings *settings, const char *clang,
-                        const struct list *conditions);
+// The compiler, its flags, the limits of a test, and the oracle.
+uint64_t key_of_judging(const struct settings *settings, const char *clang);
 // Of finding how a file fails. 0, with a message, if the file cannot be read.
 uint64_t key_of_examination(uint64_t judging, const char *path, const struct cancel *cancel,
                             char **error);

@@ -8,14 +8,12 @@ LLVM release.
 """
 
 import argparse
-import csv
 import json
 import os
 import random
 import re
 import shlex
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
@@ -24,21 +22,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from measure import ENV, Case, peer_command, read_cases, run_peer_command, write_peer_test
+
 CASES = Path(__file__).resolve().parent.parent / "cases"
-ENV = {**os.environ, "LLVM_DISABLE_SYMBOLIZATION": "1"}
-PEER_SWITCHES = [
-    "--write-tmp-files-as-bitcode",
-    "--skip-verify-interesting-after-counting-chunks",
-]
-
-
-@dataclass(frozen=True)
-class Case:
-    name: str
-    file: str
-    llvm: str
-    flags: str
-    regex: str
 
 
 @dataclass
@@ -48,15 +34,13 @@ class Cost:
     largest_mb: float
 
 
-def read_cases(tool: str) -> list[Case]:
+def usable_cases(tool: str) -> list[Case]:
     """The cases for whose release the tool has an engine."""
     engines = subprocess.run(
         [tool, "--list-llvm"], capture_output=True, text=True, check=True
     )
     releases = {line.split(".")[0] for line in engines.stdout.splitlines()}
-    with (CASES / "cases.tsv").open() as table:
-        rows = csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE)
-        return [Case(**row) for row in rows if row["llvm"] in releases]
+    return [case for case in read_cases(CASES / "cases.tsv") if case.llvm in releases]
 
 
 def filler(number: int) -> str:
@@ -137,56 +121,11 @@ def compile_fails(path: Path, case: Case) -> bool:
     return re.search(case.regex, run.stderr) is not None
 
 
-def run_limited(command: list[str], folder: Path, limit: float) -> str | None:
-    """What it printed, or None if it was stopped at the limit."""
-    with subprocess.Popen(
-        command,
-        cwd=folder,
-        env={**ENV, "TMPDIR": str(folder)},
-        start_new_session=True,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    ) as child:
-        try:
-            return child.communicate(timeout=limit)[0]
-        except subprocess.TimeoutExpired:
-            return None
-        finally:
-            if child.poll() is None:
-                os.killpg(child.pid, signal.SIGKILL)
-
-
 def peer_reduces(path: Path, case: Case, folder: Path, limit: float) -> bool:
-    peer = f"llvm-reduce-{case.llvm}"
-    test = folder / f"{case.name}.sh"
-    test.write_text(
-        f"#!/bin/sh\ntimeout 120 llc-{case.llvm} {case.flags} "
-        '"$1" -o /dev/null 2>&1 |\n'
-        f"  grep -qzP {shlex.quote(case.regex)}\n"
-    )
-    test.chmod(0o755)
-    offered = subprocess.run(
-        [peer, "--help"], capture_output=True, text=True
-    ).stdout
-    command = [
-        peer,
-        f"--test={test}",
-        str(path),
-        "-o",
-        str(folder / f"{case.name}.out"),
-    ]
-    command += [switch for switch in PEER_SWITCHES if switch in offered]
-    printed = run_limited(command, folder, limit)
-    # Some modules fail only as text.
-    if printed and "isn't interesting" in printed:
-        printed = run_limited(
-            [word for word in command if word != PEER_SWITCHES[0]],
-            folder,
-            limit,
-        )
-    return printed is not None
+    script = folder / f"{case.name}.sh"
+    write_peer_test(case, script)
+    command = peer_command(case, path, folder / f"{case.name}.out", script)
+    return run_peer_command(command, limit, folder).status is not None
 
 
 def run_peer(
@@ -236,7 +175,7 @@ def main() -> None:
         "--keep", type=Path, help="a new folder for the inputs and the results"
     )
     args = parser.parse_args()
-    cases = read_cases(args.tool)
+    cases = usable_cases(args.tool)
     if not cases or args.inputs < 1:
         sys.exit("nothing to time: no input, or no engine for any case")
     needed = {

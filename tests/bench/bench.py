@@ -1,0 +1,157 @@
+#!/usr/bin/env python3
+"""amdgpu-reduce beside the same release's llvm-reduce, in one run. Prints Markdown.
+
+Parts: small, large (builds its inputs from Debian's packages; llvm-reduce needs about 20 minutes),
+report, growth, workers, triage.
+"""
+
+import argparse
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import chart
+from measure import Case, Reduction, llc_fails, read_cases, run_peer, run_tool
+
+HERE = Path(__file__).resolve().parent
+SMALL = HERE.parent / "cases"
+CHARTED = "hc-sextload"
+
+
+class Bench:
+    def __init__(self, args: argparse.Namespace, folder: Path) -> None:
+        self.build: Path = args.build.resolve()
+        self.tool = self.build / "amdgpu-reduce"
+        self.inputs: Path = (args.inputs or self.build / "build" / "large").resolve()
+        self.jobs: int = args.jobs
+        self.limit: float = args.limit
+        self.only: str = args.only
+        self.folder = folder
+        listed = subprocess.check_output([self.tool, "--list-llvm"], text=True)
+        self.releases = [line.split(".")[0] for line in listed.splitlines()]
+
+    def cases(self, table: Path) -> list[Case]:
+        return [case for case in read_cases(table)
+                if case.llvm in self.releases and re.search(self.only, case.name)]
+
+    def reduce(self, case: Case, source: Path, *options: str) -> tuple[Reduction, Path]:
+        result = self.folder / f"{case.name}.ll"
+        return run_tool(self.tool, case, source, result, [f"-j{self.jobs}", *options],
+                        self.limit)[0], result
+
+    def draw(self, case: Case, ours: Reduction, peer: Reduction) -> None:
+        start = (0.0, ours.history[0][1])
+        curves = {name: [start, *run.history, (run.seconds, run.instructions)]
+                  for name, run in (("amdgpu-reduce", ours), ("llvm-reduce", peer))}
+        (self.build / "build").mkdir(exist_ok=True)
+        (self.build / "build" / "size-over-time.svg").write_text(chart.draw(case.name, curves))
+
+    def race(self, cases: list[Case], inputs: Path) -> None:
+        print("| Case | LLVM | Input | Seconds | Tests | Result | Peak MB | Faster | Floors | "
+              "Memory / llc |\n|---|" + "--:|" * 9)
+        ratios: list[tuple[float, float, float]] = []
+        for case in cases:
+            source = inputs / case.file
+            peer = run_peer(case, source, self.folder, self.jobs, self.limit, case.name == CHARTED)
+            ours, result = self.reduce(case, source)
+            first = llc_fails(case, source)
+            floor = first.seconds + llc_fails(case, result).seconds
+            ratios.append((peer.seconds / ours.seconds, ours.seconds / floor,
+                           ours.instructions / peer.instructions))
+            cut = ["" if run.finished else "+" for run in (ours, peer)]
+            print(f"| {case.name} | {case.llvm} | {ours.history[0][1]:,} "
+                  f"| {ours.seconds:.2f}{cut[0]} / {peer.seconds:.1f}{cut[1]} "
+                  f"| {ours.tests} / {peer.tests} | {ours.instructions} / {peer.instructions} "
+                  f"| {ours.peak_mb:.0f} / {peer.peak_mb:.0f} | {ratios[-1][0]:.1f}x{cut[1]} "
+                  f"| {ratios[-1][1]:.1f} | {ours.peak_mb / first.peak_mb:.2f} |", flush=True)
+            if case.name == CHARTED:
+                self.draw(case, ours, peer)
+        if ratios:
+            speed, floors, size = (statistics.geometric_mean(column) for column in zip(*ratios))
+            print(f"\nGeometric means: {speed:.1f} times faster, {floors:.1f} times the floor, "
+                  f"{size:.2f} times the instructions.")
+
+    def small(self) -> None:
+        self.race(self.cases(SMALL / "cases.tsv"), SMALL)
+
+    def large(self) -> None:
+        cases = self.cases(HERE / "large.tsv")
+        if not all((self.inputs / case.file).exists() for case in cases):
+            subprocess.run([HERE / "make-inputs", self.inputs], check=True)
+        self.race(cases, self.inputs)
+
+    def report(self) -> None:
+        extra = [
+            self.reduce(case, SMALL / case.file, "--report", str(self.folder / "report"))[0].seconds
+            - self.reduce(case, SMALL / case.file)[0].seconds
+            for case in self.cases(SMALL / "cases.tsv")
+        ]
+        print(f"--report adds {statistics.median(extra):.1f} s to the median small case, "
+              f"and at most {max(extra):.1f} s.")
+
+    def growth(self) -> None:
+        """The time that is not the first compile, for ten times the input."""
+        print("| Functions | Instructions in each | Guided | Seconds | Without the first test |\n"
+              "|--:|--:|---|--:|--:|")
+        case = Case("growth", "", self.releases[0], "-mcpu=gfx900 -O0", "")
+        for options in [], ["--skip-passes", "suspects,focus"]:
+            for functions, length in (1000, 20), (10000, 20), (1, 5000), (1, 50000):
+                source = self.folder / "generated.ll"
+                source.write_text(generate(functions, length))
+                ours, facts = run_tool(self.tool, case, source, self.folder / "growth.ll",
+                                       [f"-j{self.jobs}", *options], self.limit)
+                print(f"| {functions:,} | {length:,} | {'no' if options else 'yes'} "
+                      f"| {ours.seconds:.2f} | {ours.seconds - facts['time']['first_test']:.2f} |",
+                      flush=True)
+
+    def workers(self) -> None:
+        subprocess.run([self.build / "tests/tools/simulate_workers"], check=True)
+
+    def triage(self) -> None:
+        command = [sys.executable, str(HERE / "triage.py"), f"--tool={self.tool}"]
+        subprocess.run([*command, "--inputs=1000"], check=True)
+        subprocess.run([*command, "--inputs=10000", "--no-peer"], check=True)
+
+
+def generate(functions: int, length: int) -> str:
+    """Arithmetic in short blocks, and in the middle of it all a sine that cannot be selected."""
+    lines = ["declare double @llvm.sin.f64(double)"]
+    for function in range(functions):
+        lines.append(f"define double @f{function}(double %v0) {{")
+        for step in range(1, length):
+            if (function, step) == (functions // 2, length // 2):
+                lines.append(f"  %v{step} = call double @llvm.sin.f64(double %v{step - 1})")
+            else:
+                lines.append(f"  %v{step} = fmul double %v{step - 1}, %v{max(step - 7, 0)}")
+            if step % 100 == 0:
+                lines.append(f"  br label %b{step}\nb{step}:")
+        lines.append(f"  ret double %v{length - 1}\n}}")
+    return "\n".join(lines)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", default="small,large,report,growth,workers,triage")
+    parser.add_argument("--build", type=Path, default=Path("."), help="the build tree")
+    parser.add_argument("--inputs", type=Path, help="where the large inputs are, or go")
+    parser.add_argument("--only", default="", metavar="REGEX", help="cases whose name matches")
+    parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--limit", type=float, default=300, help="seconds for one reduction")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(args, Path(folder))
+        parts = {part.__name__: part for part in (bench.small, bench.large, bench.report,
+                                                  bench.growth, bench.workers, bench.triage)}
+        for name in args.parts.split(","):
+            if name not in parts:
+                parser.error(f"unknown part {name}")
+            print(f"\n## {name}\n", flush=True)
+            parts[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,54 @@
+#!/usr/bin/env bats
+# Every ```sh block of the manual is run. Blocks that build, test or benchmark the project itself are
+# marked ```shell, and are run by .ci/run or by `make bench`.
+
+load common
+
+@test "the commands in the docs run" {
+  needs_llvm 14 19 22
+  for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
+    echo "== $page"
+    folder=$(basename "$page" .md)
+    mkdir -p "$folder/tests"
+    cp -r "$SOURCE_DIR/examples" "$folder"
+    cp -r "$DATA" "$CASES" "$folder/tests"
+    chmod -R u+w "$folder"
+    ln -s "$BUILD_DIR/amdgpu-reduce" "$folder"
+    # shellcheck disable=SC2016
+    sed -n '/^```sh$/,/^```$/{/^```/!p}' "$page" >"$folder/commands"
+    (cd "$folder" && bash -eux commands)
+  done
+}
+
+@test "the README's result is the tool's" {
+  needs_llvm 22
+  amdgpu-reduce -q "$SOURCE_DIR/examples/crash.ll" --oracle cannot-select -o result.ll
+  has "$(cat "$SOURCE_DIR/README.md")" "$(tail -n +3 result.ll)"
+}
+
+@test "each example fails under its own RUN line" {
+  needs_llvm 14
+  for example in "$SOURCE_DIR"/examples/*.ll; do
+    amdgpu-reduce check -q "$example"
+  done
+}
+
+@test "the links between the pages lead somewhere" {
+  for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
+    while read -r link; do
+      ls "$(dirname "$page")/$link"
+    done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$page")
+  done
+}
+
+@test "includes point one way, and only the engine includes LLVM" {
+  cd "$SOURCE_DIR/src"
+  declare -A may_use=([support]="" [oracle]="" [search]="" [pool]="" [engine]="" [input]="pool"
+    [reduce]="input|oracle|search|pool" [report]="reduce|input|oracle|pool"
+    [triage]="report|reduce|input|oracle|pool" [cli]="triage|report|reduce|input|oracle|pool")
+  for room in *; do
+    [[ -v may_use[$room] ]]
+    run -1 grep -rP "#include \"(?!($room|support|${may_use[$room]})/)" --include='*.[ch]' "$room"
+    [[ $room == engine ]] || run -1 grep -r '#include <llvm' --include='*.[ch]' "$room"
+  done
+}

@@ -1,0 +1,78 @@
+#!/usr/bin/env bats
+# The installed tool, its man page and its completion, and what configure says.
+
+load common
+
+# A copy of the build tree, so that installing elsewhere does not rebuild the one under test.
+copy_build() {
+  mkdir copy
+  (cd "$BUILD_DIR" && tar -c --exclude=./.git --exclude=./build --exclude='./amdgpu-reduce-[0-9]*' \
+    --exclude='*.log' --exclude='*.trs' --exclude='*_test' --warning=no-file-changed . || (($? == 1))) | tar -x -C copy
+  # A build out of tree names its sources by a relative path.
+  MAKE_COPY=(env -u MAKEFLAGS -u MAKELEVEL make -s -C copy -o Makefile -o config.status
+    "srcdir=$SOURCE_DIR" "top_srcdir=$SOURCE_DIR" "VPATH=$SOURCE_DIR")
+}
+
+@test "an installation runs from anywhere without the build tree, and uninstalls whole" {
+  copy_build
+  "${MAKE_COPY[@]}" install prefix="/opt/my tools" libexecdir="/opt/my tools/lib/deep" DESTDIR="$PWD/stage"
+  cp -a "stage/opt/my tools" moved
+  "${MAKE_COPY[@]}" uninstall prefix="/opt/my tools" libexecdir="/opt/my tools/lib/deep" DESTDIR="$PWD/stage"
+  [[ -z $(find stage ! -type d) ]]
+  rm -rf copy
+  ln -s moved/bin/amdgpu-reduce link
+  run -0 ./link "$CRASH" --oracle cannot-select -o -
+  has "$output" "define double @func"
+  ls moved/share/man/man1/amdgpu-reduce.1 moved/share/bash-completion/completions/amdgpu-reduce
+}
+
+@test "the man page is well formed, and covers every option, oracle and pass" {
+  command -v groff || skip "needs groff"
+  run -0 groff -man -ww -z "$SOURCE_DIR/docs/amdgpu-reduce.1"
+  [[ -z $output ]]
+  sed 's/\\-/-/g' "$SOURCE_DIR/docs/amdgpu-reduce.1" | grep -A1 '^\.TP' >entries
+  for list in options oracles passes; do
+    for name in $(amdgpu-reduce "--list-$list" | cut -d' ' -f1); do
+      grep -qE -- "[ \"]$name([ ,]|$)" entries || { echo "missing: $name" && false; }
+    done
+  done
+}
+
+# completions LINE: what the tab key offers at its end.
+completions() {
+  # shellcheck source=/dev/null
+  source "$SOURCE_DIR/src/cli/completion/amdgpu-reduce"
+  read -ra COMP_WORDS <<<"$1"
+  COMP_LINE=$1 COMP_POINT=${#1} COMP_CWORD=$((${#COMP_WORDS[@]} - 1)) COMP_WORDBREAKS=$' \t\n"\'><=;|&(:'
+  _amdgpu_reduce amdgpu-reduce || true
+  echo "${COMPREPLY[*]}"
+}
+
+@test "bash completes commands, options, oracles, passes and GPUs" {
+  touch chart.ll
+  [[ $(completions "amdgpu-reduce ch") == "check chart.ll" ]]
+  [[ $(completions "amdgpu-reduce x.ll --time") == "--timeout --time-limit" ]]
+  [[ $(completions "amdgpu-reduce --oracle cann") == cannot-select ]]
+  [[ $(completions "amdgpu-reduce --oracle=register-") == "register-allocation register-bank" ]]
+  [[ $(completions "amdgpu-reduce --skip-passes names,fl") == "names,flatten names,flags" ]]
+  [[ $(completions "amdgpu-reduce x.ll -mcpu=gfx90a") == gfx90a ]]
+}
+
+@test "configure names the missing package, and takes the same LLVM only once" {
+  [[ ! -e $SOURCE_DIR/config.status ]] || {
+    mkdir source
+    cp -r "$SOURCE_DIR"/{configure,Makefile.in,build-aux,oracles} source
+    mkdir -p source/src/cli && touch source/src/cli/main.c
+    SOURCE_DIR=$PWD/source
+  }
+  config=$(newest_tool llvm-config)
+  # shellcheck disable=SC2016
+  printf '#!/bin/sh\ntest "$1" = --includedir && echo /nowhere && exit\nexec %q "$@"\n' "$config" >headless
+  chmod +x headless
+  mkdir build && cd build
+  run -1 "$SOURCE_DIR/configure" --disable-dependency-tracking "LLVM_CONFIG=$PWD/../headless"
+  has "$output" "install llvm-$("$config" --version | cut -d. -f1)-dev"
+  run -0 "$SOURCE_DIR/configure" --disable-dependency-tracking "LLVM_CONFIG=$config $config"
+  has "$output" "LLVM $("$config" --version) in "
+  [[ $(wc -l <engines/index) == 1 ]]
+}
