@@ -101,13 +101,14 @@ engine_sources = \
   src/engine/edit/edit.c src/engine/edit/edit.h src/engine/edit/removal.c \
   src/engine/edit/removal.h src/engine/edit/repair.c src/engine/edit/reshape.c \
   src/engine/edit/reshape.h src/engine/edit/signature.c src/engine/edit/signature.h \
-  src/engine/edit/symbols.c src/engine/edit/symbols.h src/engine/passes/attributes.c \
-  src/engine/passes/control.c src/engine/passes/instructions.c src/engine/passes/keywords.c \
-  src/engine/passes/metadata.c src/engine/passes/names.c src/engine/passes/neighbours.c \
-  src/engine/passes/operands.c src/engine/passes/optimize.c src/engine/passes/pass.c \
-  src/engine/passes/pass.h src/engine/passes/retype.c src/engine/passes/retype.h \
-  src/engine/passes/signatures.c src/engine/passes/suspects.c src/engine/passes/suspicion.c \
-  src/engine/passes/suspicion.h src/engine/passes/symbols.c src/engine/passes/types.c
+  src/engine/edit/symbols.c src/engine/edit/symbols.h src/engine/passes/allocations.c \
+  src/engine/passes/attributes.c src/engine/passes/control.c src/engine/passes/instructions.c \
+  src/engine/passes/keywords.c src/engine/passes/metadata.c src/engine/passes/names.c \
+  src/engine/passes/neighbours.c src/engine/passes/operands.c src/engine/passes/optimize.c \
+  src/engine/passes/pass.c src/engine/passes/pass.h src/engine/passes/retype.c \
+  src/engine/passes/retype.h src/engine/passes/signatures.c src/engine/passes/suspects.c \
+  src/engine/passes/suspicion.c src/engine/passes/suspicion.h src/engine/passes/symbols.c \
+  src/engine/passes/types.c
 
 @INCLUDE_ENGINE_FLAGS@
 engine_programs = $(ENGINES:%=engines/engine-%)

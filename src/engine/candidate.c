@@ -96,6 +96,16 @@ static bool read_unit(struct subject *subject, const char *text, char **error) {
   return unit_read(&subject->unit, &subject->target, text, strlen(text), true, error);
 }
 
+static void fold_casts(LLVMModuleRef module) {
+  FOR_CODE(cast, module) {
+    if (LLVMIsABitCastInst(cast) && LLVMTypeOf(cast) == LLVMTypeOf(LLVMGetOperand(cast, 0)) &&
+        cast != LLVMGetOperand(cast, 0)) {
+      LLVMReplaceAllUsesWith(cast, LLVMGetOperand(cast, 0));
+      instruction_erase(cast);
+    }
+  }
+}
+
 static void rename_all(LLVMModuleRef module) {
   struct renamings renamings = naming_irregular(module);
   naming_apply(&renamings);
@@ -168,6 +178,8 @@ bool candidate_make(struct subject *subject, enum pass_id pass, const struct sit
   if (edit.text) {
     if (!read_unit(subject, edit.text, error) || !unit_verify(&subject->unit, error))
       return false;
+    if (edit.folds_casts)
+      fold_casts(subject->unit.module);
     if (renames || (edit.tidies && is_enabled(subject, PASS_names)))
       rename_all(subject->unit.module);
     subject->unit.text = unit_print(&subject->unit);
@@ -183,15 +195,13 @@ void candidate_measure(struct subject *subject) {
   const struct text *input = &subject->settings.module;
   if (subject->unit.text || input->length > SMALL_INPUT_BYTES)
     return;
-  // A small input may be a result already, and only its own print may then count as smaller.
+  // A small input may be a result already, and then no other module of its size may replace it.
   struct unit copy, printed;
   char *error = NULL;
   if (unit_read(&copy, &subject->target, input->data, input->length, false, &error)) {
     char *text = unit_print(&copy);
-    if (unit_read(&printed, &subject->target, text, strlen(text), true, &error)) {
+    if (unit_read(&printed, &subject->target, text, strlen(text), true, &error))
       subject->facts.size = size_measure(&printed).size;
-      subject->facts.size.names++;
-    }
     unit_free(&printed);
     free(text);
   }

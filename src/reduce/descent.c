@@ -60,8 +60,7 @@ bool descent_begin_at(struct descent *descent, const struct specimen *specimen) 
   specimen_copy(&copy, specimen);
   specimen_free(&descent->current);
   descent->current = copy;
-  if (descent->keeps_use_order && !copy.is_printed) // its print has directives that it may lack
-    descent->current.facts.size.code = UINT64_MAX;
+
   note_milestone(descent);
   // The judge may be another now.
   map_free(&descent->rejections.verdicts);
@@ -117,9 +116,10 @@ static double processor_limit(const struct descent *descent) {
 }
 
 static void submit(struct descent *descent, struct candidate *candidate) {
+  bool may_grow = candidate->trial->pass == PASS_reprint; // it has a site only once
   candidate->judge = descent->judge;
   candidate->judge.processor_limit_seconds = processor_limit(descent);
-  judge_start_edit(&candidate->judge, descent->workspace, candidate->trial, false,
+  judge_start_edit(&candidate->judge, descent->workspace, candidate->trial, may_grow,
                    &candidate->test);
   candidate->tries++;
   pool_submit(descent->pool, &candidate->task);

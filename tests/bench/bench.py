@@ -71,7 +71,8 @@ class Bench:
             if case.name == CHARTED:
                 self.draw(case, ours, peer)
         if ratios:
-            speed, floors, size = (statistics.geometric_mean(column) for column in zip(*ratios))
+            speed, floors, size = [statistics.geometric_mean(row[i] for row in ratios)
+                                   for i in range(3)]
             print(f"\nGeometric means: {speed:.1f} times faster, {floors:.1f} times the floor, "
                   f"{size:.2f} times the instructions.")
 
@@ -98,7 +99,7 @@ class Bench:
         print("| Functions | Instructions in each | Guided | Seconds | Without the first test |\n"
               "|--:|--:|---|--:|--:|")
         case = Case("growth", "", self.releases[0], "-mcpu=gfx900 -O0", "")
-        for options in [], ["--skip-passes", "suspects,focus"]:
+        for options in list[str](), ["--skip-passes", "suspects,focus"]:
             for functions, length in (1000, 20), (10000, 20), (1, 5000), (1, 50000):
                 source = self.folder / "generated.ll"
                 source.write_text(generate(functions, length))

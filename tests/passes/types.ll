@@ -1,12 +1,11 @@
-; Scalars, vectors, arrays, structures and address spaces. A cast to the same type is a bitcast.
+; Scalars, vectors, arrays, structures and address spaces. A cast to the same type goes.
 
 ; KEEP: mul i{{32|64}} 
 ; KEEP: fadd <
 ; KEEP: alloca
 
 ; RESULT: define float @f(i32 %x, <2 x float> %v, {{i32\*|ptr}} %p, float %s)
-; RESULT: bitcast i32 %x to i32
-; RESULT: mul i32
+; RESULT-NEXT: mul i32 %x, %x
 ; RESULT: fadd <2 x float>
 ; RESULT: alloca i16
 

@@ -40,8 +40,9 @@ struct edit {
   struct map rank;         // of each function in the module before the edit, from 1
   bool all_divergent;      // no hole gets inreg
   bool declarations_last;
-  bool tidies; // the cosmetic passes follow
-  char *text;  // set by a pass that rewrites the printed module
+  bool folds_casts; // the rewritten text may hold casts that change nothing
+  bool tidies;      // the cosmetic passes follow
+  char *text;       // set by a pass that rewrites the printed module
 };
 
 void edit_start(struct edit *edit);

@@ -21,6 +21,12 @@ static void add_block(struct sites *sites, LLVMBasicBlockRef block, unsigned ind
            .weight = block_size(block));
 }
 
+static void note_condition(struct values *conditions, LLVMValueRef end) {
+  if (LLVMIsASwitchInst(end) || (LLVMIsABranchInst(end) && LLVMIsConditional(end)))
+    ARRAY_PUSH(*conditions,
+               LLVMIsASwitchInst(end) ? LLVMGetOperand(end, 0) : LLVMGetCondition(end));
+}
+
 void list_flatten(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(function, edit->unit->module)
     if (has_choices(function))
@@ -28,8 +34,18 @@ void list_flatten(struct edit *edit, struct sites *sites) {
 }
 
 void apply_flatten(struct edit *edit, const struct sites *chosen) {
-  FOR_SITES(site, chosen)
+  struct values conditions = {0};
+  FOR_SITES(site, chosen) {
+    FOR_BLOCKS(block, site->value)
+      note_condition(&conditions, LLVMGetBasicBlockTerminator(block));
     reshape_flatten(edit, site->value);
+    reshape_repair(edit, site->value);
+  }
+  // The failure may lie in code that only a branch used.
+  for (size_t i = 0; i < conditions.count; i++)
+    if (is_instruction(conditions.items[i]) && !LLVMGetFirstUse(conditions.items[i]))
+      removal_keep_alive(edit, conditions.items[i]);
+  free(conditions.items);
 }
 
 // In reverse postorder, neighbouring sites make up a region of control flow.
@@ -107,13 +123,6 @@ void list_branches(struct edit *edit, struct sites *sites) {
       }
     }
   }
-}
-
-// After the edges of `end` are gone, what only it used goes too.
-static void note_condition(struct values *conditions, LLVMValueRef end) {
-  if (LLVMIsASwitchInst(end) || (LLVMIsABranchInst(end) && LLVMIsConditional(end)))
-    ARRAY_PUSH(*conditions,
-               LLVMIsASwitchInst(end) ? LLVMGetOperand(end, 0) : LLVMGetCondition(end));
 }
 
 void apply_branches(struct edit *edit, const struct sites *chosen) {

@@ -1,5 +1,6 @@
 // Passes that let LLVM's own transformations do the edit.
 #include "engine/compat.h"
+#include "engine/edit/removal.h"
 #include "engine/edit/symbols.h"
 #include "engine/ir/attributes.h"
 #include "engine/passes/pass.h"
@@ -55,14 +56,34 @@ void list_inline(struct edit *edit, struct sites *sites) {
   }
 }
 
+static bool has_lifetime_markers(LLVMModuleRef module) {
+  FOR_CODE(instruction, module)
+    if (needs_its_operands(instruction))
+      return true;
+  return false;
+}
+
 void apply_inline(struct edit *edit, const struct sites *chosen) {
-  LLVMValueRef call = chosen->items[0].value, callee = LLVMGetCalledValue(call);
+  LLVMValueRef call = chosen->items[0].value;
+  if (!LLVMGetFirstUse(call)) // or what the callee computes would be dead code
+    removal_keep_alive(edit, call);
+  edit_finish(edit);
+  if (!is_instruction(call)) // it lay on a cycle of calls, and was rebuilt
+    return;
+  LLVMValueRef callee = LLVMGetCalledValue(call);
   LLVMSetLinkage(callee, LLVMExternalLinkage); // so that it is still there afterwards
   attribute_remove_keyword(callee, SLOT_FUNCTION, "optnone");
   attribute_remove_keyword(callee, SLOT_FUNCTION, "noinline");
   attribute_remove_keyword(call, SLOT_FUNCTION, "noinline");
   attribute_add_keyword(call, SLOT_FUNCTION, "alwaysinline");
+  bool had_markers = has_lifetime_markers(edit->unit->module);
   run_passes(edit, "always-inline");
+  FOR_CODE(marker, edit->unit->module) // the inliner adds them around the callee's allocas
+    if (!had_markers && needs_its_operands(marker))
+      removal_remove(edit, &(struct values){&marker, 1}, INPUTS_LEFT);
+  FOR_FUNCTIONS(function, edit->unit->module)
+    if (starts_with(value_name(function), "llvm.lifetime."))
+      map_put(&edit->maybe_unused, function, true);
   map_free(&edit->rank);
   if (!LLVMGetFirstUse(callee))
     symbols_remove(edit, &(struct values){&callee, 1});

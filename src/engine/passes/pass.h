@@ -29,9 +29,9 @@ struct sites {
 #undef TEXT_PASS
 
 #define ADD_SITE(sites, ...) ARRAY_PUSH(*(sites), (struct site){__VA_ARGS__})
-#define FOR_SITES(site, sites)                                                                   \
-  for (const struct site *site = (sites)->items; site && site < (sites)->items + (sites)->count; \
-       site++)
+#define FOR_SITES(name, sites)                     \
+  for (const struct site *(name) = (sites)->items; \
+       (name) && (name) < (sites)->items + (sites)->count; (name)++)
 
 // The definition that the diagnostics name, or else the only one; or NULL.
 LLVMValueRef failing_function(const struct edit *edit);

@@ -64,13 +64,22 @@ void apply_constant_arguments(struct edit *edit, const struct sites *chosen) {
   apply_equal_arguments(edit, chosen);
 }
 
-enum { NOTHING, MEMBER, EARLIER };
+enum { NOTHING, INSTEAD, EARLIER };
 enum { MAX_EARLIER_VALUES = 16 };
 
 static void list_members(struct sites *sites, LLVMValueRef end) {
   for (LLVMValueRef whole = LLVMGetOperand(end, 0); LLVMIsAInsertValueInst(whole);
        whole = LLVMGetOperand(whole, 0))
-    ADD_SITE(sites, .value = end, .other = LLVMGetOperand(whole, 1), .variant = MEMBER);
+    ADD_SITE(sites, .value = end, .other = LLVMGetOperand(whole, 1), .variant = INSTEAD);
+}
+
+// What matters about a load may be only the variable that it names.
+static void list_addresses(struct edit *edit, struct sites *sites, LLVMValueRef end) {
+  LLVMValueRef result = LLVMGetOperand(end, 0);
+  for (unsigned i = 0; is_instruction(result) && i < operand_count(result); i++)
+    if (LLVMIsAGlobalVariable(LLVMGetOperand(result, i)) &&
+        may_return_anything(edit, function_of(end)))
+      ADD_SITE(sites, .value = end, .other = LLVMGetOperand(result, i), .variant = INSTEAD);
 }
 
 // Where `cuts` has no say: the value's block does not end in the function's only return.
@@ -89,9 +98,12 @@ void list_returns(struct edit *edit, struct sites *sites) {
       continue;
     if (LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(function))) != LLVMVoidTypeKind)
       ADD_SITE(sites, .value = function, .variant = NOTHING);
-    FOR_BODY(end, function)
-      if (LLVMIsAReturnInst(end) && operand_count(end))
+    FOR_BODY(end, function) {
+      if (LLVMIsAReturnInst(end) && operand_count(end)) {
         list_members(sites, end);
+        list_addresses(edit, sites, end);
+      }
+    }
     list_earlier_values(edit, sites, function);
   }
 }

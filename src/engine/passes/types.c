@@ -73,6 +73,27 @@ static bool has_objects_in(const char *text, const char *space) {
   return false;
 }
 
+// Where a cast joins two types, either may take the other's place, and the cast then goes.
+static void offer_across_casts(struct edit *edit, struct sites *sites) {
+  struct map offered = {0};
+  FOR_CODE(cast, edit->unit->module) {
+    if (!LLVMIsAZExtInst(cast) && !LLVMIsASExtInst(cast) && !LLVMIsATruncInst(cast) &&
+        !LLVMIsAFPExtInst(cast) && !LLVMIsAFPTruncInst(cast))
+      continue;
+    LLVMTypeRef types[] = {LLVMTypeOf(cast), LLVMTypeOf(LLVMGetOperand(cast, 0))};
+    uintptr_t key = hash_bytes(types, sizeof types);
+    char *result = LLVMPrintTypeToString(types[0]), *source = LLVMPrintTypeToString(types[1]);
+    if (!map_get_word(&offered, key) && strcmp(result, "i1") != 0 && strcmp(source, "i1") != 0) {
+      offer(edit, sites, result, source);
+      offer(edit, sites, source, result);
+    }
+    map_put_word(&offered, key, true);
+    LLVMDisposeMessage(result);
+    LLVMDisposeMessage(source);
+  }
+  map_free(&offered);
+}
+
 void list_types(struct edit *edit, struct sites *sites) {
   if (!can_try_rewrites(edit))
     return;
@@ -88,9 +109,12 @@ void list_types(struct edit *edit, struct sites *sites) {
   for (size_t i = 0; is_free && !triple_is_r600(edit->unit->triple) && i < found.spaces.count; i++)
     if (!has_objects_in(edit->unit->text, found.spaces.items[i]))
       offer(edit, sites, found.spaces.items[i], "");
+  if (!edit_guards(edit, GUARD_OPERATIONS))
+    offer_across_casts(edit, sites);
   spellings_free(&found);
 }
 
 void apply_types(struct edit *edit, const struct sites *chosen) {
   apply_rewrite(edit, chosen);
+  edit->folds_casts = true;
 }
