@@ -16,10 +16,11 @@ bin_PROGRAMS = amdgpu-reduce
 noinst_LIBRARIES = libsupport.a libdriver.a
 
 amdgpu_reduce_SOURCES = \
-  src/cli/check.c src/cli/commands.h src/cli/console.c src/cli/console.h src/cli/home.c \
-  src/cli/home.h src/cli/lists.c src/cli/lists.h src/cli/main.c src/cli/opening.c \
-  src/cli/opening.h src/cli/options.c src/cli/options.h src/cli/reduce.c src/cli/triage.c \
-  src/cli/values.c src/cli/values.h
+  src/cli/check.c src/cli/closing.c src/cli/closing.h src/cli/commands.h src/cli/console.c \
+  src/cli/console.h src/cli/home.c src/cli/home.h src/cli/lists.c src/cli/lists.h \
+  src/cli/main.c src/cli/opening.c src/cli/opening.h src/cli/options.c src/cli/options.h \
+  src/cli/paths.c src/cli/paths.h src/cli/reduce.c src/cli/triage.c src/cli/values.c \
+  src/cli/values.h
 
 libdriver_a_SOURCES = \
   src/input/cc1.c src/input/cc1.h src/input/command.c src/input/command.h src/input/form.c \
@@ -65,8 +66,8 @@ libsupport_a_SOURCES = \
   src/support/list.c src/support/list.h src/support/map.c src/support/map.h \
   src/support/memory.c src/support/memory.h src/support/passes.c src/support/passes.def \
   src/support/passes.h src/support/printable.c src/support/printable.h src/support/protocol.c \
-  src/support/protocol.h src/support/text.c src/support/text.h src/support/tokens.c \
-  src/support/tokens.h
+  src/support/protocol.h src/support/regex.c src/support/regex.h src/support/text.c \
+  src/support/text.h src/support/tokens.c src/support/tokens.h
 
 dist_oracles_DATA = \
   oracles/assertion.oracle oracles/call-lowering.oracle oracles/cannot-select.oracle \

@@ -88,9 +88,16 @@ void console_say(struct console *console, const char *format, ...) {
   free(message);
 }
 
+void console_note(struct console *console, const char *format, ...) {
+  FORMATTED(message, format);
+  if (console->verbosity >= 0)
+    print_message(console, yellow, "note: ", message);
+  free(message);
+}
+
 void console_notes(struct console *console, const struct list *notes) {
-  for (size_t i = 0; console->verbosity >= 0 && i < notes->count; i++)
-    print_message(console, yellow, "note: ", notes->items[i]);
+  for (size_t i = 0; i < notes->count; i++)
+    console_note(console, "%s", notes->items[i]);
 }
 
 // The longer a run, the rarer its lines: a night's log stays short.

@@ -21,6 +21,8 @@ __attribute__((format(printf, 2, 3))) void console_error(struct console *console
                                                          const char *format, ...);
 __attribute__((format(printf, 2, 3))) void console_say(struct console *console, const char *format,
                                                        ...);
+__attribute__((format(printf, 2, 3))) void console_note(struct console *console, const char *format,
+                                                        ...);
 void console_notes(struct console *console, const struct list *notes);
 // One live line on a terminal; elsewhere a plain line now and then.
 __attribute__((format(printf, 2, 3))) void console_progress(struct console *console,

@@ -32,7 +32,7 @@ static void prepare_process(void) {
     setrlimit(RLIMIT_NOFILE, &files);
   }
   cancel_init(&stop);
-  // Without SA_RESTART, so that a signal also ends a wait for standard input.
+  // Without SA_RESTART, so that a signal also ends a wait to open a pipe.
   struct sigaction stopping = {.sa_handler = on_stop_signal};
   sigaction(SIGINT, &stopping, NULL);
   sigaction(SIGTERM, &stopping, NULL);

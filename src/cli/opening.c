@@ -30,6 +30,9 @@ bool opening_check_output(struct opening *opening, const char *path) {
                   (options->log && file_same(path, options->log));
   for (size_t i = 0; i < options->settings.scripts.count; i++)
     is_input |= file_same(path, options->settings.scripts.items[i]);
+  for (size_t i = 0; i < options->oracle_arguments.count; i++)
+    is_input |= file_same(path, options->oracle_arguments.items[i]);
+  is_input |= opening->input.source_path && file_same(path, opening->input.source_path);
   if (is_input)
     return FAIL(&opening->error, "the output %s is the input itself; choose another name", path);
   return file_check_writable(path, &opening->error);
@@ -42,10 +45,19 @@ void opening_find(struct opening *opening, enum finding_goal goal) {
   if (opening->error || !input_load(opening->path, &reading, &opening->input, &opening->error) ||
       (options->log && !input_apply_log(options->log, &opening->input, &opening->error)))
     return;
+  opening->writes_json = opening->writes_json && opening_check_output(opening, options->json);
+  if (opening->error) // only now is a reproducer's source known
+    return;
   opening->facts.reading_seconds = clock_seconds() - opening->started;
   opening->status = finding_find(&options->settings, opening->path, &opening->input, goal, cancel,
                                  &opening->finding);
   opening->facts.finding = &opening->finding;
+}
+
+void opening_restart_clock(struct opening *opening) {
+  alarm_finish(&opening->alarm);
+  alarm_start(&opening->alarm, opening->invocation->stop,
+              opening->invocation->options->settings.time_limit_seconds);
 }
 
 static void announce_command(const struct opening *opening) {
@@ -102,11 +114,9 @@ void opening_describe_failure(const struct opening *opening, const struct specim
   char *summary = result_summary(&opening->finding, specimen);
   console_say(console, "%s: %s", specimen->has_failure ? "Failure" : "Keeping", summary);
   free(summary);
-  if (specimen->failure.weak && !settings->is_loose && !settings->scripts.count) {
-    char *note = "this signature is weak, as it names no operation; opcodes and element types will "
-                 "not change";
-    console_notes(console, &(struct list){&note, 1});
-  }
+  if (specimen->failure.weak && !settings->is_loose && !settings->scripts.count)
+    console_note(console, "this signature is weak, as it names no operation; opcodes and element "
+                          "types will not change");
 }
 
 json_t *opening_json(struct opening *opening) {

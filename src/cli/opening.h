@@ -24,6 +24,8 @@ void opening_begin(struct opening *opening, const struct invocation *invocation)
 bool opening_check_output(struct opening *opening, const char *path);
 // Reads the input and finds its failure, unless there is an error already. It prints nothing.
 void opening_find(struct opening *opening, enum finding_goal goal);
+// Gives the next piece of work the whole of --time-limit.
+void opening_restart_clock(struct opening *opening);
 // Prints the notes, and either the error or which LLVM and command show the failure.
 enum exit_status opening_announce(struct opening *opening);
 void opening_describe_failure(const struct opening *opening, const struct specimen *specimen);

@@ -161,6 +161,8 @@ static bool add_condition(struct options *options, enum option_id id, const char
   settings->asks_for_failure = true;
   settings->reads_diagnostics |= id != ORACLE || strpbrk(value, "/. ") || access(value, F_OK) == 0;
   if (id == ORACLE)
+    list_add(&options->oracle_arguments, value);
+  if (id == ORACLE)
     return oracle_add(settings->oracle, value, options->oracle_folder, error);
   return (id == MATCH   ? oracle_add_match
           : id == REGEX ? oracle_add_regex
@@ -333,7 +335,22 @@ static bool check_releases(const struct settings *settings, char **error) {
   for (size_t i = 0; i < COUNT_OF(named); i++)
     if (named[i] && !finding_check_llvm(settings->engines, named[i], error))
       return false;
-  return true;
+  if (!named[0] || !named[1])
+    return true;
+  for (size_t i = 0; i < settings->engines->count; i++)
+    if (engine_matches(&settings->engines->items[i], named[0]) &&
+        engine_matches(&settings->engines->items[i], named[1]))
+      return true;
+  return FAIL(error, "--llvm %s and %s-%s name different releases", named[0],
+              command_tool(&settings->command), named[1]);
+}
+
+// A worker holds several descriptors, and so does each child that is kept for it.
+static size_t jobs_that_fit(size_t jobs) {
+  enum { RESERVED = 48, PER_JOB = 16 };
+  long files = sysconf(_SC_OPEN_MAX);
+  size_t most = files > RESERVED + PER_JOB ? (size_t)(files - RESERVED) / PER_JOB : 1;
+  return jobs < most ? jobs : most;
 }
 
 bool options_parse(int argc, char **argv, struct options *options, char **error) {
@@ -359,7 +376,7 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
   }
   settings->passes =
       (parse.given[PASSES] ? parse.chosen_passes : PUBLIC_PASSES) & ~parse.skipped_passes;
-  settings->jobs = settings->jobs ? settings->jobs : processors_available();
+  settings->jobs = jobs_that_fit(settings->jobs ? settings->jobs : processors_available());
   return ok && take_command(argc, argv, settings, error) && check_releases(settings, error) &&
          (options->listing || check_combination(&parse, error));
 }
@@ -377,4 +394,5 @@ void options_free(struct options *options) {
   if (settings->oracle)
     oracle_free(settings->oracle);
   list_free(&options->inputs);
+  list_free(&options->oracle_arguments);
 }

@@ -2,8 +2,10 @@
 
 #include "pool/program.h"
 #include "support/error.h"
+#include "support/regex.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -57,15 +59,26 @@ bool value_shard(const char *value, size_t *shard, size_t *count, char **error) 
 
 bool value_output_regex(const char *value, struct settings *settings, char **error) {
   regex_t regex;
-  int problem = regcomp(&regex, value, REG_EXTENDED | REG_NOSUB | REG_NEWLINE);
-  if (problem) {
-    char reason[128];
-    regerror(problem, &regex, reason, sizeof reason);
-    return FAIL(error, "bad regular expression '%s': %s", value, reason);
-  }
+  if (!regex_compile(&regex, value, error))
+    return false;
   ARRAY_PUSH(settings->output_regexes, regex);
   list_add(&settings->output_patterns, value);
   return true;
+}
+
+// The kernel's own complaints about these are "No such file" and "Exec format error".
+static bool check_first_line(const char *path, char **error) {
+  char line[256] = "";
+  FILE *script = fopen(path, "re");
+  if (!script)
+    return true;
+  (void)!fgets(line, sizeof line, script);
+  fclose(script);
+  if (starts_with(line, "#!"))
+    return !strchr(line, '\r') ||
+           FAIL(error, "the test script %s has Windows line ends; run dos2unix on it", path);
+  return starts_with(line, "\177ELF") ||
+         FAIL(error, "the test script %s must start with a line such as #!/bin/sh", path);
 }
 
 // As for llvm-reduce, a bare name is a file in the current folder. Failing that, it is in PATH.
@@ -78,6 +91,8 @@ bool value_script(const char *value, struct list *scripts, char **error) {
   free(found);
   if (is_file && access(value, X_OK) != 0)
     return FAIL(error, "the test script %s is not executable; run chmod +x on it", value);
+  if (is_file && !check_first_line(value, error))
+    return false;
   list_adopt(scripts, xformat("%s%s", is_file && !strchr(value, '/') ? "./" : "", value));
   return true;
 }

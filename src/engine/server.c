@@ -93,7 +93,8 @@ static void prepare(struct subject *subject, const struct request *request, int 
 static _Noreturn void act(struct subject *subject, const struct request *request) {
   if (request->is.action == ACTION_COMPILE || request->is.action == ACTION_VERIFY)
     compile_and_end(&subject->target, &subject->unit, request);
-  if (request->is.action == ACTION_WRITE_BITCODE) {
+  if (request->is.action == ACTION_WRITE_BITCODE) { // which has no RUN line to name the triple
+    LLVMSetTarget(subject->unit.module, subject->unit.triple);
     LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(subject->unit.module);
     crash_end(ENDING_EXITED, 0, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
   }

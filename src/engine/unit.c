@@ -6,6 +6,7 @@
 #include "support/error.h"
 #include "support/tokens.h"
 
+#include <ctype.h>
 #include <llvm-c/Analysis.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,7 +21,9 @@ struct header {
 static struct header read_header(const char *text) {
   struct header header = {.triple = xstrdup(""), .end = text};
   for (struct token token = token_at(text);; token = token_after(token)) {
-    if (token.kind == TOKEN_NEWLINE || token_is(token, "\t"))
+    const char *comment_end = starts_with(token.begin, "/*") ? strstr(token.begin + 2, "*/") : NULL;
+    token.end = comment_end ? comment_end + strlen("*/") : token.end;
+    if (comment_end || token.kind == TOKEN_NEWLINE || isspace((unsigned char)*token.begin))
       continue;
     if (!token_in(token, " target source_filename "))
       return header;

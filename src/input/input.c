@@ -61,7 +61,7 @@ bool input_load(const char *path, const struct input_options *options, struct in
   *input = (struct input){.commands_origin = "the RUN line"};
   struct text content = {0};
   char *reason = NULL;
-  bool ok = unpack_file(path, &content, &reason);
+  bool ok = unpack_file(path, options ? options->cancel : NULL, &content, &reason);
   if (ok && form_is_bitcode(&content))
     take_as_module(&content, input);
   else if (ok)
@@ -122,7 +122,7 @@ static bool add_logged_command(const char *log, struct input *input, char **erro
 bool input_apply_log(const char *log_path, struct input *input, char **error) {
   struct text log = {0};
   char *reason = NULL;
-  bool ok = unpack_file(log_path, &log, &reason) && make_text(&log, &reason);
+  bool ok = unpack_file(log_path, NULL, &log, &reason) && make_text(&log, &reason);
   if (ok && html_is_page(log.data)) {
     char *page = text_take(&log);
     html_to_text(page, &log);
@@ -169,6 +169,19 @@ bool input_is_likely(const char *path) {
   return found;
 }
 
+bool input_holds_module(const char *path) {
+  struct text start = {0};
+  unpack_start(path, &start);
+  bool holds = form_is_bitcode(&start);
+  if (!holds && !form_refuse_binary(&start)) {
+    paste_clean(&start);
+    holds = form_starts_as_ir(start.data) &&
+            (form_defines_function(start.data) || strstr(start.data, "target triple"));
+  }
+  text_free(&start);
+  return holds;
+}
+
 char *input_stem(const char *path) {
   char *name = xstrdup(strcmp(path, "-") == 0 ? "stdin" : basename(path));
   // GitHub takes crash.ll as an attachment only when it is called crash.ll.txt.
@@ -181,6 +194,7 @@ void input_free(struct input *input) {
   text_free(&input->module);
   free_commands(input);
   free(input->release);
+  free(input->source_path);
   list_free(&input->notes);
   *input = (struct input){0};
 }

@@ -19,6 +19,7 @@ struct input {
   ARRAY(struct command) commands; // the input's own, in order, without repeats
   const char *commands_origin;    // "the RUN line", "the report", "the clang reproducer", "the log"
   char *release;                  // the LLVM release that the file names, as "19", or NULL
+  char *source_path;              // the file beside a reproducer that was read too, or NULL
   struct list notes;              // what the user should be told, such as dropped flags
 };
 
@@ -29,6 +30,8 @@ bool input_load(const char *path, const struct input_options *options, struct in
 bool input_apply_log(const char *log_path, struct input *input, char **error);
 // Whether a file met in a folder has a name like an input's: .ll .bc .md .sh .html, perhaps .gz.
 bool input_is_likely(const char *path);
+// Whether a regular file of any name starts as IR or bitcode does.
+bool input_holds_module(const char *path);
 // The file's name without folder and endings such as ".ll.gz"; "stdin" for "-".
 char *input_stem(const char *path);
 void input_free(struct input *input);

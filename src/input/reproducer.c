@@ -108,16 +108,18 @@ static bool is_regular(const char *path) {
 }
 
 // Only the base name counts, so a script cannot point elsewhere.
-static bool copy_source(const struct job *job, const char *script_path, char **error) {
+static bool copy_source(const struct job *job, const char *script_path, struct input *input,
+                        char **error) {
   if (!job->cc1.source)
     return FAIL(error, "its clang command names no source file");
   size_t folder_length = (size_t)(basename(script_path) - script_path);
   char *path = xformat("%s%.*s%s", folder_length ? "" : "./", (int)folder_length, script_path,
                        basename(job->cc1.source));
+  input->source_path = xstrdup(path);
   char *shown = words_quote(basename(path)), *reason = NULL;
   struct text source = {0};
   bool ok = (is_regular(path) || FAIL(error, "needs its source file %s beside it", shown)) &&
-            (unpack_file(path, &source, &reason) || FAIL(error, "%s: %s", shown, reason));
+            (unpack_file(path, NULL, &source, &reason) || FAIL(error, "%s: %s", shown, reason));
   if (ok) {
     size_t length = source.length;
     const char *gpu = flags_get(&job->cc1.facts, "target-cpu");
@@ -274,7 +276,7 @@ static bool compile(struct job *job, struct input *input, char **error) {
   }
   char *path = xformat("%s/module.bc", job->folder);
   bool ok = (succeeded(&ending) || explain_failure(job, &ending, error)) &&
-            unpack_file(path, &input->module, error) && script_add_words(&words, input);
+            unpack_file(path, NULL, &input->module, error) && script_add_words(&words, input);
   free(path);
   ending_free(&ending);
   list_free(&words);
@@ -290,7 +292,7 @@ bool reproducer_read(const char *path, const char *script, const struct input_op
   cc1_read(&words, &job.cc1, &input->notes);
   char *banner = xstrndup(script, strcspn(script, "\n")), *release = release_from_log(banner);
   bool ok = find_clang(&job, release, error) && (job.folder = folder_create_temporary(error)) &&
-            copy_source(&job, path, error) && write_overlay(&job, error) &&
+            copy_source(&job, path, input, error) && write_overlay(&job, error) &&
             prepare_openmp(&job, error);
   if (ok) {
     link_libraries(&job, &input->notes);

@@ -6,6 +6,7 @@
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -18,13 +19,23 @@
 // Up to HELD_UNSEEN bytes are unpacked on trust. Beyond that, the rest is measured first.
 enum { BLOCK_SIZE = 1 << 16, STEP_SIZE = 1 << 20, HELD_UNSEEN = 64 << 20 };
 
+static ssize_t read_unless_cancelled(int source, char *block, size_t size,
+                                     const atomic_bool *cancel) {
+  enum { CANCEL_CHECK_MS = 50 };
+  while (!cancel || !atomic_load(cancel))
+    if (poll(&(struct pollfd){source, POLLIN, 0}, 1, CANCEL_CHECK_MS) > 0)
+      return read(source, block, size);
+  errno = EINTR;
+  return -1;
+}
+
 // Measuring reads twice, which a pipe does not allow. Returns a descriptor, or -1.
-static int copy_to_memory(int source) {
+static int copy_to_memory(int source, const atomic_bool *cancel) {
   int copy = memfd_create("input", MFD_CLOEXEC);
   char block[BLOCK_SIZE];
   ssize_t length = 1;
   for (size_t total = 0; copy >= 0 && length > 0 && total <= SIZE_LIMIT; total += (size_t)length) {
-    length = TEMP_FAILURE_RETRY(read(source, block, sizeof block));
+    length = read_unless_cancelled(source, block, sizeof block, cancel);
     if (length < 0 || !file_write_all(copy, block, (size_t)length)) {
       close(copy);
       return -1;
@@ -81,7 +92,7 @@ static bool read_all(int descriptor, size_t file_size, struct text *content, cha
   return ok;
 }
 
-bool unpack_file(const char *path, struct text *content, char **error) {
+bool unpack_file(const char *path, const atomic_bool *cancel, struct text *content, char **error) {
   int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                           : open(path, O_RDONLY | O_CLOEXEC);
   struct stat status;
@@ -89,7 +100,7 @@ bool unpack_file(const char *path, struct text *content, char **error) {
   if (ok && S_ISDIR(status.st_mode))
     ok = FAIL(error, "is a folder; name a file in it, or use `amdgpu-reduce triage` for all");
   if (ok && !S_ISREG(status.st_mode)) {
-    int copy = copy_to_memory(descriptor);
+    int copy = copy_to_memory(descriptor, cancel);
     ok = (copy >= 0 && fstat(copy, &status) == 0) || FAIL(error, "%m");
     close(descriptor);
     descriptor = copy;
@@ -101,4 +112,12 @@ bool unpack_file(const char *path, struct text *content, char **error) {
   if (descriptor >= 0)
     close(descriptor);
   return false;
+}
+
+void unpack_start(const char *path, struct text *start) {
+  gzFile file = gzopen(path, "rbe");
+  char *bytes = text_extend(start, BLOCK_SIZE);
+  text_truncate(start, file ? gzfread(bytes, 1, BLOCK_SIZE, file) : 0);
+  if (file)
+    gzclose(file);
 }

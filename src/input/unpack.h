@@ -3,5 +3,10 @@
 
 #include "support/text.h"
 
-// "-" is standard input. The message does not name the file.
-bool unpack_file(const char *path, struct text *content, char **error);
+#include <stdatomic.h>
+
+// "-" is standard input. `cancel` ends a wait for a pipe, and may be NULL. The message does not
+// name the file.
+bool unpack_file(const char *path, const atomic_bool *cancel, struct text *content, char **error);
+// The first block of a regular file; empty if it cannot be read.
+void unpack_start(const char *path, struct text *start);

@@ -3,8 +3,8 @@
 #include "oracle/lines.h"
 #include "oracle/words.h"
 #include "support/error.h"
+#include "support/regex.h"
 
-#include <regex.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -83,12 +83,9 @@ bool oracle_add_match(struct oracle *oracle, const char *words, char **error) {
 
 static bool add_pattern(struct oracle *oracle, const char *pattern, bool rejects, char **error) {
   regex_t *regex = xcalloc(1, sizeof *regex);
-  int status = regcomp(regex, pattern, REG_EXTENDED | REG_NOSUB);
-  if (status != 0) {
-    char reason[128];
-    regerror(status, regex, reason, sizeof reason);
+  if (!regex_compile(regex, pattern, error)) {
     free(regex);
-    return FAIL(error, "bad regular expression \"%s\": %s", pattern, reason);
+    return false;
   }
   char *wording = xformat("%s the pattern \"%s\"", rejects ? "avoid" : "match", pattern);
   ARRAY_PUSH(oracle->conditions,

@@ -73,6 +73,7 @@ static size_t list_sites(void *context, size_t pass, const uint32_t **weights) {
   struct site_listing *listing = &descent->listings[pass];
   if (!workspace_list(descent->workspace, (enum pass_id)pass, listing)) {
     descent->statistics->passes[pass].crashed++;
+    descent->untried++;
     if (descent->judge.settings->is_strict && !descent->error)
       descent->error = xformat("the pass %s crashed listing its sites", pass_infos[pass].name);
   }
@@ -183,6 +184,7 @@ static struct trial *wait_for_trial(void *context) {
     if (!deserves_another_try(descent, candidate)) {
       account_for_idle_workers(descent);
       descent->running--;
+      descent->untried += candidate->test.verdict == VERDICT_NOT_RUN;
       candidate->trial->verdict = candidate->test.verdict;
       return candidate->trial;
     }

@@ -27,6 +27,7 @@ struct descent {
   size_t running;
   double idle_since;
   unsigned not_run_in_a_row;
+  size_t untried; // candidates and lists of sites that were given up
 };
 
 // Makes a copy of the specimen the current module.

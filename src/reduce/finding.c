@@ -144,6 +144,7 @@ static void set_up_judge(const struct hunt *hunt, const struct attempt *attempt)
       .engine = attempt->engine,
       .command = &finding->command,
       .program = finding->program,
+      .scripts_read_bitcode = finding->input->is_bitcode,
       .timeout_seconds = settings->timeout_seconds > 0 ? settings->timeout_seconds : timeout,
       .memory_limit_mb = settings->memory_limit_mb ? settings->memory_limit_mb : memory_mb};
 }

@@ -305,6 +305,27 @@ void judge_module(const struct judge *judge, const struct text *module, struct t
   }
 }
 
+bool judge_convert(const struct judge *judge, const struct text *module, bool to_bitcode,
+                   struct text *converted) {
+  struct request request = judge_configuration(judge);
+  request.is.loads = true;
+  request.module = *module;
+  request.is.action = to_bitcode ? ACTION_WRITE_BITCODE : ACTION_EDIT;
+  request.is.edits = request.is.may_grow = !to_bitcode;
+  request.is.pass = PASS_reprint;
+  request.sites = &(struct site_range){0, 1};
+  request.site_ranges = 1;
+  struct job job;
+  struct reply_header reply;
+  engine_start_job(judge->engine, &request, &job);
+  bool ok = job_next(&job, 0, NULL, &reply, converted) == JOB_REPLIED &&
+            reply.kind == REPLY_LOADED &&
+            job_next(&job, 0, NULL, &reply, converted) == JOB_REPLIED &&
+            reply.kind != REPLY_INVALID && converted->length;
+  job_close(&job);
+  return ok;
+}
+
 void test_free(struct test *test) {
   job_close(&test->job);
   specimen_free(&test->specimen);

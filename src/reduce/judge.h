@@ -32,7 +32,8 @@ struct judge {
   const struct failure *wanted;  // the signature to hold, or NULL for any
   bool wanted_is_foreign;        // it came from another binary, whose stack frames differ
   bool symbolizes;
-  struct standby *standby; // `program`, started early for one test; or NULL
+  bool scripts_read_bitcode; // as under llvm-reduce, they get the format of the input
+  struct standby *standby;   // `program`, started early for one test; or NULL
   double timeout_seconds;
   uint64_t memory_limit_mb;
 
@@ -90,6 +91,9 @@ void judge_finish(const struct judge *judge, struct test *test, struct rejection
 // A whole test of any text or bitcode, without a workspace.
 void judge_module(const struct judge *judge, const struct text *module, struct test *test,
                   const struct cancel *cancel);
+// Has the engine write the module as bitcode, or print it.
+bool judge_convert(const struct judge *judge, const struct text *module, bool to_bitcode,
+                   struct text *converted);
 // What happened, in a few words and perhaps more lines: "compiles", "fails in another way: ...".
 char *test_describe(const struct judge *judge, const struct test *test);
 void test_free(struct test *test);

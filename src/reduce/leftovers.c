@@ -1,9 +1,11 @@
 #include "reduce/leftovers.h"
 
+#include "support/flags.h"
 #include "support/tokens.h"
 
 #include <ctype.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void add_once(struct list *words, const char *word) {
   if (*word && !list_contains(words, word))
@@ -40,8 +42,24 @@ static bool is_users_word(const char *line, struct token token, struct token bef
          !starts_with(line, "$comdat");
 }
 
+// The RUN line repeats the flags, and a value there may be a name.
+static void add_flags(const struct list *flags, struct list *words) {
+  static const char *const harmless[] = {"mtriple", "march",           "mcpu", "mattr", "filetype",
+                                         "passes",  "relocation-model"};
+  for (size_t i = 0; i < flags->count; i++) {
+    const char *value = strchr(flags->items[i], '=');
+    bool may_name = value && value[1 + strspn(value + 1, "0123456789")] &&
+                    strcmp(value, "=true") != 0 && strcmp(value, "=false") != 0;
+    for (size_t h = 0; h < COUNT_OF(harmless); h++)
+      may_name &= !flag_value(flags->items[i], harmless[h]);
+    if (may_name)
+      add_once(words, flags->items[i]);
+  }
+}
+
 void leftovers_find(const struct judge *judge, const struct text *module, struct list *words) {
   add_irregular_names(judge, module, words);
+  add_flags(&judge->command->flags, words);
   FOR_LINES(line, module->data) {
     struct token before = token_at(line);
     FOR_LINE_TOKENS(token, line) {

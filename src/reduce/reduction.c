@@ -130,6 +130,18 @@ static void expect_flakiness(struct run *run) {
       xformat("the failure comes and goes; candidates were given %d tries each", FLAKY_TRIES));
 }
 
+static char *explain_loss(const struct descent *descent) {
+  enum { KEEPS_USE_ORDER = 22 };
+  const struct engine *engine = descent->judge.engine;
+  if (descent->tries > 1)
+    return xstrdup("the failure comes and goes, too rarely to reduce it");
+  return xformat(
+      "the failure is lost when LLVM %s prints the module and reads it again. %s", engine->name,
+      engine->release < KEEPS_USE_ORDER
+          ? "It may depend on use-list order, which only engines for LLVM 22 and later can keep"
+          : "Keeping its use-list order does not help");
+}
+
 // Not even the unchanged module failed once it was printed and read again.
 static bool retry_unprintable(struct run *run) {
   struct descent *descent = &run->descent;
@@ -145,13 +157,7 @@ static bool retry_unprintable(struct run *run) {
     list_add(&run->reduction->notes,
              "the failure depends on use-list order, which the result spells out");
   else if (finished)
-    run->reduction->message =
-        descent->tries > 1
-            ? xstrdup("the failure comes and goes, too rarely to reduce it")
-            : xformat("the failure is lost when LLVM %s prints the module and reads it again. It "
-                      "likely depends on use-list order, which cannot be kept here; engines for "
-                      "LLVM 22 and later keep it",
-                      descent->judge.engine->name);
+    run->reduction->message = explain_loss(descent);
   return finished;
 }
 
@@ -169,8 +175,9 @@ static const struct specimen *start_in_real_tool(struct run *run) {
     judge->wanted = judge->wanted ? &run->real_start.failure : NULL;
   } else {
     char *what = test_describe(&open, &test);
-    run->reduction->message = xformat("the failure does not repeat. With %s, the input %s",
-                                      open.program ? open.program : "another test", what);
+    run->reduction->message =
+        xformat("the failure does not repeat; the input, tried again with %s: %s",
+                open.program ? open.program : "the same test", what);
     free(what);
   }
   test_free(&test);
@@ -203,6 +210,9 @@ static bool reduce_and_confirm(struct run *run) {
   bool finished = descend(run, run->start);
   if (finished && !descent->current.is_printed)
     finished = retry_unprintable(run);
+  if (descent->current.failure.kind == FAILURE_HANG && !descent->current.facts.instructions)
+    reduction->message =
+        xstrdup("even a module without code takes longer than --timeout; raise it");
   if (reduction->message)
     return finished;
   enum constancy constancy = confirm(run, &descent->current);
@@ -253,6 +263,10 @@ static void conclude(struct run *run, bool finished, char *save_error) {
   }
   if (!reduction->has_result)
     return;
+  if (descent->untried)
+    list_adopt(&reduction->notes,
+               xformat("%zu tests could not run, so more may be possible; reduce the result again",
+                       descent->untried));
   specimen_copy(&reduction->result, &descent->current);
   if (descent->judge.settings->anonymizes)
     leftovers_find(&descent->judge, &descent->current.text, &reduction->kept_words);

@@ -1,5 +1,6 @@
 #include "reduce/verdict.h"
 
+#include "input/form.h"
 #include "pool/program.h"
 #include "support/file.h"
 #include "support/flags.h"
@@ -131,11 +132,15 @@ static enum verdict run_scripts(const struct judge *judge, struct test *test,
   char *folder = folder_create_temporary(&test->problem);
   if (!folder)
     return VERDICT_NOT_RUN;
-  char *file = xformat("%s/candidate.ll", folder);
-  enum verdict verdict =
-      file_replace(file, test->module->data, test->module->length, &test->problem)
-          ? VERDICT_KEEPS
-          : VERDICT_NOT_RUN;
+  char *file = xformat("%s/candidate.%s", folder, judge->scripts_read_bitcode ? "bc" : "ll");
+  struct text bitcode = {0};
+  bool converts = judge->scripts_read_bitcode && !form_is_bitcode(test->module);
+  const struct text *content = converts ? &bitcode : test->module;
+  enum verdict verdict = (!converts || judge_convert(judge, test->module, true, &bitcode)) &&
+                                 file_replace(file, content->data, content->length, &test->problem)
+                             ? VERDICT_KEEPS
+                             : VERDICT_NOT_RUN;
+  text_free(&bitcode);
   for (size_t i = 0; verdict == VERDICT_KEEPS && i < judge->settings->scripts.count; i++)
     verdict = run_script(judge, test, judge->settings->scripts.items[i], file, cancel);
   folder_remove(folder);

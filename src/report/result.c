@@ -12,28 +12,6 @@
 // A larger module could hold up the end of an interrupted run.
 enum { MAX_RECHECKED = 500 };
 
-// Has the engine write the module: as bitcode, or as text if the input was bitcode.
-static bool convert(const struct finding *finding, const struct text *module, bool to_bitcode,
-                    struct text *converted) {
-  struct request request = judge_configuration(&finding->judge);
-  request.is.loads = true;
-  request.module = *module;
-  request.is.action = to_bitcode ? ACTION_WRITE_BITCODE : ACTION_EDIT;
-  request.is.edits = request.is.may_grow = !to_bitcode;
-  request.is.pass = PASS_reprint;
-  request.sites = &(struct site_range){0, 1};
-  request.site_ranges = 1;
-  struct job job;
-  struct reply_header reply;
-  engine_start_job(finding->judge.engine, &request, &job);
-  bool ok = job_next(&job, 0, NULL, &reply, converted) == JOB_REPLIED &&
-            reply.kind == REPLY_LOADED &&
-            job_next(&job, 0, NULL, &reply, converted) == JOB_REPLIED &&
-            reply.kind != REPLY_INVALID && converted->length;
-  job_close(&job);
-  return ok;
-}
-
 static bool ends_directive(const char *at) {
   return (*at == ':' && isupper((unsigned char)at[-1])) ||
          (*at == '.' && starts_with(at - 3, "END."));
@@ -64,7 +42,7 @@ char *result_module(const struct finding *finding, const struct specimen *specim
   struct text printed = {0}, text = {0};
   const char *module = specimen->text.data;
   if (!specimen->is_printed && finding->input->is_bitcode)
-    module = convert(finding, &specimen->text, false, &printed) ? printed.data : "";
+    module = judge_convert(&finding->judge, &specimen->text, false, &printed) ? printed.data : "";
   // A script may look for the very spelling that it was shown.
   if (finding->judge.settings->scripts.count || !specimen->is_printed)
     text_add(&text, module);
@@ -129,7 +107,7 @@ bool result_path_is_bitcode(const char *path) {
 // Some modules that are valid as text do not read back from bitcode, or no longer fail.
 static bool make_bitcode(const struct finding *finding, const struct specimen *specimen,
                          const char *path, struct text *bitcode, char **error) {
-  if (!convert(finding, &specimen->text, true, bitcode))
+  if (!judge_convert(&finding->judge, &specimen->text, true, bitcode))
     return FAIL(error, "cannot write %s: the engine could not make bitcode", path);
   if (!specimen->has_failure || specimen->failure.kind == FAILURE_HANG || !specimen->is_printed ||
       finding->judge.settings->scripts.count || specimen->facts.instructions > MAX_RECHECKED)

@@ -52,7 +52,8 @@ static void visit(FTS *walk, FTSENT *node, const char *output, struct corpus *co
     return;
   bool may_hide_inputs =
       node->fts_info == FTS_DC || node->fts_info == FTS_DNR || node->fts_info == FTS_ERR;
-  if (!is_named && !may_hide_inputs && !input_is_likely(node->fts_path))
+  if (!is_named && !may_hide_inputs && !input_is_likely(node->fts_path) &&
+      !(node->fts_info == FTS_F && input_holds_module(node->fts_path)))
     return;
   const char *obstacle = obstacle_of(node);
   ARRAY_PUSH(

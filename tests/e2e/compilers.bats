@@ -166,6 +166,8 @@ EOF
   command -v clang-19 || skip "needs clang-19"
   run ! clang-19 -x cl -target amdgcn-amd-amdhsa -mcpu=gfx906 -nogpulib -O2 -c "$DATA/forms/blur.cl" \
     -fcrash-diagnostics-dir=.
+  run -2 amdgpu-reduce blur-*.sh -o blur-*.cl
+  has "$output" "is the input itself"
   amdgpu-reduce blur-*.sh -o result.ll
   [[ $(grep -c '^  ' result.ll) == 2 ]]
   read -ra flags < <(sed -n '1s/^; RUN: llc \(.*\) < %s$/\1/p' result.ll)
@@ -207,4 +209,22 @@ EOF
   has "$output" "build it again"
   rm "tree/engines/engine-$newest"
   run -3 tree/amdgpu-reduce check "$CRASH" --llvm "$newest"
+}
+
+@test "as under llvm-reduce, a script gets bitcode if the input is bitcode" {
+  "$(newest_tool llvm-as)" "$CRASH" -o crash.bc
+  # shellcheck disable=SC2016
+  printf '#!/bin/sh\n%q "$1" -o - | grep -q "call.*llvm.sin"\n' "$(newest_tool llvm-dis)" >dis.sh
+  chmod +x dis.sh
+  amdgpu-reduce -q crash.bc --test dis.sh --json facts.json
+  jq -e '.output.instructions == 2' facts.json
+}
+
+@test "a timeout that even an empty module exceeds yields no result" {
+  # shellcheck disable=SC2016
+  printf '#!/bin/sh\ntest "$1" = --version || exec sleep 600\n' >stuck-llc
+  chmod +x stuck-llc
+  run -1 amdgpu-reduce "$CRASH" --timeout 0.2 -- ./stuck-llc
+  has "$output" "raise it"
+  [[ ! -e crash.reduced.ll ]]
 }

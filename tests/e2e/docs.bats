@@ -6,6 +6,7 @@ load common
 
 @test "the commands in the docs run" {
   needs_llvm 14 19 22
+  command -v clang-19 || skip "needs clang-19"
   for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
     echo "== $page"
     folder=$(basename "$page" .md)

@@ -158,7 +158,7 @@ EOF
   has "$output" "No name or string of the input is left."
   run -1 grep -iE 'wages|payroll|hours|someone|money|bonus|overtime' result.ll facts.json
   run -0 amdgpu-reduce "$DATA/modules/debug.ll" --anonymize --match "function wages" -o result.ll --json facts.json
-  has "$output" $'needs these names and strings of the input:\n  | wages\n'
+  has "$output" $'need these names and strings of the input:\n  | wages\n'
   [[ $(jq -c .kept_words facts.json) == '["wages"]' ]]
   # Even where the debug information has to stay.
   run -0 amdgpu-reduce "$DATA/modules/debug.ll" --anonymize --test grep --test-arg -q --test-arg DILocalVariable -o result.ll
@@ -190,4 +190,35 @@ EOF
   has "$output" $'\033[2m'
   run -0 env TERM=xterm NO_COLOR=1 script -qec "amdgpu-reduce $(printf %q "$CRASH")" /dev/null
   lacks "$output" $'\033[2m'
+}
+
+@test "--anonymize also lists a flag whose value could be a name" {
+  run -0 amdgpu-reduce "$CRASH" --anonymize -- -mcpu=gfx900 -filter-print-funcs=render
+  has "$output" $'\n  | -filter-print-funcs=render\n'
+}
+
+@test "--all gives each reduction the whole time limit, and mentions a result of an earlier run" {
+  needs_llvm 19
+  # Every test takes a second, so the first reduction uses all its time.
+  # shellcheck disable=SC2016
+  printf '#!/bin/sh\ntest "$1" = --version || sleep 1\nexec %q "$@"\n' "$(llvm_tool 19 llc)" >slow-llc
+  chmod +x slow-llc
+  touch result.3.ll
+  run -0 amdgpu-reduce "$DATA/modules/two-bugs.ll" --all --time-limit 5 -j 4 -o result.ll --json facts.json \
+    -- ./slow-llc -global-isel -mcpu=gfx1030
+  has "$output" "result.3.ll is not from this run"
+  jq -e '(.results | length == 2) and .results[1].tests > 1' facts.json
+}
+
+@test "a block comment before the header does not hide the triple" {
+  needs_llvm 22
+  { printf '/* two\nlines */\ttarget triple = "amdgcn--amdpal"\n' && sed '/^; RUN/d; /^target/d' "$CRASH"; } >commented.ll
+  run -0 amdgpu-reduce commented.ll --llvm 22 -o -
+  has "$output" "RUN: llc -mtriple=amdgcn-unknown-amdpal <"
+}
+
+@test "few descriptors mean fewer workers, not a poorer result" {
+  amdgpu-reduce -q "$CRASH" --skip-passes suspects -o plenty.ll
+  (ulimit -n 64 && amdgpu-reduce -q "$CRASH" --skip-passes suspects -j 32 -o few.ll)
+  diff plenty.ll few.ll
 }

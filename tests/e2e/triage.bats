@@ -433,3 +433,13 @@ END
   triage crashes -o afresh
   diff <(jq "$essence" released.json) <(jq "$essence" afresh/summary.json)
 }
+
+@test "a module is an input whatever its name" {
+  mkdir odd
+  cp "$CRASH" odd/crash-0a1b2c
+  cp "$CRASH" odd/attached.ll.txt
+  gzip <"$CRASH" >odd/UPPER.LL.GZ
+  echo "not a module" >odd/notes.txt
+  amdgpu-reduce triage -q odd -o out
+  jq -e '[.inputs[].status] == ["fails", "fails", "fails"]' out/summary.json
+}

@@ -228,3 +228,11 @@ EOF
   run -2 amdgpu-reduce bomb.ll.gz
   has "$output" "2 GiB"
 }
+
+@test "a signal or the time limit ends a wait for standard input" {
+  mkfifo silent
+  exec 7<>silent
+  run -2 amdgpu-reduce - --time-limit 0.2 <silent
+  run -143 timeout --preserve-status -k 60 0.5 amdgpu-reduce - <silent
+  exec 7>&-
+}

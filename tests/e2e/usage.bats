@@ -54,6 +54,11 @@ refuses() {
   refuses "needs a value" "$CRASH" -o
   touch plain.sh
   refuses "not executable" "$CRASH" --test plain.sh
+  chmod +x plain.sh
+  refuses "must start with a line such as #!/bin/sh" "$CRASH" --test plain.sh
+  printf '#!/bin/sh\r\ntrue\r\n' >plain.sh
+  refuses "Windows line ends" "$CRASH" --test plain.sh
+  refuses "write [0-9]" "$CRASH" --regex 'f\d+'
 }
 
 @test "an output that cannot be written, or is the input, which never changes" {
@@ -65,6 +70,11 @@ refuses() {
   refuses "is the input itself" input.ll -o link.ll
   refuses "is the input itself" input.ll --json input.ll
   refuses "cannot both go to standard output" input.ll -o - --json -
+  echo 'kind = cannot-select' >mine.oracle
+  refuses "is the input itself" input.ll --oracle mine.oracle -o mine.oracle
+  echo precious >both
+  refuses "cannot both go to both" input.ll -o both --json both
+  [[ $(cat both) == precious ]]
   amdgpu-reduce -q input.ll
   cmp input.ll "$CRASH"
 }
@@ -104,4 +114,9 @@ refuses() {
   run -2 amdgpu-reduce $'\033[2Jx\n::error::y.ll'
   lacks "$output" $'\033'
   lacks "$output" $'\n::'
+}
+
+@test "--llvm and llc-N must agree" {
+  needs_llvm 19 22
+  refuses "name different releases" "$CRASH" --llvm 19 -- llc-22
 }

@@ -1,0 +1,18 @@
+#include "support/regex.h"
+
+#include "support/error.h"
+
+#include <string.h>
+
+bool regex_compile(regex_t *regex, const char *pattern, char **error) {
+  // glibc takes Perl's \d for the letter, which would quietly match nothing.
+  for (const char *at = pattern; (at = strchr(at, '\\')) && at[1]; at += 2)
+    if (at[1] == 'd')
+      return FAIL(error, "bad regular expression \"%s\": POSIX has no \\d; write [0-9]", pattern);
+  int status = regcomp(regex, pattern, REG_EXTENDED | REG_NOSUB | REG_NEWLINE);
+  if (status == 0)
+    return true;
+  char reason[128];
+  regerror(status, regex, reason, sizeof reason);
+  return FAIL(error, "bad regular expression \"%s\": %s", pattern, reason);
+}
