@@ -88,7 +88,7 @@ static const struct option_row {
     [JSON] = {"json", 0, REDUCE | CHECK, "FILE", "write the facts of the run; - is standard output",
               NULL},
     [REPORT] = {"report", 0, REDUCE, "DIR", "write a bug report, a lit test and their files", NULL},
-    [MATRIX] = {"matrix", 0, CHECK, NULL, "check: show on which GPUs, selectors and LLVMs it fails",
+    [MATRIX] = {"matrix", 0, CHECK, NULL, "check: on which GPUs, selectors and LLVMs it fails",
                 NULL},
     [QUIET] = {"quiet", 'q', ANY, NULL, "print only errors", NULL},
     [VERBOSE] = {"verbose", 'v', ANY, NULL, "show each pass, and where the time went", NULL},

@@ -35,16 +35,16 @@ static bool is_at_home(const struct matrix *matrix, const struct matrix_cell *ce
 // Whether the home release shows the failure in some cell that agrees with this one.
 static bool is_hit(const struct matrix *matrix, axis *agree, const struct matrix_cell *cell) {
   FOR_CELLS(other, matrix)
-  if (is_at_home(matrix, other) && other->outcome == OUTCOME_SAME && agree(cell, other))
-    return true;
+    if (is_at_home(matrix, other) && other->outcome == OUTCOME_SAME && agree(cell, other))
+      return true;
   return false;
 }
 
 static bool spares_some(const struct matrix *matrix, axis *agree) {
   FOR_CELLS(cell, matrix)
-  if (is_at_home(matrix, cell) && !is_hit(matrix, agree, cell) &&
-      (agree != same_wave || is_hit(matrix, same_gpu, cell)))
-    return true;
+    if (is_at_home(matrix, cell) && !is_hit(matrix, agree, cell) &&
+        (agree != same_wave || is_hit(matrix, same_gpu, cell)))
+      return true;
   return false;
 }
 
@@ -52,8 +52,8 @@ static void describe_columns(const struct matrix *matrix, const struct matrix_ce
                              struct list *phrases) {
   struct list levels = {0};
   FOR_CELLS(cell, matrix)
-  if (cell < matrix->cells + matrix->columns.count && is_hit(matrix, same_level, cell))
-    prose_add_once(&levels, xformat("-O%c", cell->column->level));
+    if (cell < matrix->cells + matrix->columns.count && is_hit(matrix, same_level, cell))
+      prose_add_once(&levels, xformat("-O%c", cell->column->level));
   if (spares_some(matrix, same_selector))
     list_adopt(phrases, xformat("%s only", example->column->selector));
   else if (!same_selector(matrix->cells, &matrix->cells[matrix->columns.count - 1]))

@@ -212,8 +212,8 @@ static void adopt_commonest_failure(struct matrix *matrix) {
   FOR_CELLS(cell, matrix) {
     size_t count = 0;
     FOR_CELLS(other, matrix)
-    count +=
-        cell->is_as_asked && other->is_as_asked && failure_alike(&cell->failure, &other->failure);
+      count +=
+          cell->is_as_asked && other->is_as_asked && failure_alike(&cell->failure, &other->failure);
     if (count > most) {
       most = count;
       commonest = &cell->failure;
@@ -230,7 +230,7 @@ static void choose_home(struct matrix *matrix, const struct probe *asked) {
     const struct matrix_release *release = &matrix->releases.items[i];
     size_t count = 0;
     FOR_CELLS(cell, matrix)
-    count += cell->release == release && cell->outcome == OUTCOME_SAME;
+      count += cell->release == release && cell->outcome == OUTCOME_SAME;
     if (count && asked->failure && release->probe.judge.engine == asked->judge.engine &&
         release->probe.judge.program == asked->judge.program)
       count = SIZE_MAX;
@@ -275,9 +275,9 @@ static int plainness(const struct matrix_cell *cell) {
 const struct matrix_cell *matrix_example(const struct matrix *matrix) {
   const struct matrix_cell *best = NULL;
   FOR_CELLS(cell, matrix)
-  if (cell->outcome == OUTCOME_SAME && cell->release == matrix->home &&
-      (!best || plainness(cell) > plainness(best)))
-    best = cell;
+    if (cell->outcome == OUTCOME_SAME && cell->release == matrix->home &&
+        (!best || plainness(cell) > plainness(best)))
+      best = cell;
   return best;
 }
 

@@ -84,8 +84,16 @@ static json_t *report_json(const struct dossier *dossier, struct run_facts facts
   draft_labels(dossier, &labels);
   char *title = draft_title(dossier);
   // A flag that does not matter may hold a name.
-  if (facts.is_anonymous)
+  if (facts.is_anonymous) {
     json_object_set_new(json, "command", json_of_command(&dossier->recipe.command));
+    json_t *kept = json_object_get(json, "kept_words");
+    for (size_t i = json_array_size(kept); i--;) {
+      const char *word = json_string_value(json_array_get(kept, i));
+      if (list_contains(&dossier->finding->command.flags, word) &&
+          !list_contains(&dossier->recipe.command.flags, word))
+        json_array_remove(kept, i);
+    }
+  }
   json_object_update_new(json, json_pack("{so so so so so}", "title", json_of_bytes(title),
                                          "labels", json_of_list(&labels), "shortest_command",
                                          json_of_command(&dossier->recipe.command), "matrix",

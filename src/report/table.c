@@ -254,8 +254,8 @@ static json_t *json_of_cell(const struct matrix *matrix, const struct matrix_cel
 json_t *table_json(const struct matrix *matrix) {
   json_t *cells = json_array();
   FOR_CELLS(cell, matrix)
-  if (cell->outcome != OUTCOME_NO_GPU)
-    json_array_append_new(cells, json_of_cell(matrix, cell));
+    if (cell->outcome != OUTCOME_NO_GPU)
+      json_array_append_new(cells, json_of_cell(matrix, cell));
   char *sentence = extent_sentence(matrix);
   json_t *json = json_pack("{so sb so}", "summary", json_of_bytes(sentence), "removed_attributes",
                            matrix->removed_attributes, "cells", cells);

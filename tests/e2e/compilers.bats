@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The engine against the real llc, and judges other than the engine.
+# shellcheck disable=SC2154 # load_case sets the case_ variables
 
 load common
 

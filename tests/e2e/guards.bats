@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A reduction must not slip to another bug, nor manufacture the message out of valid code.
+# shellcheck disable=SC2154 # load_case sets the case_ variables
 
 load common
 

@@ -6,8 +6,8 @@ load common
 # A copy of the build tree, so that installing elsewhere does not rebuild the one under test.
 copy_build() {
   mkdir copy
-  (cd "$BUILD_DIR" && tar -c --exclude=./.git --exclude=./build --exclude='./amdgpu-reduce-[0-9]*' \
-    --exclude='*.log' --exclude='*.trs' --exclude='*_test' --warning=no-file-changed . || (($? == 1))) | tar -x -C copy
+  tar -c -C "$BUILD_DIR" --exclude=./.git --exclude=./build --exclude='./amdgpu-reduce-[0-9]*' \
+    --exclude='*.log' --exclude='*.trs' --exclude='*_test' --warning=no-file-changed . | tar -x -C copy
   # A build out of tree names its sources by a relative path.
   MAKE_COPY=(env -u MAKEFLAGS -u MAKELEVEL make -s -C copy -o Makefile -o config.status
     "srcdir=$SOURCE_DIR" "top_srcdir=$SOURCE_DIR" "VPATH=$SOURCE_DIR")

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Real crashes in, small reproducers out.
+# shellcheck disable=SC2154 # load_case sets the case_ variables
 
 load common
 

@@ -118,7 +118,7 @@ for path in sys.argv[2:]:
   cp "$CRASH" named.txt
   amdgpu-reduce triage in named.txt in/plain.ll -mcpu=gfx900
   id=$(amdgpu-reduce check "$CRASH" --json - | jq -r .failure.id)
-  holds "[.failures[] | .id, (.inputs | length)] == [\"$id\", 5]"
+  holds "[.failures[] | .id, (.inputs | length)] == [\"$id\", 6]"
   llc_prints "$(engines | head -n 1)" "triage/$id/reduced.ll" 'Cannot select' \
     -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
 }

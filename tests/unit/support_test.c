@@ -65,8 +65,8 @@ static void shows_bad_bytes_as_text(void **state) {
   (void)state;
   assert_and_free(printable("caf\xc3\xa9\t\xf0\x9f\x99\x82\n"), "caf\xc3\xa9\t\xf0\x9f\x99\x82\n");
   assert_and_free(printable("\033[2J\r\x7f"), "\\x1b[2J\\x0d\\x7f");
-  assert_and_free(printable("\xc2\x9b \xc0\xaf \xed\xa0\x80 \xe2\x80\xae \xe2"),
-                  "\\xc2\\x9b \\xc0\\xaf \\xed\\xa0\\x80 \\xe2\\x80\\xae \\xe2");
+  assert_and_free(printable("\xc2\x9b \xc0\xaf \xed\xa0\x80 \xe2\x80\xa8 \xe2"),
+                  "\\xc2\\x9b \\xc0\\xaf \\xed\\xa0\\x80 \\xe2\\x80\\xa8 \\xe2");
 }
 
 static void a_map_keeps_what_it_is_given(void **state) {

@@ -59,6 +59,7 @@ caught:
 define amdgpu_kernel void @choose(i32 %key, <4 x float> %v, i64 addrspace(1)* %counter, %pair addrspace(4)* byref(%pair) %given) #0 {
 entry:
   %slot = alloca %pair, align 16, addrspace(5)
+  %spare = alloca %pair, addrspace(5)
   %bytes = bitcast %pair addrspace(5)* %slot to i8 addrspace(5)*
   call void @llvm.lifetime.start.p5i8(i64 12, i8 addrspace(5)* %bytes)
   %field = getelementptr inbounds %pair, %pair addrspace(5)* %slot, i32 0, i32 1, i32 1, i32 %key
