@@ -203,7 +203,8 @@ void crash_limit(const struct request_header *request) {
   state.started = processor_seconds();
   set_timer(ITIMER_REAL, request->timeout_seconds);
   set_timer(ITIMER_PROF, request->processor_limit_seconds);
-#ifndef __SANITIZE_ADDRESS__ // whose shadow memory alone is past any limit
+// A sanitizer's shadow memory alone is past any limit.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   rlim_t memory = request->memory_limit_mb << 20;
   if (memory)
     setrlimit(RLIMIT_DATA, &(struct rlimit){memory, memory});
