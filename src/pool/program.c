@@ -263,6 +263,11 @@ static enum ending_kind collect(struct child *child, double deadline, bool to_th
       read_block(child, OUTPUT_READ, &ending->output);
     if (watched[1].revents)
       read_block(child, ERRORS_READ, &ending->diagnostics);
+    if (watched[1].revents && !to_the_end && child->program->has_said_enough &&
+        child->program->has_said_enough(&ending->diagnostics)) {
+      ending->code = SIGABRT;
+      return ENDING_SIGNALLED;
+    }
     if (to_the_end ? child->descriptors[ERRORS_READ] < 0 : watched[2].revents != 0)
       return ENDING_EXITED;
     if (left_ms <= 0)

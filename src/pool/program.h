@@ -12,6 +12,8 @@ struct program {
   const int *input_descriptor; // or else this one, where the input comes later
   const char *folder;          // to run in, or NULL
   bool wants_output;
+  // Asked as standard error grows. If it says so, the program is killed and counts as aborted.
+  bool (*has_said_enough)(const struct text *diagnostics);
   bool symbolize;            // let a crashing LLVM tool run its slow symbolizer
   double timeout_seconds;    // 0: none
   size_t memory_limit_mb;    // 0: none

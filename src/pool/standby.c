@@ -1,8 +1,8 @@
 #include "pool/standby.h"
 
 #include "pool/pool.h"
-#include "pool/program.h"
 #include "support/clock.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -28,18 +28,20 @@ static void *run(void *argument) {
   return NULL;
 }
 
-struct standby *standby_start(const struct list *arguments, size_t memory_limit_mb) {
+struct standby *standby_start(const struct program *program) {
   struct standby *standby = xcalloc(1, sizeof *standby);
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, standby->ends) != 0) {
     free(standby);
     return NULL;
   }
-  list_add_all(&standby->arguments, arguments);
+  for (char *const *argument = program->arguments; *argument; argument++)
+    list_add(&standby->arguments, *argument);
   cancel_init(&standby->cancel);
   cancel_init(&standby->ended);
   standby->program = (struct program){.arguments = standby->arguments.items,
                                       .input_descriptor = &standby->ends[0],
-                                      .memory_limit_mb = memory_limit_mb,
+                                      .has_said_enough = program->has_said_enough,
+                                      .memory_limit_mb = program->memory_limit_mb,
                                       .cancel = &standby->cancel.is_fired};
   thread_start(&standby->thread, run, standby);
   return standby;

@@ -3,15 +3,12 @@
 #pragma once
 
 #include "pool/cancel.h"
-#include "support/ending.h"
-#include "support/list.h"
-
-#include <stddef.h>
+#include "pool/program.h"
 
 struct standby;
 
-// NULL if it cannot be set up.
-struct standby *standby_start(const struct list *arguments, size_t memory_limit_mb);
+// The program's input, time limit and cancel are ignored. NULL if it cannot be set up.
+struct standby *standby_start(const struct program *program);
 // Gives it its standard input, once, and waits. False if it is not fit for the input, was used
 // before, or did not end in time: then run the program in the usual way.
 bool standby_run(struct standby *standby, const struct text *input, const struct cancel *cancel,

@@ -30,6 +30,26 @@ static struct list compiler_arguments(const struct judge *judge) {
   return arguments;
 }
 
+// Whether the first failure has been told in full. Naming the frames of its stack takes llc longer
+// than all else, and after an error it compiles on.
+static bool has_named_failure(const struct text *diagnostics) {
+  enum { SEARCHED_BYTES = 1 << 16 };
+  if (diagnostics->length > SEARCHED_BYTES)
+    return false;
+  const char *text = diagnostics->data, *fatal = strstr(text, "LLVM ERROR: ");
+  return (starts_with(text, "error: ") && strchr(text, '\n')) ||
+         (fatal && strstr(fatal, "\nStack dump without symbol names"));
+}
+
+static struct program compiler(const struct judge *judge, const struct list *arguments,
+                               const struct cancel *cancel) {
+  struct program program = contained(judge, arguments, cancel);
+  program.wants_output = judge->settings->output_regexes.count;
+  program.has_said_enough =
+      judge->settings->reads_diagnostics || judge->symbolizes ? NULL : has_named_failure;
+  return program;
+}
+
 struct standby *verdict_start_standby(const struct judge *judge) {
   struct judge real = *judge;
   char *tool = engine_tool(judge->engine, command_tool(judge->command));
@@ -37,7 +57,8 @@ struct standby *verdict_start_standby(const struct judge *judge) {
   struct standby *standby = NULL;
   if (tool && !judge->program && settings_want_failure(judge->settings)) {
     struct list arguments = compiler_arguments(&real);
-    standby = standby_start(&arguments, judge->memory_limit_mb);
+    struct program program = compiler(judge, &arguments, NULL);
+    standby = standby_start(&program);
     list_free(&arguments);
   }
   free(tool);
@@ -49,9 +70,8 @@ static void run_compiler(const struct judge *judge, struct test *test,
   if (judge->standby && standby_run(judge->standby, test->module, cancel, &test->ending))
     return;
   struct list arguments = compiler_arguments(judge);
-  struct program program = contained(judge, &arguments, cancel);
+  struct program program = compiler(judge, &arguments, cancel);
   program.input = test->module;
-  program.wants_output = judge->settings->output_regexes.count;
   program_run(&program, &test->ending);
   list_free(&arguments);
 }

@@ -9,6 +9,7 @@ copy_build() {
   tar -c -C "$BUILD_DIR" --exclude=./.git --exclude=./build --exclude='./amdgpu-reduce-[0-9]*' \
     --exclude='*.log' --exclude='*.trs' --exclude='*_test' --warning=no-file-changed . | tar -x -C copy
   # A build out of tree names its sources by a relative path.
+  find copy -name '*.Po' -exec truncate -s 0 {} +
   MAKE_COPY=(env -u MAKEFLAGS -u MAKELEVEL make -s -C copy -o Makefile -o config.status
     "srcdir=$SOURCE_DIR" "top_srcdir=$SOURCE_DIR" "VPATH=$SOURCE_DIR")
 }

@@ -3,6 +3,7 @@
 #include "pool/pool.h"
 #include "pool/standby.h"
 #include "random.h"
+#include "support/list.h"
 #include "support/memory.h"
 
 #include <setjmp.h>
@@ -109,7 +110,7 @@ static void a_standby_gets_its_input_late_and_once(void **state) {
   (void)state;
   struct list arguments = {0};
   list_add_split(&arguments, "sh|-c|cat >&2; exit 7", "|");
-  struct standby *standby = standby_start(&arguments, 0);
+  struct standby *standby = standby_start(&(struct program){.arguments = arguments.items});
   struct text input = {"late", 4, 0};
   struct ending ending;
   assert_true(standby_run(standby, &input, NULL, &ending));
@@ -118,7 +119,7 @@ static void a_standby_gets_its_input_late_and_once(void **state) {
   ending_free(&ending);
   assert_false(standby_run(standby, &input, NULL, &ending));
   standby_free(standby);
-  standby_free(standby_start(&arguments, 0)); // never used
+  standby_free(standby_start(&(struct program){.arguments = arguments.items})); // never used
   list_free(&arguments);
 }
 
