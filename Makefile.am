@@ -39,26 +39,28 @@ libdriver_a_SOURCES = \
   src/pool/pool.c src/pool/pool.h src/pool/processors.c src/pool/processors.h \
   src/pool/program.c src/pool/program.h src/pool/standby.c src/pool/standby.h \
   src/pool/workspace.c src/pool/workspace.h src/search/schedule.c src/search/schedule.h \
-  src/search/search.c src/search/search.h src/reduce/descent.c src/reduce/descent.h \
-  src/reduce/finding.c src/reduce/finding.h src/reduce/judge.c src/reduce/judge.h \
-  src/reduce/keeper.c src/reduce/keeper.h src/reduce/leftovers.c src/reduce/leftovers.h \
-  src/reduce/reduction.c src/reduce/reduction.h src/reduce/settings.h src/reduce/survey.c \
-  src/reduce/survey.h src/reduce/verdict.c src/reduce/verdict.h src/report/dossier.h \
-  src/report/draft.c src/report/explorer.c src/report/extent.c src/report/extent.h \
-  src/report/gpus.c src/report/gpus.h src/report/json.c src/report/json.h src/report/lit.c \
-  src/report/matrix.c src/report/matrix.h src/report/mir.c src/report/mir.h \
-  src/report/portable.c src/report/portable.h src/report/probe.c src/report/probe.h \
-  src/report/prose.c src/report/prose.h src/report/recipe.c src/report/recipe.h \
-  src/report/report.c src/report/report.h src/report/result.c src/report/result.h \
-  src/report/table.c src/report/table.h src/report/trace.c src/report/trace.h \
-  src/report/triggers.c src/report/triggers.h src/triage/annotations.c src/triage/attempt.c \
-  src/triage/attempt.h src/triage/batch.c src/triage/batch.h src/triage/corpus.c \
-  src/triage/corpus.h src/triage/escape.c src/triage/escape.h src/triage/examination.c \
-  src/triage/examination.h src/triage/grouping.c src/triage/grouping.h src/triage/journal.c \
-  src/triage/journal.h src/triage/junit.c src/triage/keys.c src/triage/keys.h \
-  src/triage/known.c src/triage/known.h src/triage/markdown.c src/triage/operations.c \
-  src/triage/operations.h src/triage/subject.c src/triage/subject.h src/triage/summary.c \
-  src/triage/summary.h src/triage/triage.c src/triage/triage.h
+  src/search/search.c src/search/search.h src/reduce/choice.c src/reduce/choice.h \
+  src/reduce/descent.c src/reduce/descent.h src/reduce/finding.c src/reduce/finding.h \
+  src/reduce/judge.c src/reduce/judge.h src/reduce/keeper.c src/reduce/keeper.h \
+  src/reduce/leftovers.c src/reduce/leftovers.h src/reduce/reduction.c src/reduce/reduction.h \
+  src/reduce/settings.h src/reduce/shortcuts.c src/reduce/shortcuts.h src/reduce/specimen.c \
+  src/reduce/specimen.h src/reduce/survey.c src/reduce/survey.h src/reduce/verdict.c \
+  src/reduce/verdict.h src/report/dossier.h src/report/draft.c src/report/explorer.c \
+  src/report/extent.c src/report/extent.h src/report/gpus.c src/report/gpus.h \
+  src/report/json.c src/report/json.h src/report/lit.c src/report/matrix.c src/report/matrix.h \
+  src/report/mir.c src/report/mir.h src/report/portable.c src/report/portable.h \
+  src/report/probe.c src/report/probe.h src/report/prose.c src/report/prose.h \
+  src/report/recipe.c src/report/recipe.h src/report/report.c src/report/report.h \
+  src/report/result.c src/report/result.h src/report/table.c src/report/table.h \
+  src/report/trace.c src/report/trace.h src/report/triggers.c src/report/triggers.h \
+  src/triage/annotations.c src/triage/attempt.c src/triage/attempt.h src/triage/batch.c \
+  src/triage/batch.h src/triage/corpus.c src/triage/corpus.h src/triage/escape.c \
+  src/triage/escape.h src/triage/examination.c src/triage/examination.h src/triage/grouping.c \
+  src/triage/grouping.h src/triage/journal.c src/triage/journal.h src/triage/junit.c \
+  src/triage/keys.c src/triage/keys.h src/triage/known.c src/triage/known.h \
+  src/triage/markdown.c src/triage/operations.c src/triage/operations.h src/triage/subject.c \
+  src/triage/subject.h src/triage/summary.c src/triage/summary.h src/triage/triage.c \
+  src/triage/triage.h
 
 libsupport_a_SOURCES = \
   src/support/clock.h src/support/ending.h src/support/error.h src/support/file.c \

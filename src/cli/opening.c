@@ -1,5 +1,6 @@
 #include "cli/opening.h"
 
+#include "reduce/choice.h"
 #include "report/result.h"
 #include "support/clock.h"
 #include "support/error.h"
@@ -16,7 +17,7 @@ void opening_begin(struct opening *opening, const struct invocation *invocation)
                               .started = clock_seconds()};
   opening->facts = (struct run_facts){
       .status = "error", .input_path = opening->path, .is_anonymous = options->settings.anonymizes};
-  finding_prepare(&options->settings);
+  choice_wake_engine(&options->settings);
   alarm_start(&opening->alarm, invocation->stop, options->settings.time_limit_seconds);
   opening->writes_json = options->json && opening_check_output(opening, options->json);
 }

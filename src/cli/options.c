@@ -2,7 +2,7 @@
 
 #include "cli/values.h"
 #include "pool/processors.h"
-#include "reduce/finding.h"
+#include "reduce/choice.h"
 #include "support/error.h"
 #include "support/flags.h"
 
@@ -303,6 +303,8 @@ static bool take_command(int argc, char **argv, struct settings *settings, char 
     list_add(&words, argv[i]);
   settings->has_command = words.count > 0;
   bool ok = command_from_user(&words, &settings->command, error);
+  if (ok && settings->command.binary)
+    settings->program_version = choice_version_of(settings->command.binary);
   list_free(&words);
   return ok;
 }
@@ -333,7 +335,7 @@ static bool check_combination(const struct parse *parse, char **error) {
 static bool check_releases(const struct settings *settings, char **error) {
   const char *named[] = {settings->llvm, settings->command.release};
   for (size_t i = 0; i < COUNT_OF(named); i++)
-    if (named[i] && !finding_check_llvm(settings->engines, named[i], error))
+    if (named[i] && !choice_check_llvm(settings->engines, named[i], error))
       return false;
   if (!named[0] || !named[1])
     return true;
@@ -391,6 +393,7 @@ void options_free(struct options *options) {
   list_free(&settings->script_arguments);
   list_free(&settings->extra_flags);
   command_free(&settings->command);
+  free(settings->program_version);
   if (settings->oracle)
     oracle_free(settings->oracle);
   list_free(&options->inputs);

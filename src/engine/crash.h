@@ -16,7 +16,7 @@ void crash_begin_job(int channel, sigjmp_buf *resume, bool recovers);
 void crash_forbid_recovery(void);
 // The module being compiled, to be verified at the end; see compile.h.
 void crash_watch(LLVMModuleRef module);
-// Sets the request's limits on time, memory and stack, from now on.
+// Sets the request's limits on time, memory and stack, from now on. Zero stops a timer.
 void crash_limit(const struct request_header *request);
 
 _Noreturn void crash_end(enum ending_kind kind, int code, const char *output, size_t length);

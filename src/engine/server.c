@@ -82,8 +82,13 @@ static void prepare(struct subject *subject, const struct request *request, int 
   }
   if (request->is.warms)
     compile_warm_up(&subject->target, request->triple, request->gpu);
+  bool is_limited = request->is.action == ACTION_SERVE; // a test has its limits from the compile on
+  if (is_limited)
+    crash_limit(&request->is);
   if (request->is.loads && !load(subject, request, &error))
     crash_end_with(REPLY_REFUSED, error);
+  if (is_limited)
+    crash_limit(&(struct request_header){0});
   if (request->is.loads && !request->is.is_measured)
     announce_module(subject, channel);
   if (request->is.edits)

@@ -1,5 +1,6 @@
 #include "pool/workspace.h"
 
+#include "support/ending.h"
 #include "support/memory.h"
 
 #include <stdlib.h>
@@ -23,6 +24,10 @@ enum load_result load_problem(const struct job *job, enum job_event event,
   if (reply->kind != REPLY_ENDED) {
     *message = xstrdup(text->data);
     return reply->kind == REPLY_UNKNOWN_FLAG ? LOAD_UNKNOWN_FLAG : LOAD_REFUSED;
+  }
+  if (reply->ending == ENDING_TIMED_OUT) {
+    *message = xstrdup("LLVM does not finish reading it");
+    return LOAD_REFUSED;
   }
   struct text printed = {0};
   job_read_diagnostics(job, &printed);

@@ -3,7 +3,6 @@
 
 #include "pool/pool.h"
 #include "reduce/keeper.h"
-#include "reduce/survey.h"
 
 struct descent {
   struct judge judge;

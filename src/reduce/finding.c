@@ -1,17 +1,18 @@
 #include "reduce/finding.h"
 
-#include "pool/program.h"
+#include "reduce/choice.h"
+#include "reduce/shortcuts.h"
 #include "reduce/survey.h"
 #include "reduce/verdict.h"
 #include "support/clock.h"
-#include "support/error.h"
 #include "support/flags.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static const double default_hang_seconds = 3;
-enum { BASE_MEMORY_LIMIT_MB = 4096, MEMORY_PER_INPUT_BYTE = 100, HELP_SECONDS = 20 };
+static const double least_reading_seconds = 20, reading_seconds_per_byte = 5e-6;
+enum { BASE_MEMORY_LIMIT_MB = 4096, MEMORY_PER_INPUT_BYTE = 100 };
 
 // One search for a failure, over releases and commands.
 struct hunt {
@@ -20,101 +21,11 @@ struct hunt {
   enum finding_goal goal;
   const struct cancel *cancel;
   struct finding *finding;
-  char *program_version;
   struct list outcomes;     // a line or more for each attempt that ran
   char *refusal, *breakage; // the first of each
   struct specimen other;    // the first failure that was not the one asked for
   bool ran, timed_out, lost_in_print, is_settled;
 };
-
-struct attempt {
-  struct engine *engine;
-  const struct command *command;
-  bool fails_otherwise;
-};
-
-bool finding_check_llvm(const struct engines *engines, const char *name, char **error) {
-  struct list names = {0};
-  bool found = false;
-  for (size_t i = 0; i < engines->count; i++) {
-    found |= engine_matches(&engines->items[i], name);
-    list_add(&names, engines->items[i].name);
-  }
-  char *known = list_join(&names, ", ");
-  found = found || FAIL(error, "no engine for LLVM %s; this build has %s", name, known);
-  free(known);
-  list_free(&names);
-  return found;
-}
-
-static const char *asked_llvm(const struct settings *settings) {
-  return settings->llvm ? settings->llvm : settings->command.release;
-}
-
-void finding_prepare(const struct settings *settings) {
-  for (size_t i = 0; asked_llvm(settings) && i < settings->engines->count; i++) {
-    if (engine_matches(&settings->engines->items[i], asked_llvm(settings))) {
-      engine_wake(&settings->engines->items[i]);
-      return;
-    }
-  }
-}
-
-static char *ask_program(const char *program, const char *option, const struct cancel *cancel) {
-  struct ending ending;
-  program_run(&(struct program){.arguments = (char *[]){(char *)program, (char *)option, NULL},
-                                .wants_output = true,
-                                .timeout_seconds = HELP_SECONDS,
-                                .cancel = cancel ? &cancel->is_fired : NULL},
-              &ending);
-  char *output = text_take(&ending.output);
-  ending_free(&ending);
-  return output;
-}
-
-static char *version_of(const char *program, const struct cancel *cancel) {
-  char *banner = ask_program(program, "--version", cancel);
-  const char *found = strstr(banner, "LLVM version ");
-  const char *number = found ? found + strlen("LLVM version ") : "";
-  char *version = *number ? xstrndup(number, strspn(number, "0123456789.git")) : xstrdup("unknown");
-  free(banner);
-  return version;
-}
-
-// Lower is sooner. Another binary reads IR of its own release or an older one, rarely a newer one.
-static int rank_of(const struct hunt *hunt, const struct engine *engine, const char *named) {
-  int release = hunt->program_version ? (int)strtol(hunt->program_version, NULL, 10) : 0;
-  if (release)
-    return engine->release > release;
-  return !named || !engine_matches(engine, named);
-}
-
-static size_t plan_attempts(const struct hunt *hunt, struct attempt **attempts) {
-  static const struct command no_flags;
-  const struct settings *settings = hunt->settings;
-  const struct input *input = hunt->finding->input;
-  bool is_own = !settings->has_command && input->commands.count;
-  const struct command *commands = is_own                  ? input->commands.items
-                                   : settings->has_command ? &settings->command
-                                                           : &no_flags;
-  hunt->finding->origin = is_own                  ? input->commands_origin
-                          : settings->has_command ? "the command line"
-                                                  : NULL;
-  const char *named = input->release ? input->release : commands->release;
-  ARRAY(struct attempt) plan = {0};
-  for (int rank = 0; rank <= 1; rank++) {
-    for (size_t i = 0; i < settings->engines->count; i++) {
-      struct engine *engine = &settings->engines->items[i];
-      if (rank_of(hunt, engine, named) != rank ||
-          (asked_llvm(settings) && !engine_matches(engine, asked_llvm(settings))))
-        continue;
-      for (size_t c = 0; c < (is_own ? input->commands.count : 1); c++)
-        ARRAY_PUSH(plan, (struct attempt){engine, &commands[c], false});
-    }
-  }
-  *attempts = plan.items;
-  return plan.count;
-}
 
 static void clear_attempt(struct finding *finding) {
   workspace_close(&finding->workspace);
@@ -127,6 +38,10 @@ static void clear_attempt(struct finding *finding) {
   finding->program = finding->triple = NULL;
 }
 
+static uint64_t usual_memory_limit_mb(const struct input *input) {
+  return BASE_MEMORY_LIMIT_MB + (input->module.length * MEMORY_PER_INPUT_BYTE >> 20);
+}
+
 static void set_up_judge(const struct hunt *hunt, const struct attempt *attempt) {
   const struct settings *settings = hunt->settings;
   struct finding *finding = hunt->finding;
@@ -135,8 +50,7 @@ static void set_up_judge(const struct hunt *hunt, const struct attempt *attempt)
   for (size_t i = 0; i < settings->extra_flags.count; i++)
     flags_set(&finding->command.flags, settings->extra_flags.items[i]);
   finding->program = attempt->command->binary ? xstrdup(attempt->command->binary) : NULL;
-  uint64_t memory_mb =
-      BASE_MEMORY_LIMIT_MB + (finding->input->module.length * MEMORY_PER_INPUT_BYTE >> 20);
+
   double timeout =
       oracle_asks_for_hang(settings->oracle) ? default_hang_seconds : settings->patience_seconds;
   finding->judge = (struct judge){
@@ -146,7 +60,8 @@ static void set_up_judge(const struct hunt *hunt, const struct attempt *attempt)
       .program = finding->program,
       .scripts_read_bitcode = finding->input->is_bitcode,
       .timeout_seconds = settings->timeout_seconds > 0 ? settings->timeout_seconds : timeout,
-      .memory_limit_mb = settings->memory_limit_mb ? settings->memory_limit_mb : memory_mb};
+      .memory_limit_mb = settings->memory_limit_mb ? settings->memory_limit_mb
+                                                   : usual_memory_limit_mb(finding->input)};
 }
 
 static enum load_result load_input(const struct hunt *hunt, char **message) {
@@ -154,32 +69,35 @@ static enum load_result load_input(const struct hunt *hunt, char **message) {
   finding->workspace = (struct workspace){.engine = finding->judge.engine,
                                           .cancel = hunt->cancel,
                                           .configuration = judge_configuration(&finding->judge)};
-  return workspace_load(&finding->workspace, &(struct request){.module = finding->input->module},
-                        message);
+  // Damaged bitcode can make LLVM's reader loop, or ask for any amount of memory.
+  uint64_t usual_mb = usual_memory_limit_mb(finding->input),
+           asked_mb = finding->judge.memory_limit_mb;
+  struct request load = {.is = {.memory_limit_mb = asked_mb > usual_mb ? asked_mb : usual_mb,
+                                .processor_limit_seconds =
+                                    least_reading_seconds + (double)finding->input->module.length *
+                                                                reading_seconds_per_byte},
+                         .module = finding->input->module};
+  return workspace_load(&finding->workspace, &load, message);
 }
 
 // A flag that LLVM's libraries lack may still be one of llc's own.
 static enum load_result turn_to_real_tool(const struct hunt *hunt, char **message) {
   struct finding *finding = hunt->finding;
   const char *tool = command_tool(&finding->command);
-  char *flag = *message, *name = flag_name(flag);
+  char *flag = *message;
   *message = NULL;
   finding->judge.program = finding->program = engine_tool(finding->judge.engine, tool);
-  char *help =
-      finding->program ? ask_program(finding->program, "--help-list-hidden", hunt->cancel) : NULL;
   enum load_result result = LOAD_REFUSED;
-  if (help && flags_help_lists(help, name)) {
+  if (!finding->program) {
+    *message = xformat("%s is unknown, or needs the real %s, which is not installed", flag, tool);
+  } else if (!choice_program_knows(finding->program, flag, hunt->cancel)) {
+    *message = xformat("unknown %s flag %s", tool, flag);
+  } else {
     list_adopt(&finding->notes,
                xformat("%s needs the real %s, so each test runs %s", flag, tool, finding->program));
     workspace_close(&finding->workspace);
     result = load_input(hunt, message);
-  } else if (help) {
-    *message = xformat("unknown %s flag %s", tool, flag);
-  } else {
-    *message = xformat("%s is unknown, or needs the real %s, which is not installed", flag, tool);
   }
-  free(help);
-  free(name);
   free(flag);
   return result;
 }
@@ -202,8 +120,8 @@ static bool open_attempt(struct hunt *hunt, const struct attempt *attempt) {
   struct finding *finding = hunt->finding;
   set_up_judge(hunt, attempt);
   // Where the release and the flags are certain, it loads while the engine does.
-  if (hunt->goal == GOAL_REDUCE && asked_llvm(hunt->settings) && hunt->settings->has_command &&
-      hunt->settings->jobs > 1)
+  if (hunt->goal == GOAL_REDUCE && choice_asked_llvm(hunt->settings) &&
+      hunt->settings->has_command && hunt->settings->jobs > 1)
     finding->standby = verdict_start_standby(&finding->judge);
   double started = clock_seconds();
   char *message = NULL;
@@ -349,7 +267,8 @@ static bool try_functions_alone(struct hunt *hunt, const struct attempt *attempt
 static void describe_success(struct hunt *hunt) {
   struct finding *finding = hunt->finding;
   const struct engine *engine = finding->judge.engine;
-  finding->version = xstrdup(hunt->program_version ? hunt->program_version : engine->version);
+  const char *own_version = hunt->settings->program_version;
+  finding->version = xstrdup(own_version ? own_version : engine->version);
   const char *flag = flags_get(&finding->command.flags, "mcpu"),
              *own = finding->workspace.function_gpu;
   finding->gpu = xstrdup(own && *own ? own : flag ? flag : "");
@@ -393,22 +312,20 @@ enum finding_status finding_find(const struct settings *settings, const char *pa
   *finding = (struct finding){.input = input};
   struct hunt hunt = {
       .settings = settings, .path = path, .goal = goal, .cancel = cancel, .finding = finding};
-  if (settings->command.binary)
-    hunt.program_version = version_of(settings->command.binary, cancel);
-  struct attempt *attempts;
-  size_t count = plan_attempts(&hunt, &attempts);
+  struct attempts plan = choice_plan(settings, input);
+  finding->origin = plan.origin;
   bool found = false;
-  for (size_t i = 0; i < count && !found && !hunt.is_settled && !cancel_is_fired(cancel); i++)
-    found = try_attempt(&hunt, &attempts[i]);
-  for (size_t i = 0; i < count && !found && goal == GOAL_REDUCE && !cancel_is_fired(cancel); i++)
-    found = try_functions_alone(&hunt, &attempts[i]);
+  for (size_t i = 0; i < plan.count && !found && !hunt.is_settled && !cancel_is_fired(cancel); i++)
+    found = try_attempt(&hunt, &plan.items[i]);
+  for (size_t i = 0; i < plan.count && !found && goal == GOAL_REDUCE && !cancel_is_fired(cancel);
+       i++)
+    found = try_functions_alone(&hunt, &plan.items[i]);
   if (found && goal == GOAL_REDUCE && !finding->standby)
     finding->standby = verdict_start_standby(&finding->judge);
   if (found)
     describe_success(&hunt);
   enum finding_status status = found ? FINDING_FAILS : describe_miss(&hunt);
-  free(attempts);
-  free(hunt.program_version);
+  free(plan.items);
   free(hunt.refusal);
   free(hunt.breakage);
   list_free(&hunt.outcomes);

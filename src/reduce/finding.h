@@ -45,8 +45,3 @@ enum finding_status finding_find(const struct settings *settings, const char *pa
                                  const struct input *input, enum finding_goal goal,
                                  const struct cancel *cancel, struct finding *finding);
 void finding_free(struct finding *finding);
-
-// Starts the engine that finding_find() will try first, so that LLVM loads while the input is read.
-void finding_prepare(const struct settings *settings);
-// Whether some engine answers to `name`; if not, the message lists those that exist.
-bool finding_check_llvm(const struct engines *engines, const char *name, char **error);

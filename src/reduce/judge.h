@@ -2,25 +2,12 @@
 // gives the verdict. Once set up, a judge may be used from many threads.
 #pragma once
 
-#include "oracle/failure.h"
 #include "pool/standby.h"
 #include "pool/workspace.h"
 #include "reduce/settings.h"
+#include "reduce/specimen.h"
 #include "search/search.h"
 #include "support/map.h"
-
-// A module with what is known about it.
-struct specimen {
-  struct text text;
-  bool is_printed; // by an engine; otherwise it is the user's own text or bitcode
-  struct module_facts facts;
-  bool has_failure;
-  struct failure failure;
-  double processor_seconds; // that the engine took to fail; 0 if not known
-};
-
-void specimen_copy(struct specimen *copy, const struct specimen *specimen);
-void specimen_free(struct specimen *specimen);
 
 // It owns nothing, so it may be copied and changed.
 struct judge {
@@ -75,10 +62,6 @@ bool settings_want_failure(const struct settings *settings);
 struct request judge_configuration(const struct judge *judge);
 // The command with all that it needs to stand alone. The caller frees it.
 struct command judge_full_command(const struct judge *judge);
-void judge_take_shortcuts(struct judge *judge, bool for_first_test);
-// One of those shortcuts: where it cannot hide such a failure, a child runs many small tests.
-void judge_reuse_children(struct judge *judge, const struct failure *sought);
-struct judge judge_without_shortcuts(const struct judge *judge);
 
 // Starts a test of the workspace's module. judge_finish() completes it, in any thread.
 void judge_start(const struct judge *judge, struct workspace *workspace, struct test *test);

@@ -3,6 +3,7 @@
 #include "pool/alarm.h"
 #include "reduce/descent.h"
 #include "reduce/leftovers.h"
+#include "reduce/shortcuts.h"
 #include "support/clock.h"
 
 #include <stdlib.h>

@@ -14,6 +14,7 @@ struct settings {
 
   bool has_command; // from after "--"
   struct command command;
+  char *program_version;   // of the LLVM in the command's own binary, or NULL
   struct list extra_flags; // such as -mcpu= before "--"
 
   struct oracle *oracle;

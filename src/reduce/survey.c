@@ -1,6 +1,7 @@
 #include "reduce/survey.h"
 
 #include "pool/pool.h"
+#include "reduce/shortcuts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -69,11 +70,4 @@ struct specimens survey_functions(const struct judge *judge, struct workspace *w
   map_free(&survey.first_of);
   text_free(&listing.reply);
   return specimens;
-}
-
-void specimens_free(struct specimens *specimens) {
-  for (size_t i = 0; i < specimens->count; i++)
-    specimen_free(&specimens->items[i]);
-  free(specimens->items);
-  *specimens = (struct specimens){0};
 }

@@ -3,12 +3,6 @@
 
 #include "reduce/judge.h"
 
-struct specimens {
-  struct specimen *items;
-  size_t count;
-};
-
 // For each failure that the judge accepts, the first function of the workspace's module to show it.
 struct specimens survey_functions(const struct judge *judge, struct workspace *workspace,
                                   bool first_is_enough);
-void specimens_free(struct specimens *specimens);

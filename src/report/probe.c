@@ -1,6 +1,7 @@
 #include "report/probe.h"
 
 #include "pool/program.h"
+#include "reduce/shortcuts.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,6 +2,7 @@
 
 #include "oracle/frame.h"
 #include "oracle/lines.h"
+#include "reduce/shortcuts.h"
 #include "report/prose.h"
 
 #include <ctype.h>

@@ -77,3 +77,28 @@ completions() {
   has "$output" "LLVM $("$config" --version) in "
   [[ $(wc -l <engines/index) == 1 ]]
 }
+
+@test "an engine builds against a build tree, whose generated headers lie apart" {
+  config=$(newest_tool llvm-config)
+  includes=$("$config" --includedir)
+  mkdir -p llvm/source/llvm llvm/build/llvm
+  ln -s "$includes/llvm-c" llvm/source
+  ln -s "$includes/llvm/Config" llvm/build/llvm
+  cat >tree-config <<EOF
+#!/bin/sh
+case \$1 in
+  --includedir) echo $PWD/llvm/source ;;
+  --cppflags) echo -I$PWD/llvm/source -I$PWD/llvm/build -D_GNU_SOURCE ;;
+  *) exec $config "\$@" ;;
+esac
+EOF
+  chmod +x tree-config
+  mkdir source
+  cp -r "$SOURCE_DIR"/{configure,Makefile.in,build-aux,oracles} source
+  (cd "$SOURCE_DIR" && find src -name '*.[ch]' -o -name '*.def') | tar -c -C "$SOURCE_DIR" -T - | tar -x -C source
+  chmod -R u+w source
+  source/configure -q --disable-dependency-tracking CFLAGS=-O0 "LLVM_CONFIG=$PWD/tree-config"
+  env -u MAKEFLAGS -u MAKELEVEL make -s -o Makefile -o config.status "engines/engine-$("$config" --version)"
+  cp "$BUILD_DIR/amdgpu-reduce" .
+  ./amdgpu-reduce check -q "$CRASH" --oracle cannot-select
+}

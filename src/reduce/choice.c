@@ -1,0 +1,98 @@
+#include "reduce/choice.h"
+
+#include "pool/program.h"
+#include "support/error.h"
+#include "support/flags.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { HELP_SECONDS = 20 };
+
+bool choice_check_llvm(const struct engines *engines, const char *name, char **error) {
+  struct list names = {0};
+  bool found = false;
+  for (size_t i = 0; i < engines->count; i++) {
+    found |= engine_matches(&engines->items[i], name);
+    list_add(&names, engines->items[i].name);
+  }
+  char *known = list_join(&names, ", ");
+  found = found || FAIL(error, "no engine for LLVM %s; this build has %s", name, known);
+  free(known);
+  list_free(&names);
+  return found;
+}
+
+const char *choice_asked_llvm(const struct settings *settings) {
+  return settings->llvm ? settings->llvm : settings->command.release;
+}
+
+void choice_wake_engine(const struct settings *settings) {
+  for (size_t i = 0; choice_asked_llvm(settings) && i < settings->engines->count; i++) {
+    if (engine_matches(&settings->engines->items[i], choice_asked_llvm(settings))) {
+      engine_wake(&settings->engines->items[i]);
+      return;
+    }
+  }
+}
+
+static char *ask_program(const char *program, const char *option, const struct cancel *cancel) {
+  struct ending ending;
+  program_run(&(struct program){.arguments = (char *[]){(char *)program, (char *)option, NULL},
+                                .wants_output = true,
+                                .timeout_seconds = HELP_SECONDS,
+                                .cancel = cancel ? &cancel->is_fired : NULL},
+              &ending);
+  char *output = text_take(&ending.output);
+  ending_free(&ending);
+  return output;
+}
+
+char *choice_version_of(const char *program) {
+  char *banner = ask_program(program, "--version", NULL);
+  const char *found = strstr(banner, "LLVM version ");
+  const char *number = found ? found + strlen("LLVM version ") : "";
+  char *version = *number ? xstrndup(number, strspn(number, "0123456789.git")) : xstrdup("unknown");
+  free(banner);
+  return version;
+}
+
+bool choice_program_knows(const char *program, const char *flag, const struct cancel *cancel) {
+  char *help = ask_program(program, "--help-list-hidden", cancel), *name = flag_name(flag);
+  bool knows = flags_help_lists(help, name);
+  free(name);
+  free(help);
+  return knows;
+}
+
+// Lower is sooner. Another binary reads IR of its own release or an older one, rarely a newer one.
+static int rank_of(const struct settings *settings, const struct engine *engine,
+                   const char *named) {
+  int release = settings->program_version ? (int)strtol(settings->program_version, NULL, 10) : 0;
+  if (release)
+    return engine->release > release;
+  return !named || !engine_matches(engine, named);
+}
+
+struct attempts choice_plan(const struct settings *settings, const struct input *input) {
+  static const struct command no_flags;
+  bool is_own = !settings->has_command && input->commands.count;
+  const struct command *commands = is_own                  ? input->commands.items
+                                   : settings->has_command ? &settings->command
+                                                           : &no_flags;
+  const char *named = input->release ? input->release : commands->release,
+             *asked = choice_asked_llvm(settings);
+  struct attempts plan = {.origin = is_own                  ? input->commands_origin
+                                    : settings->has_command ? "the command line"
+                                                            : NULL};
+  for (int rank = 0; rank <= 1; rank++) {
+    for (size_t i = 0; i < settings->engines->count; i++) {
+      struct engine *engine = &settings->engines->items[i];
+      if (rank_of(settings, engine, named) != rank || (asked && !engine_matches(engine, asked)))
+        continue;
+      for (size_t c = 0; c < (is_own ? input->commands.count : 1); c++)
+        ARRAY_PUSH(plan, (struct attempt){engine, &commands[c], false});
+    }
+  }
+  return plan;
+}
