@@ -9,6 +9,9 @@
 
 // After this many reductions in a row that settle nothing, the rest of a group would do no better.
 enum { MAX_MISSES = 5 };
+// A result with no operation fits every input. After this many such results, the rest are filed
+// too.
+enum { ENOUGH_BARE_RESULTS = 3 };
 
 // The inputs with one signature.
 struct group {
@@ -88,6 +91,16 @@ static bool file_known(const struct batch *batch, struct group *group) {
   return is_familiar;
 }
 
+static void file_if_bare_enough(const struct batch *batch, struct group *group,
+                                const struct entry *model) {
+  size_t results = 0;
+  for (size_t i = 0; i < group->count; i++)
+    results += group->entries[i]->bug == model->bug && group->entries[i]->frames == model->frames;
+  for (size_t i = 0; results >= ENOUGH_BARE_RESULTS && i < group->count; i++)
+    if (!group->entries[i]->bug && group->entries[i]->frames == model->frames)
+      file_under(batch, group, group->entries[i], model->bug->id);
+}
+
 static void file_result(const struct batch *batch, struct group *group, struct entry *entry,
                         const struct attempt *attempt) {
   struct bug *bug = file_under(batch, group, entry, attempt->id);
@@ -96,10 +109,12 @@ static void file_result(const struct batch *batch, struct group *group, struct e
     bug->instructions = attempt->instructions;
     list_add_all(&bug->operations, &attempt->operations);
   }
-  if (entry_is_ambiguous(batch, entry))
-    file_holders(batch, group, attempt->id, &attempt->operations, entry);
-  else
+  if (!entry_is_ambiguous(batch, entry))
     file_rest(batch, group);
+  else if (attempt->operations.count)
+    file_holders(batch, group, attempt->id, &attempt->operations, entry);
+  else if (attempt->status == BUG_REDUCED)
+    file_if_bare_enough(batch, group, entry);
 }
 
 // Reductions side by side waste no test. Workers share one only when there are too few to go round.

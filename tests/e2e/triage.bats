@@ -443,3 +443,14 @@ END
   amdgpu-reduce triage -q odd -o out
   jq -e '[.inputs[].status] == ["fails", "fails", "fails"]' out/summary.json
 }
+
+@test "inputs whose results hold no operation are not all reduced" {
+  needs_llvm 16
+  mkdir in
+  for copy in 1 2 3 4 5; do
+    { cat "$CASES/stack-overflow-attributor-self-referential-global.ll" && echo "; $copy"; } >"in/$copy.ll"
+  done
+  run -0 amdgpu-reduce triage in --llvm 16
+  has "$output" "examined 5 and reduced 3"
+  holds '[.failures[].inputs | length] == [5]'
+}
