@@ -425,7 +425,7 @@ END
   chmod -R u+w .
   cp triage/summary.json released.json
   triage crashes
-  [ ! -e calls ]
+  run -1 grep -vx -e --version calls
   essence='[.failures[] | .id, .status, .report, .inputs], [.inputs[] | .path, .status, .id]'
   diff <(jq "$essence" released.json) <(jq "$essence" triage/summary.json)
   run -0 triage crashes -o next --known released.json
@@ -445,12 +445,13 @@ END
 }
 
 @test "inputs whose results hold no operation are not all reduced" {
-  needs_llvm 16
+  needs_llvm 19
   mkdir in
+  # LLVM 19 crashes on any internal function that nothing calls.
   for copy in 1 2 3 4 5; do
-    { cat "$CASES/stack-overflow-attributor-self-referential-global.ll" && echo "; $copy"; } >"in/$copy.ll"
+    printf 'define internal i32 @f(i32 %%x) {\n  %%y = add i32 %%x, %d\n  ret i32 %%y\n}\n' "$copy" >"in/$copy.ll"
   done
-  run -0 amdgpu-reduce triage in --llvm 16
+  run -0 amdgpu-reduce triage in -mcpu=gfx900
   has "$output" "examined 5 and reduced 3"
   holds '[.failures[].inputs | length] == [5]'
 }
