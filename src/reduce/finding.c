@@ -12,7 +12,7 @@
 
 static const double default_hang_seconds = 3;
 static const double least_reading_seconds = 20, reading_seconds_per_byte = 5e-6;
-enum { BASE_MEMORY_LIMIT_MB = 4096, MEMORY_PER_INPUT_BYTE = 100 };
+enum { BASE_MEMORY_LIMIT_MB = 4096, MEMORY_PER_INPUT_BYTE = 100, FIRST_WITH_OPAQUE_POINTERS = 15 };
 
 // One search for a failure, over releases and commands.
 struct hunt {
@@ -110,10 +110,12 @@ static void record_refusal(struct hunt *hunt, const char *message, bool is_break
                         : xformat("%s: %s", hunt->path, plain ? plain : message);
   list_adopt(&hunt->outcomes, xformat("LLVM %s: %.*s", hunt->finding->judge.engine->name,
                                       (int)strcspn(full, "\n"), full));
+  bool lacks_opaque_pointers = hunt->finding->judge.engine->release < FIRST_WITH_OPAQUE_POINTERS &&
+                               strstr(full, "expected type") && strstr(full, "ptr ");
   if (!*first)
-    *first = full;
-  else
-    free(full);
+    *first = xformat("%s%s", full,
+                     lacks_opaque_pointers ? "`ptr` needs an engine for LLVM 15 or later" : "");
+  free(full);
 }
 
 static bool open_attempt(struct hunt *hunt, const struct attempt *attempt) {

@@ -177,6 +177,7 @@ EOF
 }
 
 @test "a saved report, as Markdown or HTML, and a crash log give their commands" {
+  needs_llvm 19
   run -0 amdgpu-reduce "$DATA/forms/issue.md" -o markdown.ll
   has "$output" "the flags of the report"
   head -n 1 markdown.ll | grep -e '-mcpu=gfx906 -O1'

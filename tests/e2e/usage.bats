@@ -120,3 +120,8 @@ refuses() {
   needs_llvm 19 22
   refuses "name different releases" "$CRASH" --llvm 19 -- llc-22
 }
+
+@test "opaque pointers on LLVM 14 get a hint" {
+  needs_llvm 14
+  refuses $'^\n  | `ptr` needs an engine for LLVM 15 or later' "$DATA/modules/two-bugs.ll" --llvm 14
+}
