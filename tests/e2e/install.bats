@@ -14,6 +14,14 @@ copy_build() {
     "srcdir=$SOURCE_DIR" "top_srcdir=$SOURCE_DIR" "VPATH=$SOURCE_DIR")
 }
 
+# configure refuses to build out of a tree that is configured itself.
+copy_source() {
+  mkdir source
+  cp -r "$SOURCE_DIR"/{configure,Makefile.in,build-aux,oracles} source
+  (cd "$SOURCE_DIR" && find src -name '*.[ch]' -o -name '*.def') | tar -c -C "$SOURCE_DIR" -T - | tar -x -C source
+  chmod -R u+w source
+}
+
 @test "an installation runs from anywhere without the build tree, and uninstalls whole" {
   copy_build
   "${MAKE_COPY[@]}" install prefix="/opt/my tools" libexecdir="/opt/my tools/lib/deep" DESTDIR="$PWD/stage"
@@ -60,20 +68,15 @@ completions() {
 }
 
 @test "configure names the missing package, and takes the same LLVM only once" {
-  [[ ! -e $SOURCE_DIR/config.status ]] || {
-    mkdir source
-    cp -r "$SOURCE_DIR"/{configure,Makefile.in,build-aux,oracles} source
-    mkdir -p source/src/cli && touch source/src/cli/main.c
-    SOURCE_DIR=$PWD/source
-  }
+  copy_source
   config=$(newest_tool llvm-config)
   # shellcheck disable=SC2016
   printf '#!/bin/sh\ntest "$1" = --includedir && echo /nowhere && exit\nexec %q "$@"\n' "$config" >headless
   chmod +x headless
   mkdir build && cd build
-  run -1 "$SOURCE_DIR/configure" --disable-dependency-tracking "LLVM_CONFIG=$PWD/../headless"
+  run -1 ../source/configure --disable-dependency-tracking "LLVM_CONFIG=$PWD/../headless"
   has "$output" "install llvm-$("$config" --version | cut -d. -f1)-dev"
-  run -0 "$SOURCE_DIR/configure" --disable-dependency-tracking "LLVM_CONFIG=$config $config"
+  run -0 ../source/configure --disable-dependency-tracking "LLVM_CONFIG=$config $config"
   has "$output" "LLVM $("$config" --version) in "
   [[ $(wc -l <engines/index) == 1 ]]
 }
@@ -93,10 +96,7 @@ case \$1 in
 esac
 EOF
   chmod +x tree-config
-  mkdir source
-  cp -r "$SOURCE_DIR"/{configure,Makefile.in,build-aux,oracles} source
-  (cd "$SOURCE_DIR" && find src -name '*.[ch]' -o -name '*.def') | tar -c -C "$SOURCE_DIR" -T - | tar -x -C source
-  chmod -R u+w source
+  copy_source
   source/configure -q --disable-dependency-tracking CFLAGS=-O0 "LLVM_CONFIG=$PWD/tree-config"
   env -u MAKEFLAGS -u MAKELEVEL make -s -o Makefile -o config.status "engines/engine-$("$config" --version)"
   cp "$BUILD_DIR/amdgpu-reduce" .
