@@ -113,7 +113,11 @@ static double processor_limit(const struct descent *descent) {
   if (descent->judge.settings->timeout_seconds > 0 || current->failure.kind == FAILURE_HANG ||
       current->processor_seconds <= 0)
     return 0;
-  return least_seconds + factor * current->processor_seconds;
+  // Bounded by the first module's time, or it could triple with every step.
+  double first = descent->milestones.items[0].processor_seconds;
+  return least_seconds +
+         factor *
+             (first > 0 && first < current->processor_seconds ? first : current->processor_seconds);
 }
 
 static void submit(struct descent *descent, struct candidate *candidate) {

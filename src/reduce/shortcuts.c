@@ -46,6 +46,8 @@ void judge_take_shortcuts(struct judge *judge, bool for_first_test) {
   judge->stops_at_error = !settings->reads_diagnostics;
   if (for_first_test || !judge->wanted)
     return;
+  // Past its first error the register allocator may run for hours, and the result must let llc end.
+  judge->stops_at_error &= judge->wanted->kind != FAILURE_REGISTER_ALLOCATION;
   judge_reuse_children(judge, judge->wanted);
   if (judge->command->is_opt)
     return;

@@ -94,6 +94,8 @@ static enum verdict weigh_failure(const struct judge *judge, struct test *test) 
   enum verdict miss = failure->kind == FAILURE_HANG ? VERDICT_TIMED_OUT : VERDICT_OTHER_FAILURE;
   if (!settings_want_failure(settings) || (failure->kind == FAILURE_HANG && !hang_counts))
     return miss;
+  if (test->ending.kind == ENDING_TIMED_OUT && judge->processor_limit_seconds > 0)
+    return VERDICT_TIMED_OUT; // even after the wanted error
   test->unmet = oracle_unmet(settings->oracle, failure, &test->ending.diagnostics);
   bool is_wanted = !judge->wanted || (judge->wanted_is_foreign ? failure_alike : failure_same)(
                                          judge->wanted, failure);
