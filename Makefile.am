@@ -28,7 +28,9 @@ libdriver_a_SOURCES = \
   src/input/input.c src/input/input.h src/input/paste.c src/input/paste.h src/input/pattern.h \
   src/input/release.c src/input/release.h src/input/reproducer.c src/input/reproducer.h \
   src/input/saved_report.c src/input/saved_report.h src/input/script.c src/input/script.h \
+  src/input/target_flags.c src/input/target_flags.h \
   src/input/unpack.c src/input/unpack.h src/input/words.c src/input/words.h \
+  src/oracle/assertion.c src/oracle/assertion.h src/oracle/symbol.c src/oracle/symbol.h \
   src/oracle/failure.c src/oracle/failure.h src/oracle/frame.c src/oracle/frame.h \
   src/oracle/headline.c src/oracle/headline.h src/oracle/instruction.c \
   src/oracle/instruction.h src/oracle/lines.c src/oracle/lines.h src/oracle/message.c \
@@ -42,6 +44,7 @@ libdriver_a_SOURCES = \
   src/search/search.c src/search/search.h src/reduce/choice.c src/reduce/choice.h \
   src/reduce/descent.c src/reduce/descent.h src/reduce/finding.c src/reduce/finding.h \
   src/reduce/judge.c src/reduce/judge.h src/reduce/keeper.c src/reduce/keeper.h \
+  src/reduce/long_compile.c src/reduce/long_compile.h \
   src/reduce/leftovers.c src/reduce/leftovers.h src/reduce/reduction.c src/reduce/reduction.h \
   src/reduce/settings.h src/reduce/shortcuts.c src/reduce/shortcuts.h src/reduce/specimen.c \
   src/reduce/specimen.h src/reduce/survey.c src/reduce/survey.h src/reduce/verdict.c \
@@ -69,7 +72,8 @@ libsupport_a_SOURCES = \
   src/support/memory.c src/support/memory.h src/support/passes.c src/support/passes.def \
   src/support/passes.h src/support/printable.c src/support/printable.h src/support/protocol.c \
   src/support/protocol.h src/support/regex.c src/support/regex.h src/support/text.c \
-  src/support/text.h src/support/tokens.c src/support/tokens.h
+  src/support/text.h src/support/tokens.c src/support/tokens.h \
+  src/support/triple.c src/support/triple.h
 
 dist_oracles_DATA = \
   oracles/assertion.oracle oracles/call-lowering.oracle oracles/cannot-select.oracle \
@@ -95,7 +99,8 @@ engines/installed-paths: FORCE
 engine_sources = \
   src/engine/candidate.c src/engine/candidate.h src/engine/compat.c src/engine/compat.h \
   src/engine/compile.c src/engine/compile.h src/engine/crash.c src/engine/crash.h \
-  src/engine/main.c src/engine/server.c src/engine/server.h src/engine/size.c \
+  src/engine/library_options.c src/engine/library_options.h src/engine/overhear.c \
+  src/engine/overhear.h src/engine/main.c src/engine/server.c src/engine/server.h src/engine/size.c \
   src/engine/size.h src/engine/target.c src/engine/target.h src/engine/unit.c \
   src/engine/unit.h src/engine/ir/attributes.c src/engine/ir/attributes.h src/engine/ir/flow.c \
   src/engine/ir/flow.h src/engine/ir/naming.c src/engine/ir/naming.h \
@@ -133,18 +138,40 @@ $(foreach name,$(ENGINES),$(call engine_objects,$(name))): engines/%.o: \
 $(engine_programs): engines/engine-%: $$(call engine_objects,$$*) libsupport.a $$(ENGINE_LIBRARY_$$*)
 	$(AM_V_CCLD)$(LINK) $(call engine_objects,$*) libsupport.a $(ENGINE_LIBS_$*)
 
-all-local: $(engine_programs)
+# An LLVM whose C API has changed costs its own engine only. The driver shows the first error, which
+# is kept in engine-NAME.failed.
+$(ENGINES:%=try-engine-%): try-engine-%: libsupport.a FORCE
+	@engine=engines/engine-$*; rm -f $$engine.failed; \
+	if LC_ALL=C $(MAKE) $(AM_MAKEFLAGS) --no-print-directory -s $$engine 2>$$engine.log; then \
+	  cat $$engine.log >&2; \
+	else \
+	  rm -f $$engine; \
+	  grep -m 1 -E 'error|undefined reference|\*\*\*' $$engine.log >$$engine.failed; \
+	  echo "There will be no engine for LLVM $*; $$engine.log has all errors. The first:" >&2; \
+	  cat $$engine.failed >&2; \
+	fi
 
-install-exec-local: $(engine_programs)
+all-local: $(ENGINES:%=try-engine-%)
+	@for engine in $(engine_programs); do test -e $$engine && exit; done; \
+	echo "No engine could be built." >&2; exit 1
+
+install-exec-local: all-local
 	$(MKDIR_P) "$(DESTDIR)$(enginesdir)"
-	$(INSTALL_PROGRAM) $(engine_programs) "$(DESTDIR)$(enginesdir)"
+	for engine in $(engine_programs); do \
+	  rm -f "$(DESTDIR)$(enginesdir)/$${engine#engines/}"; \
+	  if test -e $$engine; then $(INSTALL_PROGRAM) $$engine "$(DESTDIR)$(enginesdir)"; \
+	  else $(INSTALL_DATA) $$engine.failed "$(DESTDIR)$(enginesdir)"; fi || exit; \
+	done
 	$(INSTALL_DATA) engines/index "$(DESTDIR)$(enginesdir)"
 
 uninstall-local:
-	for file in $(notdir $(engine_programs)) index; do rm -f "$(DESTDIR)$(enginesdir)/$$file"; done
+	for file in $(notdir $(engine_programs)) index; do \
+	  rm -f "$(DESTDIR)$(enginesdir)/$$file" "$(DESTDIR)$(enginesdir)/$$file.failed"; \
+	done
 
 clean-local:
-	rm -rf $(engine_programs) $(ENGINES:%=engines/%) engines/installed-paths
+	rm -rf $(engine_programs) $(engine_programs:%=%.log) $(engine_programs:%=%.failed) \
+	  $(ENGINES:%=engines/%) engines/installed-paths
 
 distclean-local:
 	rm -rf engines

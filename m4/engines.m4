@@ -28,7 +28,7 @@ for config in $llvm_configs; do
   PROBE_ENGINE
   if test -n "$problem"; then
     AC_MSG_RESULT([no: $problem])
-    test -n "$LLVM_CONFIG" && AC_MSG_ERROR([$config in LLVM_CONFIG cannot be used: $problem])
+    test -n "$LLVM_CONFIG" && AC_MSG_WARN([there will be no engine for $config: $problem])
     engine_advice="$engine_advice
   $config: $problem"
     continue
@@ -84,26 +84,28 @@ elif test ! -f "$includes/llvm-c/Core.h"; then
 else
   # A build tree keeps its generated headers apart from the others, so there may be two folders.
   cppflags=`"$config" --cppflags | tr ' ' '\n' | sed -n 's/^-I/-isystem /p' | tr '\n' ' '`
-  for function in LLVMInitializeScalarOpts LLVMGetOperandBundleAtIndex LLVMGetSwitchCaseValue \
-                  LLVMParseIRInContext2; do
-    grep -qsw $function "$includes"/llvm-c/*.h && cppflags="$cppflags -DHAVE_$function"
+  for name in LLVMInitializeScalarOpts LLVMGetOperandBundleAtIndex LLVMGetSwitchCaseValue \
+                  LLVMParseIRInContext2 LLVMUncondBr LLVMByteTypeKind LLVMCreateBuilderForModule; do
+    grep -qsw $name "$includes"/llvm-c/*.h && cppflags="$cppflags -DHAVE_$name"
   done
 
+  # Only what llc and opt link: a build tree may lack the rest, such as the disassembler.
+  components="amdgpucodegen amdgpuasmparser irreader bitwriter passes"
   libdir=`"$config" --libdir`
-  mode=`"$config" --shared-mode 2>/dev/null`
+  mode=`"$config" --shared-mode $components 2>/dev/null`
   test "$enable_static_llvm" = yes || test -z "$mode" && mode=static
-  components="amdgpu irreader bitwriter passes"
   library=`"$config" --link-$mode --libfiles $components 2>/dev/null | tr ' ' '\n' |
            grep -E 'libLLVM(AMDGPUCodeGen|[[-.]])' | sed 1q`
+  system_libs=`"$config" --link-$mode --system-libs $components 2>/dev/null`
   libs="-L$libdir -Wl,-rpath,$libdir `"$config" --link-$mode --libs $components 2>/dev/null`"
   # Stack frames are named through the dynamic symbols, as in llc.
-  libs="$libs -rdynamic -Wl,--as-needed `"$config" --link-$mode --system-libs 2>/dev/null` -lstdc++ -lm -ldl"
+  libs="$libs -rdynamic -Wl,--as-needed $system_libs -lstdc++ -lm -ldl"
 
   saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
   CPPFLAGS="$CPPFLAGS $cppflags" LIBS="$libs -pthread $LIBS"
   AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <llvm-c/Core.h>]], [[LLVMContextCreate();]])], [],
-    [problem="its $mode libraries do not link; they need `"$config" --link-$mode --system-libs 2>&1` (see config.log)"])
+    [problem="its $mode libraries do not link; they need $system_libs (see config.log)"])
   CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
-  test -n "$library" || problem="it has no $mode libraries"
+  test -n "$library" || problem="it has no $mode libraries; in a build tree, build llc and opt"
 fi
 ])

@@ -117,7 +117,9 @@ void console_progress(struct console *console, const char *format, ...) {
   FORMATTED(message, format);
   struct winsize window = {0};
   int width = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : 80;
-  char *line = xformat("%.1f s: %s", clock_seconds() - console->started, message);
+  char *safe = printable(message);
+  char *line = xformat("%.1f s: %s", clock_seconds() - console->started, safe);
+  free(safe);
   struct text text = {0};
   append_coloured(console, &text, dim, line, console->is_terminal ? width - 1 : MAX_LINE_BYTES);
   text_add(&text, console->is_terminal ? "" : "\n");

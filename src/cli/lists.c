@@ -1,6 +1,7 @@
 #include "cli/lists.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 static void print_oracles(const struct options *options) {
   struct list names = {0}, descriptions = {0};
@@ -19,18 +20,29 @@ static void print_passes(void) {
 
 static void print_engines(const struct engines *engines) {
   for (const struct engine *engine = engines->items; engine < engines->items + engines->count;
-       engine++)
-    printf("%-10s %s%s\n", engine->name, engine->prefix,
-           engine_is_stale(engine) ? " (the engine is older than this LLVM's libraries)" : "");
+       engine++) {
+    char *absence = engine_absence(engine);
+    const char *remark = absence ? absence
+                         : engine_is_stale(engine)
+                             ? "the engine is older than this LLVM's libraries"
+                             : NULL;
+    printf("%-10s %s", engine->name, engine->prefix);
+    if (remark)
+      printf(" (%s)", remark);
+    putchar('\n');
+    free(absence);
+  }
 }
 
 static void print_gpus(const struct settings *settings) {
   struct engine *engine = settings->engines->items;
-  while (settings->llvm && !engine_matches(engine, settings->llvm))
-    engine++;
   struct list gpus = {0};
-  engine_list_gpus(engine, "amdgcn-amd-amdhsa", &gpus);
-  engine_list_gpus(engine, "r600--", &gpus);
+  for (; !gpus.count && engine < settings->engines->items + settings->engines->count; engine++) {
+    if (!settings->llvm || engine_matches(engine, settings->llvm)) {
+      engine_list_gpus(engine, "amdgcn-amd-amdhsa", &gpus);
+      engine_list_gpus(engine, "r600--", &gpus);
+    }
+  }
   for (size_t i = 0; i < gpus.count; i++)
     puts(gpus.items[i]);
   list_free(&gpus);

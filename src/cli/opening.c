@@ -9,14 +9,37 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void show_long_compile(void *context, double seconds, const char *pass) {
+  const double suspicious_seconds = 5;
+  struct opening *opening = context;
+  struct console *console = opening->invocation->console;
+  const struct settings *settings = &opening->settings;
+  char *where = *pass ? xformat(", in the pass '%s'", pass) : xstrdup("");
+  bool could_wait_for_ever = settings->timeout_seconds <= 0 && settings_want_failure(settings) &&
+                             !oracle_asks_for_hang(settings->oracle);
+  if (seconds >= suspicious_seconds && could_wait_for_ever && !opening->has_hinted_at_hang) {
+    opening->has_hinted_at_hang = true;
+    console_note(console,
+                 "the first compile is still running after %.0f s%s. If that is the bug, stop "
+                 "and run again with --oracle hang",
+                 seconds, where);
+  } else if (console->is_terminal || seconds > suspicious_seconds) {
+    console_progress(console, "%s the input%s",
+                     settings_compile(settings) ? "compiling" : "testing", where);
+  }
+  free(where);
+}
+
 void opening_begin(struct opening *opening, const struct invocation *invocation) {
   const struct options *options = invocation->options;
   *opening = (struct opening){.invocation = invocation,
                               .path = options->inputs.items[0],
                               .status = FINDING_BAD_INPUT,
+                              .settings = options->settings,
                               .started = clock_seconds()};
   opening->facts = (struct run_facts){
       .status = "error", .input_path = opening->path, .is_anonymous = options->settings.anonymizes};
+  opening->settings.long_compile = (struct long_compile_observer){opening, show_long_compile};
   choice_wake_engine(&options->settings);
   alarm_start(&opening->alarm, invocation->stop, options->settings.time_limit_seconds);
   opening->writes_json = options->json && opening_check_output(opening, options->json);
@@ -50,7 +73,7 @@ void opening_find(struct opening *opening, enum finding_goal goal) {
   if (opening->error) // only now is a reproducer's source known
     return;
   opening->facts.reading_seconds = clock_seconds() - opening->started;
-  opening->status = finding_find(&options->settings, opening->path, &opening->input, goal, cancel,
+  opening->status = finding_find(&opening->settings, opening->path, &opening->input, goal, cancel,
                                  &opening->finding);
   opening->facts.finding = &opening->finding;
 }

@@ -15,7 +15,8 @@ struct opening {
   enum finding_status status;
   struct run_facts facts; // so far
   double started;
-  bool writes_json;
+  struct settings settings;
+  bool writes_json, has_hinted_at_hang;
   char *error;
 };
 

@@ -1,6 +1,7 @@
 #include "engine/compat.h"
 
 #include "support/memory.h"
+#include "support/triple.h"
 
 #include <llvm-c/IRReader.h>
 #include <llvm/Config/llvm-config.h>
@@ -27,6 +28,35 @@ bool compat_opt_infers_layout(void) {
 
 const char *compat_instcombine(void) {
   return LLVM_VERSION_MAJOR >= 18 ? "instcombine<no-verify-fixpoint>" : "instcombine";
+}
+
+bool compat_wants_gpu_in_triple(void) {
+  return LLVM_VERSION_MAJOR >= FIRST_RELEASE_WANTING_GPU_TRIPLES;
+}
+
+LLVMBuilderRef compat_create_builder(LLVMModuleRef module) {
+#ifdef HAVE_LLVMCreateBuilderForModule
+  return LLVMCreateBuilderForModule(module);
+#else
+  return LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
+#endif
+}
+
+bool compat_is_branch(LLVMValueRef value) {
+#ifdef HAVE_LLVMUncondBr
+  return LLVMIsAUncondBrInst(value) || LLVMIsACondBrInst(value);
+#else
+  return LLVMIsABranchInst(value);
+#endif
+}
+
+unsigned compat_byte_type_bits(LLVMTypeRef type) {
+#ifdef HAVE_LLVMByteTypeKind
+  return LLVMGetTypeKind(type) == LLVMByteTypeKind ? LLVMGetByteTypeWidth(type) : 0;
+#else
+  (void)type;
+  return 0;
+#endif
 }
 
 LLVMValueRef compat_switch_case_value(LLVMValueRef instruction, unsigned successor) {

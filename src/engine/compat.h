@@ -13,6 +13,13 @@ bool compat_functions_honour_inreg(void);
 bool compat_opt_infers_layout(void);
 const char *compat_instcombine(void);
 
+// Whether code generation warns of a triple that names no GPU.
+bool compat_wants_gpu_in_triple(void);
+
+LLVMBuilderRef compat_create_builder(LLVMModuleRef module);
+bool compat_is_branch(LLVMValueRef value);
+// The width of a byte type such as b32; 0 for any other type.
+unsigned compat_byte_type_bits(LLVMTypeRef type);
 LLVMValueRef compat_switch_case_value(LLVMValueRef instruction, unsigned successor);
 
 // Whether compat_build_call() can copy operand bundles.

@@ -3,6 +3,7 @@
 #include "engine/crash.h"
 #include "engine/ir/attributes.h"
 #include "engine/ir/values.h"
+#include "engine/library_options.h"
 #include "support/error.h"
 #include "support/flags.h"
 
@@ -134,7 +135,7 @@ void compile_and_end(struct target *target, const struct unit *unit,
 
   const char *last_pass = verifies ? "stack-protector" : request->stop_after;
   if (*last_pass && !target->stops_early) // a process that stays is always asked for the same
-    target_set_option(xformat("-stop-after=%s", last_pass));
+    library_options_set(xformat("-stop-after=%s", last_pass));
   target->stops_early = *last_pass;
   FOR_FUNCTIONS(function, unit->module)
     if (attribute_find(function, SLOT_FUNCTION, "optnone"))

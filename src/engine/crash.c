@@ -1,9 +1,11 @@
 #include "engine/crash.h"
 
+#include "engine/overhear.h"
 #include "support/memory.h"
 #include "support/protocol.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <execinfo.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/ErrorHandling.h>
@@ -13,6 +15,7 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -25,9 +28,12 @@ enum {
   // Naming a frame scans every symbol of LLVM, and a signature needs only the top few.
   FRAMES_TO_SEARCH = 16,
   FRAMES_TO_NAME = 3,
+  ASSERTION_FRAMES = 20, // all are named: which of them count, only the driver knows
+  MAX_POSTPONEMENTS = 200,
   HANDLER_STACK_BYTES = 1 << 20,
 };
 
+static const double progress_interval_seconds = 2;
 static const int fatal_signals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
 
 // Signal handlers take no context.
@@ -40,7 +46,8 @@ static struct {
   size_t output_length;
   void *frames[MAX_FRAMES];
   int first_frame, frame_count;
-  bool timed_out, ending, recovers, is_unsound;
+  bool timed_out, ending, recovers, is_unsound, aborts_itself, is_snapshot;
+  int postponements;
   sigjmp_buf *resume;
   double started;
 } state = {.channel = -1};
@@ -59,6 +66,7 @@ static double processor_seconds(void) {
 static _Noreturn void send_last_reply(void) {
   set_timer(ITIMER_REAL, 0);
   set_timer(ITIMER_PROF, 0);
+  set_timer(ITIMER_VIRTUAL, 0);
   state.reply.stays = state.resume != NULL;
   reply_send(state.channel, &state.reply, state.output, state.output_length);
   if (state.resume)
@@ -77,6 +85,7 @@ void crash_end(enum ending_kind kind, int code, const char *output, size_t lengt
   if (state.ending) // the verifier tripped over what a crash left behind
     send_last_reply();
   state.ending = true;
+  set_timer(ITIMER_VIRTUAL, 0);
   state.reply = (struct reply_header){.kind = REPLY_ENDED, .ending = (int)kind, .code = code};
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
@@ -89,12 +98,14 @@ void crash_end(enum ending_kind kind, int code, const char *output, size_t lengt
   send_last_reply();
 }
 
-static void print_frames(void) {
-  bool overflowed = state.frame_count == MAX_FRAMES;
-  for (int i = 0, named = 0; state.first_frame + i < state.frame_count; i++) {
+static void print_frames(int signal) {
+  int count = state.frame_count;
+  state.frame_count = 0; // with a damaged heap, this very function may abort
+  for (int i = 0, named = 0; state.first_frame + i < count; i++) {
     void *address = state.frames[state.first_frame + i];
     Dl_info where = {.dli_fname = "?"};
-    if (i < FRAMES_TO_SEARCH && named < FRAMES_TO_NAME && !overflowed)
+    if (signal == SIGABRT ? i < ASSERTION_FRAMES
+                          : i < FRAMES_TO_SEARCH && named < FRAMES_TO_NAME && count < MAX_FRAMES)
       dladdr(address, &where);
     char *name = where.dli_sname ? demangle(where.dli_sname, NULL, NULL, NULL) : NULL;
     dprintf(STDERR_FILENO, "%-2d %s 0x%016zx", i, basename(where.dli_fname), (size_t)address);
@@ -108,8 +119,10 @@ static void print_frames(void) {
 
 static void after_llvm_handler(int signal) {
   state.resume = NULL;
+  if (state.is_snapshot)
+    _exit(0);
   if (!state.ending)
-    print_frames();
+    print_frames(signal);
   crash_end(state.timed_out ? ENDING_TIMED_OUT : ENDING_SIGNALLED, signal, NULL, 0);
 }
 
@@ -117,10 +130,11 @@ static void after_llvm_handler(int signal) {
 // returns or raises the signal again. Both ways lead to after_llvm_handler().
 static void before_llvm_handler(int signal, siginfo_t *info, void *context) {
   state.resume = NULL;
+  set_timer(ITIMER_VIRTUAL, 0);
   // After a jump out of LLVM, its list of running passes points into dead frames.
   if (state.ending || state.recovers)
     after_llvm_handler(signal);
-  if (signal != SIGABRT) {
+  if (!state.aborts_itself) {
     state.frame_count = backtrace(state.frames, MAX_FRAMES);
     for (int i = 0; i < state.frame_count && !state.first_frame; i++)
       if (state.frames[i] == __builtin_return_address(0))
@@ -130,10 +144,54 @@ static void before_llvm_handler(int signal, siginfo_t *info, void *context) {
   after_llvm_handler(signal);
 }
 
-static void on_deadline(int signal) {
-  (void)signal;
-  state.timed_out = true;
+static _Noreturn void abort_for_stack_dump(void) {
+  state.aborts_itself = true;
   abort();
+}
+
+// LLVM's stack dump calls malloc, which must not be at work already. So a timer that comes while
+// the C library runs is set again, for a moment later. `trampoline` is where its handler returns.
+static bool postpone(int timer, void *trampoline) {
+  enum { HANDLER_FRAMES = 6 };
+  const double moment_seconds = 0.001;
+  void *frames[HANDLER_FRAMES];
+  int count = backtrace(frames, HANDLER_FRAMES), i = 0;
+  while (i + 1 < count && frames[i] != trampoline)
+    i++;
+  Dl_info interrupted, library;
+  if (i + 1 >= count || !dladdr(frames[i + 1], &interrupted) || !dladdr(stderr, &library) ||
+      interrupted.dli_fbase != library.dli_fbase || state.postponements++ == MAX_POSTPONEMENTS) {
+    state.postponements = 0;
+    return false;
+  }
+  set_timer(timer, moment_seconds);
+  return true;
+}
+
+static void on_deadline(int signal) {
+  if (postpone(signal == SIGALRM ? ITIMER_REAL : ITIMER_PROF, __builtin_return_address(0)))
+    return;
+  state.timed_out = true;
+  abort_for_stack_dump();
+}
+
+// LLVM names the running pass only as it dies, so a copy of this process dies in its place.
+static void on_progress_due(int signal) {
+  (void)signal;
+  int saved_errno = errno;
+  if (!postpone(ITIMER_VIRTUAL, __builtin_return_address(0))) {
+    off_t mark = overhear_begin();
+    pid_t copy = fork();
+    state.is_snapshot = copy == 0;
+    if (state.is_snapshot)
+      abort_for_stack_dump();
+    waitpid(copy, NULL, 0);
+    char *dump = overhear_end(mark);
+    reply_send(state.channel, &(struct reply_header){.kind = REPLY_RUNNING}, dump, strlen(dump));
+    free(dump);
+    set_timer(ITIMER_VIRTUAL, progress_interval_seconds);
+  }
+  errno = saved_errno;
 }
 
 static void on_llvm_exit(int status, void *unused) {
@@ -146,7 +204,7 @@ static void on_llvm_exit(int status, void *unused) {
 void crash_abort(void) {
   if (state.recovers && !state.is_unsound)
     crash_end(ENDING_SIGNALLED, SIGABRT, NULL, 0);
-  abort();
+  abort_for_stack_dump();
 }
 
 void crash_fatal_error(const char *reason) {
@@ -179,6 +237,7 @@ void crash_install(void) {
   signal(SIGXFSZ, SIG_IGN);
   signal(SIGALRM, on_deadline);
   signal(SIGPROF, on_deadline);
+  signal(SIGVTALRM, on_progress_due);
   LLVMInstallFatalErrorHandler(crash_fatal_error);
   on_exit(on_llvm_exit, NULL);
 }
@@ -203,6 +262,7 @@ void crash_limit(const struct request_header *request) {
   state.started = processor_seconds();
   set_timer(ITIMER_REAL, request->timeout_seconds);
   set_timer(ITIMER_PROF, request->processor_limit_seconds);
+  set_timer(ITIMER_VIRTUAL, request->reports_progress ? progress_interval_seconds : 0);
 // A sanitizer's shadow memory alone is past any limit.
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   rlim_t memory = request->memory_limit_mb << 20;

@@ -4,6 +4,7 @@
 #include "engine/crash.h"
 #include "engine/ir/attributes.h"
 #include "engine/ir/values.h"
+#include "engine/library_options.h"
 
 #include <fcntl.h>
 #include <llvm-c/BitWriter.h>
@@ -39,7 +40,7 @@ static bool load(struct subject *subject, const struct request *request, char **
   candidate_forget_sites(subject);
   subject->settings = *request;
   if (request->is.policy.keeps_use_order && !subject->keeps_use_order)
-    target_set_option("-preserve-ll-uselistorder");
+    library_options_set("-preserve-ll-uselistorder");
   subject->keeps_use_order |= request->is.policy.keeps_use_order;
   struct unit *unit = &subject->unit;
   if (!unit_read(unit, &subject->target, request->module.data, request->module.length,

@@ -18,7 +18,7 @@ static const struct {
     {" true seq_cst acq_rel acquire release extern_weak ", 3},
     {" sub mul udiv sdiv urem srem shl lshr ashr and or xor fsub fmul fdiv frem ", 3},
     {" ne ugt uge ult ule sgt sge slt sle ogt oge olt ole one ord ueq une uno ", 3},
-    {" nand max min umax umin fmax fmin ", 3},
+    {" nand max min umax umin fmax fmin fmaximum fminimum fmaximumnum fminimumnum ", 3},
     {" double ", 4},
     {" fp128 x86_fp80 ppc_fp128 ", 6},
     {" undef poison unreachable ", 30},
@@ -29,9 +29,10 @@ static unsigned bit_length(unsigned long long number) {
 }
 
 static unsigned word_weight(struct token word) {
-  if (*word.begin == 'i' && isdigit((unsigned char)word.begin[1])) {
+  if (strchr("ib", *word.begin) && isdigit((unsigned char)word.begin[1])) {
     unsigned long width = strtoul(word.begin + 1, NULL, 10);
-    return TOKEN_WEIGHT + (width > 32 ? bit_length(width - 1) : 0);
+    bool is_byte = *word.begin == 'b'; // an integer is more familiar
+    return TOKEN_WEIGHT + is_byte + (width > 32 ? bit_length(width - 1) : 0);
   }
   // More than the `inreg` on each argument that may take its place.
   if (starts_with(word.begin, "amdgpu_") || token_is(word, "spir_kernel"))

@@ -1,16 +1,13 @@
 #include "engine/target.h"
 
 #include "engine/compat.h"
+#include "engine/library_options.h"
+#include "engine/overhear.h"
 #include "support/error.h"
 #include "support/flags.h"
 
-#include <llvm-c/Support.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static const char default_triple[] = "amdgcn-amd-amdhsa";
 
@@ -34,10 +31,6 @@ static const struct own_flag {
     {"disable-output", false, true, NULL},
 };
 
-// Options of every release, not worth the milliseconds that a look at the whole list takes.
-static const char *const common_options[] = {"global-isel", "global-isel-abort",
-                                             "verify-machineinstrs"};
-
 void target_initialize_llvm(void) {
   LLVMInitializeAMDGPUTargetInfo();
   LLVMInitializeAMDGPUTarget();
@@ -45,64 +38,6 @@ void target_initialize_llvm(void) {
   LLVMInitializeAMDGPUAsmPrinter();
   LLVMInitializeAMDGPUAsmParser();
   compat_register_passes();
-}
-
-void target_set_option(const char *flag) {
-  LLVMParseCommandLineOptions(2, (const char *[]){"llc", flag}, "");
-}
-
-// LLVM reports bad values and GPUs only by printing. This diverts a descriptor to hear it.
-struct capture {
-  int descriptor, saved;
-};
-
-static struct capture capture_start(int descriptor) {
-  struct capture capture = {descriptor, dup(descriptor)};
-  int memory = memfd_create("capture", 0);
-  dup2(memory, descriptor);
-  close(memory);
-  return capture;
-}
-
-static char *capture_end(struct capture capture) {
-  struct text heard = {0};
-  size_t length = (size_t)lseek(capture.descriptor, 0, SEEK_CUR);
-  if (pread(capture.descriptor, text_extend(&heard, length), length, 0) < 0)
-    text_truncate(&heard, 0);
-  dup2(capture.saved, capture.descriptor);
-  close(capture.saved);
-  return text_take(&heard);
-}
-
-// The parser ignores unknown options without a word, so ask for its help, which ends a process.
-static char *list_library_options(void) {
-  struct capture capture = capture_start(STDOUT_FILENO);
-  int done[2];
-  if (pipe(done) == 0) {
-    if (fork() == 0) {
-      for (int descriptor = STDERR_FILENO + 1; descriptor < 32; descriptor++)
-        if (descriptor != done[1])
-          close(descriptor);
-      target_set_option("-help-list-hidden");
-      _exit(1);
-    }
-    close(done[1]);
-    (void)!read(done[0], &(char){0}, 1);
-    close(done[0]);
-  }
-  return capture_end(capture);
-}
-
-static bool library_knows(const char *flag, char **help) {
-  for (size_t i = 0; i < COUNT_OF(common_options); i++)
-    if (flag_value(flag, common_options[i]))
-      return true;
-  if (!*help)
-    *help = list_library_options();
-  char *name = flag_name(flag);
-  bool known = flags_help_lists(*help, name);
-  free(name);
-  return known;
 }
 
 static const struct own_flag *find_own_flag(enum tool tool, const char *flag) {
@@ -120,16 +55,6 @@ static bool check_value(const struct own_flag *own, const char *flag, char **err
   return allowed || FAIL(error, "bad value in %s; the choices are %s", flag, own->values);
 }
 
-static bool parse_library_options(const struct list *options, char **error) {
-  struct capture capture = capture_start(STDERR_FILENO);
-  LLVMParseCommandLineOptions((int)options->count, (const char *const *)options->items, "");
-  char *complaint = capture_end(capture);
-  const char *reason = after_prefix(complaint, "llc: ");
-  bool ok = !reason || FAIL(error, "bad value %.*s", (int)strcspn(reason, "\n"), reason);
-  free(complaint);
-  return ok;
-}
-
 bool target_configure(struct target *target, const struct request *request, bool *unknown,
                       char **error) {
   // A child that stayed is given the same library options again, and they cannot be set twice.
@@ -142,18 +67,18 @@ bool target_configure(struct target *target, const struct request *request, bool
   list_add_all(&target->flags, &request->flags);
   const char *gpu = flags_get(&target->flags, "mcpu");
   target->gpu = gpu ? gpu : "";
+  target->default_gpu = xstrdup(target->gpu);
   target->features = flags_features(&target->flags);
   if (target->only_edits)
     return true;
 
   struct list options = {0};
   list_add(&options, "llc");
-  char *help = NULL;
   bool ok = true;
   for (size_t i = 0; ok && i < target->flags.count; i++) {
     const char *flag = target->flags.items[i];
     const struct own_flag *own = find_own_flag(target->tool, flag);
-    *unknown = !own && !has_options && !library_knows(flag, &help);
+    *unknown = !own && !has_options && !library_options_know(flag);
     if (*unknown)
       ok = FAIL(error, "%s", flag);
     else if (own)
@@ -161,8 +86,7 @@ bool target_configure(struct target *target, const struct request *request, bool
     else if (!has_options)
       flags_set(&options, flag);
   }
-  ok = ok && (options.count == 1 || parse_library_options(&options, error));
-  free(help);
+  ok = ok && (options.count == 1 || library_options_parse(&options, error));
   list_free(&options);
   return ok;
 }
@@ -171,22 +95,23 @@ bool target_flags_name_triple(const struct target *target) {
   return flags_get(&target->flags, "mtriple") || flags_get(&target->flags, "march");
 }
 
+static char *default_triple_for(const char *gpu) {
+  char *triple = compat_wants_gpu_in_triple() ? triple_with_gpu(default_triple, gpu) : NULL;
+  return triple ? triple : xstrdup(default_triple);
+}
+
 char *target_triple(const struct target *target, const char *module_triple) {
   const char *given = flags_get(&target->flags, "mtriple");
   const char *architecture = flags_get(&target->flags, "march");
   if (!given || !*given)
     given = module_triple;
   if (!*given && !architecture)
-    return xstrdup(target->tool == TOOL_NONE ? "" : default_triple);
+    return target->tool == TOOL_NONE ? xstrdup("") : default_triple_for(target->gpu);
   char *normal = *given ? LLVMNormalizeTargetTriple(given) : LLVMGetDefaultTargetTriple();
   char *triple =
       architecture ? xformat("%s%s", architecture, strchrnul(normal, '-')) : xstrdup(normal);
   LLVMDisposeMessage(normal);
   return triple;
-}
-
-bool triple_is_r600(const char *triple) {
-  return starts_with(triple, "r600");
 }
 
 static LLVMCodeGenOptLevel optimization_level(const struct target *target) {
@@ -211,20 +136,21 @@ bool target_select(struct target *target, const char *triple, char **error) {
     return true;
   LLVMTargetRef back_end;
   char *message;
-  if (!starts_with(triple, "amdgcn") && !starts_with(triple, "amdgpu") && !triple_is_r600(triple))
+  if (!triple_is_amdgpu(triple))
     return FAIL(error,
                 "the target is %s, not AMDGPU; give -mtriple=%s, or use --test for other targets",
                 triple, default_triple);
   if (LLVMGetTargetFromTriple(triple, &back_end, &message))
-    return FAIL(error, "unknown triple %s: %s", triple, message);
+    return FAIL(error, "unknown triple %s: %s", triple,
+                starts_with(triple, "amdgpu") ? "it needs LLVM 23 or later" : message);
 
   // Another program may know GPUs that this release does not.
   bool generic = target->only_edits;
-  struct capture capture = capture_start(STDERR_FILENO);
+  off_t mark = overhear_begin();
   target->machine = LLVMCreateTargetMachine(
       back_end, triple, generic ? "" : target->gpu, generic ? "" : target->features,
       optimization_level(target), LLVMRelocDefault, LLVMCodeModelDefault);
-  char *complaints = capture_end(capture);
+  char *complaints = overhear_end(mark);
   bool ok = check_complaints(target, complaints, error);
   free(complaints);
   LLVMSetTargetMachineAsmVerbosity(target->machine,
@@ -234,5 +160,6 @@ bool target_select(struct target *target, const char *triple, char **error) {
   target->layout = LLVMCopyStringRepOfTargetData(layout);
   LLVMDisposeTargetData(layout);
   target->machine_triple = xstrdup(triple);
+  target->default_gpu = *target->gpu ? xstrdup(target->gpu) : triple_gpu(triple);
   return ok;
 }

@@ -144,6 +144,18 @@ static void strip_intrinsic_attributes(LLVMModuleRef module) {
   }
 }
 
+// LLVM 23 prints `module asm` once, and then each string on an indented line, as if it were code.
+// One statement for each string reads back the same. Returns the last line that it took.
+static const char *append_module_assembly(struct text *text, const char *opening) {
+  const char *line = opening;
+  for (; *line_after(line) == ' '; line = line_after(line)) {
+    struct token string = token_at(line_after(line));
+    text_format(text, "%.*s %.*s\n", (int)strcspn(opening, "\n"), opening,
+                (int)token_length(string), string.begin);
+  }
+  return line;
+}
+
 char *unit_print(struct unit *unit) {
   strip_intrinsic_attributes(unit->module);
   if (unit->added_layout)
@@ -154,6 +166,10 @@ char *unit_print(struct unit *unit) {
     bool repeats_blank = *line == '\n' && (!text.length || text.data[text.length - 2] == '\n');
     if (*line == ';' || repeats_blank || starts_with(line, "@" UNPRINTED_PREFIX))
       continue;
+    if (starts_with(line, "module asm") && *line_after(line) == ' ') {
+      line = append_module_assembly(&text, line);
+      continue;
+    }
     struct token first = token_at(line);
     const char *end = first.kind == TOKEN_LABEL ? first.end : strchrnul(line, '\n');
     text_append(&text, line, (size_t)(end - line));

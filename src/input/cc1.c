@@ -5,6 +5,7 @@
 #include "input/pattern.h"
 #include "support/flags.h"
 #include "support/text.h"
+#include "support/triple.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -61,8 +62,8 @@ static const char *const kept[] = {
     "-fdelayed-template-parsing", "-fenable-matrix", "-fnative-half-*",
     "-fallow-half-arguments-and-returns", "-flax-vector-conversions=*", "-ftemplate-depth=*",
     "-fconstexpr-*=*", "-fbracket-depth=*", "-fclang-abi-compat=*", "-ffreestanding", "-fbuiltin*",
-    "-fcommon", "-fuse-cxa-atexit", "-pthread", "-nogpulib", "-no-opaque-pointers",
-    "-opaque-pointers",
+    "-fcommon", "-fuse-cxa-atexit", "-pthread", "-nogpulib", "--no-offloadlib",
+    "-no-opaque-pointers", "-opaque-pointers",
     // Floating point.
     "-ffp-*=*", "-ffast-math", "-ffinite-math-only", "-funsafe-math-optimizations", "-fmath-errno",
     "-frounding-math", "-fsigned-zeros", "-freciprocal-math", "-fapprox-func", "-fprotect-parens",
@@ -107,6 +108,7 @@ static const char *const idle[] = {"-emit-*",
                                    "-disable-free",
                                    "-clear-ast-before-backend",
                                    "-faddrsig",
+                                   "-fdwarf2-cfi-asm",
                                    "-finclude-default-header",
                                    "-fskip-odr-check-in-gmf",
                                    "-fcolor-diagnostics",
@@ -128,10 +130,9 @@ static bool is_command(const struct list *words) {
 }
 
 bool cc1_is_for_gpu(const struct list *words) {
-  static const char *const triples[] = {"amdgcn*", "amdgpu*", "r600*"};
   for (size_t i = 2; is_command(words) && i + 1 < words->count; i++)
     if (strcmp(words->items[i], "-triple") == 0)
-      return MATCHES_ANY(triples, words->items[i + 1]);
+      return triple_is_amdgpu(words->items[i + 1]);
   return false;
 }
 
@@ -251,13 +252,16 @@ void cc1_add_llc(const struct cc1 *cc1, struct list *words) {
   list_add_all(words, &cc1->llvm_flags);
 }
 
-void cc1_add_opt(const struct cc1 *cc1, struct list *words) {
+void cc1_add_opt(const struct cc1 *cc1, int release, struct list *words) {
+  enum { FIRST_WITHOUT_SIZE_PIPELINES = 23 }; // the functions' attributes alone ask for small code
+  const struct level *level = find_level(cc1);
   const char *lto = flags_get(&cc1->facts, "flto"), *pipeline = "default";
   if (lto)
     pipeline = strcmp(lto, "thin") == 0 ? "thinlto-pre-link" : "lto-pre-link";
   list_add(words, "opt");
   add_target(cc1, words);
-  list_adopt(words, xformat("-passes=%s<%s>", pipeline, find_level(cc1)->opt));
+  list_adopt(words, xformat("-passes=%s<%s>", pipeline,
+                            release < FIRST_WITHOUT_SIZE_PIPELINES ? level->opt : level->llc + 1));
   list_add_all(words, &cc1->llvm_flags);
 }
 

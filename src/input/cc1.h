@@ -18,6 +18,6 @@ void cc1_read(const struct list *words, struct cc1 *cc1, struct list *notes);
 bool cc1_is_for_gpu(const struct list *words);
 // Adds the words of the llc command that does what clang's back end did.
 void cc1_add_llc(const struct cc1 *cc1, struct list *words);
-// Adds the words of the opt command that does what clang's optimizer did.
-void cc1_add_opt(const struct cc1 *cc1, struct list *words);
+// Adds the words of the opt command that does what the optimizer of that release did.
+void cc1_add_opt(const struct cc1 *cc1, int release, struct list *words);
 void cc1_free(struct cc1 *cc1);

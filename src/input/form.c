@@ -39,7 +39,7 @@ static const struct {
 
 static const char *const ir_lines[] = {
     "define *@*",         "declare *@*",   "target triple*=*", "target datalayout*=*",
-    "source_filename*=*", "module asm *",  "attributes #*=*",  "@* = *",
+    "source_filename*=*", "module asm*",   "attributes #*=*",  "@* = *",
     "%* = type *",        "$* = comdat *", "!* = *!*"};
 static const char *const mir_lines[] = {"--- |*", "body: *|*", "# Machine code for function *"};
 static const char *const log_lines[] = {"Stack dump:*", "LLVM ERROR:*", "*Program arguments:*"};

@@ -93,7 +93,7 @@ static const char *find_device_part(const char *source, const char *gpu, size_t 
   for (const char *at = source; (at = strstr(at, opening)); at++) {
     size_t line = strcspn(at, "\n");
     bool is_ours = gpu && memmem(at, line, gpu, strlen(gpu));
-    if (is_ours || (!part && memmem(at, line, "amdgcn", strlen("amdgcn"))))
+    if (is_ours || (!part && memmem(at, line, "-amdg", strlen("-amdg"))))
       part = at + line;
   }
   const char *end = part ? strstr(part, "// __CLANG_OFFLOAD_BUNDLE____END__") : NULL;
@@ -259,24 +259,28 @@ static bool compile(struct job *job, struct input *input, char **error) {
   }
   struct ending ending;
   run_clang(job, flags, "module.bc", &ending);
-  if (succeeded(&ending)) {
+  bool fails_in_optimizer = !succeeded(&ending) && ending.kind != ENDING_NOT_RUN;
+  if (fails_in_optimizer) {
+    ending_free(&ending);
+    list_add(flags, "-disable-llvm-passes");
+    run_clang(job, flags, "module.bc", &ending);
+  }
+  char *path = xformat("%s/module.bc", job->folder);
+  bool ok = (succeeded(&ending) || explain_failure(job, &ending, error)) &&
+            unpack_file(path, NULL, &input->module, error);
+  if (ok && fails_in_optimizer) {
+    char *release = release_from_bitcode(&input->module);
+    cc1_add_opt(&job->cc1, release ? (int)strtol(release, NULL, 10) : 0, &words);
+    list_add(&input->notes, "clang fails in its optimizer, before the back end; the module is the "
+                            "unoptimized IR, and the command is opt");
+    free(release);
+  } else if (ok) {
     cc1_add_llc(&job->cc1, &words);
     if (flags_get(&job->cc1.facts, "emit-llvm-bc") || flags_get(&job->cc1.facts, "emit-llvm"))
       list_add(&input->notes, "this clang command stops before the back end, and does not fail "
                               "here; llc is tried on its output");
-  } else if (ending.kind != ENDING_NOT_RUN) {
-    ending_free(&ending);
-    list_add(flags, "-disable-llvm-passes");
-    run_clang(job, flags, "module.bc", &ending);
-    cc1_add_opt(&job->cc1, &words);
-    if (succeeded(&ending))
-      list_add(&input->notes,
-               "clang fails in its optimizer, before the back end; the module is the "
-               "unoptimized IR, and the command is opt");
   }
-  char *path = xformat("%s/module.bc", job->folder);
-  bool ok = (succeeded(&ending) || explain_failure(job, &ending, error)) &&
-            unpack_file(path, NULL, &input->module, error) && script_add_words(&words, input);
+  ok = ok && script_add_words(&words, input);
   free(path);
   ending_free(&ending);
   list_free(&words);

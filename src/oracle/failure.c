@@ -3,6 +3,7 @@
 #include "oracle/headline.h"
 #include "oracle/lines.h"
 #include "oracle/stack.h"
+#include "oracle/wording.h"
 #include "support/guards.h"
 #include "support/memory.h"
 
@@ -38,6 +39,7 @@ static const struct field {
   bool verbatim; // it is compared with the module; the others are shown, and so kept to ASCII
 } fields[] = {
     {offsetof(struct failure, signature), 512, false},
+    {offsetof(struct failure, former_signature), 512, false},
     {offsetof(struct failure, title), 160, false},
     {offsetof(struct failure, family), 512, false},
     {offsetof(struct failure, message), 4096, false},
@@ -87,18 +89,41 @@ static bool read_ending(const struct ending *ending, const struct stack *stack,
   return true;
 }
 
-static void add_place(struct failure *failure, const struct stack *stack, bool with_frames) {
-  struct text signature = {0};
-  text_add(&signature, failure->signature);
-  // The new pass manager prints a pass with its parameters, which differ between releases.
-  if (stack->pass)
-    text_format(&signature, " in %.*s", (int)strcspn(stack->pass, "<"), stack->pass);
-  failure->family = xstrdup(signature.data);
-  for (size_t i = 0; with_frames && i < stack->names.count; i++)
-    text_format(&signature, "%s%s", i ? ", from " : ": ", stack->names.items[i]);
-  failure->frames = with_frames ? stack->offsets : 0;
+// `pass` may be NULL. The new pass manager prints it with parameters, which differ between
+// releases.
+static char *with_place(const char *what, const char *pass, const struct list *frames) {
+  struct text place = {0};
+  text_add(&place, what);
+  if (pass)
+    text_format(&place, " in %.*s", (int)strcspn(pass, "<"), pass);
+  for (size_t i = 0; i < frames->count; i++)
+    text_format(&place, "%s%s", i ? ", from " : ": ", frames->items[i]);
+  return text_take(&place);
+}
+
+static void add_crash_place(struct failure *failure, const struct stack *stack,
+                            const struct location *location) {
+  char *what = failure->signature;
+  failure->family = with_place(what, stack->pass, &(struct list){0});
+  failure->signature = with_place(what, stack->pass, &location->names);
+  failure->former_signature = with_place(what, stack->printed_pass, &location->names);
+  failure->detail = location->offsets;
+  free(what);
+}
+
+// Only its callers tell the bugs behind a shared assertion apart; with their names it is not weak.
+static void add_assertion_place(struct failure *failure, const struct stack *stack) {
+  enum { CONDITION_BYTES = 260 }; // so that a long one leaves room for the place
+  const struct location *callers =
+      failure->guards & GUARD_OPERATIONS ? &stack->callers : &(struct location){0};
+  char *what = xformat("%.*s%s", CONDITION_BYTES, failure->signature, stack->pass ? "," : "");
   free(failure->signature);
-  failure->signature = text_take(&signature);
+  failure->family = with_place(what, stack->pass, &(struct list){0});
+  failure->signature = with_place(what, stack->pass, &callers->names);
+  failure->detail ^= callers->offsets;
+  if (callers->names.count)
+    failure->guards &= ~(unsigned)GUARD_OPERATIONS;
+  free(what);
 }
 
 // After an error diagnostic the compiler goes on, and may die of something else.
@@ -120,23 +145,37 @@ static void tidy_field(char **string, const struct field *field) {
   *string = tidy;
 }
 
+// Without regard to case, as releases differ in their capitals.
+static void make_id(char id[13], const char *signature) {
+  char *folded = xstrdup(signature);
+  for (char *next = folded; *next; next++)
+    *next = (char)(*next >= 'A' && *next <= 'Z' ? *next - 'A' + 'a' : *next);
+  uint64_t hash = hash_bytes(folded, strlen(folded));
+  snprintf(id, 13, "%012" PRIx64, (hash ^ hash >> 48) & 0xffffffffffffU);
+  free(folded);
+}
+
 static void complete(struct failure *failure) {
-  char **like_signature[] = {&failure->title, &failure->family, &failure->message};
+  char **like_signature[] = {&failure->title, &failure->family, &failure->message,
+                             &failure->former_signature};
   for (size_t i = 0; i < COUNT_OF(like_signature); i++)
     if (!*like_signature[i])
       *like_signature[i] = xstrdup(failure->signature);
+  wording_respell(&failure->signature);
+  wording_respell(&failure->family);
   for (size_t i = 0; i < COUNT_OF(fields); i++)
     tidy_field(field_of(failure, &fields[i]), &fields[i]);
   *failure->title = (char)toupper((unsigned char)*failure->title);
   failure->weak = failure->guards & GUARD_OPERATIONS;
+  make_id(failure->id, failure->signature);
+  make_id(failure->former_id, failure->former_signature);
+  if (strcmp(failure->id, failure->former_id) == 0)
+    *failure->former_id = *failure->former_signature = '\0';
+}
 
-  // Releases differ in their capitals.
-  char *folded = xstrdup(failure->signature);
-  for (char *next = folded; *next; next++)
-    *next = (char)(*next >= 'A' && *next <= 'Z' ? *next - 'A' + 'a' : *next);
-  uint64_t hash = hash_bytes(folded, strlen(folded));
-  snprintf(failure->id, sizeof failure->id, "%012" PRIx64, (hash ^ hash >> 48) & 0xffffffffffffU);
-  free(folded);
+// An engine prints no frames for its own abort; those of a hang or an overflow are chance.
+static bool frames_tell(const struct ending *ending, enum failure_kind kind) {
+  return kind == FAILURE_SEGFAULT || (kind == FAILURE_SIGNAL && signal_of(ending) != SIGABRT);
 }
 
 bool failure_read(const struct ending *ending, struct failure *failure) {
@@ -146,9 +185,16 @@ bool failure_read(const struct ending *ending, struct failure *failure) {
   const struct text *diagnostics = &ending->diagnostics;
   size_t rest = 0;
   enum headline headline = headline_read(diagnostics, failure, &rest);
+  // The signal that ends a hang may come in the midst of malloc, which the stack dump then calls.
+  if (headline == HEADLINE_HEAP_CHECK && ending->kind == ENDING_TIMED_OUT) {
+    failure_free(failure);
+    headline = HEADLINE_NONE;
+    rest = 0;
+  }
   struct stack stack = {0};
   if (diagnostics->length && !(headline == HEADLINE_ERROR && failed_again(ending, rest)))
-    stack = stack_read(diagnostics->data + rest, diagnostics->length - rest);
+    stack = stack_read(diagnostics->data + rest, diagnostics->length - rest,
+                       headline == HEADLINE_ASSERTION ? failure->message : "");
 
   bool failed = headline != HEADLINE_BAD_INPUT;
   if (headline == HEADLINE_NONE)
@@ -157,11 +203,11 @@ bool failure_read(const struct ending *ending, struct failure *failure) {
     failed = stack.pass || stack.in_pass_manager;
 
   if (failed) {
-    // An engine prints no frames for an abort; those of a hang or an overflow are chance.
-    if (headline == HEADLINE_NONE || headline == HEADLINE_CRASH)
-      add_place(failure, &stack,
-                failure->kind == FAILURE_SEGFAULT ||
-                    (failure->kind == FAILURE_SIGNAL && signal_of(ending) != SIGABRT));
+    if (headline == HEADLINE_ASSERTION)
+      add_assertion_place(failure, &stack);
+    if (headline == HEADLINE_NONE || headline == HEADLINE_CRASH || headline == HEADLINE_HEAP_CHECK)
+      add_crash_place(failure, &stack,
+                      frames_tell(ending, failure->kind) ? &stack.top : &(struct location){0});
     if (!failure->pass && stack.pass)
       failure->pass = xstrdup(stack.pass);
     if (!failure->function && stack.function)
@@ -175,7 +221,7 @@ bool failure_read(const struct ending *ending, struct failure *failure) {
 }
 
 bool failure_same(const struct failure *one, const struct failure *other) {
-  return strcmp(one->id, other->id) == 0 && one->frames == other->frames;
+  return strcmp(one->id, other->id) == 0 && one->detail == other->detail;
 }
 
 bool failure_alike(const struct failure *one, const struct failure *other) {
@@ -184,7 +230,8 @@ bool failure_alike(const struct failure *one, const struct failure *other) {
   if (one->kind != other->kind)
     return false;
   // A static build exports other names than a shared one.
-  if (one->kind == FAILURE_SEGFAULT || one->kind == FAILURE_SIGNAL)
+  if (one->kind == FAILURE_SEGFAULT || one->kind == FAILURE_SIGNAL ||
+      one->kind == FAILURE_ASSERTION)
     return strcmp(one->family, other->family) == 0;
   // Not every program can be made to say where it hangs.
   return one->kind == FAILURE_HANG && (!*one->pass || !*other->pass);

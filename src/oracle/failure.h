@@ -38,7 +38,12 @@ struct failure {
   char *function;  // the IR function, unquoted and without @
   char *operation; // the node, opcode or intrinsic that is named: "AtomicLoadAdd", "G_PHI"
   char *subject;   // the text of the node or instruction that is named, with its types
-  uint64_t frames; // a hash of the top unnamed frames' page offsets, or 0
+  // A hash of what tells failures apart within one binary only: the offsets of unnamed frames, an
+  // assertion's line, types that other releases do not print. Or 0.
+  uint64_t detail;
+  // Where amdgpu-reduce 1.0 gave this failure another signature and id: those. Else empty.
+  char *former_signature;
+  char former_id[13];
 };
 
 // Returns false, and leaves `failure` zeroed, if the run shows no compiler failure.

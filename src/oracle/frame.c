@@ -1,5 +1,6 @@
 #include "oracle/frame.h"
 
+#include "oracle/symbol.h"
 #include "oracle/wording.h"
 #include "support/memory.h"
 #include "support/text.h"
@@ -59,6 +60,12 @@ static void read_symbol(struct frame *frame, const char *symbol) {
     read_mangled(frame, symbol);
   else
     read_demangled(frame, symbol);
+  // A name without parameters is followed by an offset or a source file.
+  char *bare = xstrndup(symbol, strchr(symbol, '(') ? strlen(symbol) : strcspn(symbol, " "));
+  char *function = starts_with(symbol, "_Z") ? xstrdup(frame->name) : symbol_name(bare);
+  snprintf(frame->function, sizeof frame->function, "%s", frame->named ? function : "");
+  free(function);
+  free(bare);
 }
 
 static bool is_system(const char *line) {

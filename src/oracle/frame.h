@@ -12,6 +12,7 @@ struct frame {
   // "llvm::LiveRange::find", without template arguments and what follows them. Empty outside
   // namespace llvm.
   char name[160];
+  char function[160]; // the same for any namespace; see symbol_name()
 };
 
 // False if the line is no frame.

@@ -1,5 +1,6 @@
 #include "oracle/headline.h"
 
+#include "oracle/assertion.h"
 #include "oracle/lines.h"
 #include "oracle/message.h"
 #include "oracle/wording.h"
@@ -208,30 +209,18 @@ static enum headline read_bad_machine_code(struct scan *scan, const char *text) 
   return HEADLINE_FATAL;
 }
 
-// The condition is LLVM's source text, so its numbers and quotes stay.
 static enum headline read_assertion(struct scan *scan, const char *text) {
-  const char *end = strstr(text, "' failed.");
-  if (!end)
-    return HEADLINE_NONE;
-  scan->failure->kind = FAILURE_ASSERTION;
-  scan->failure->signature = xformat("assertion failed: %.*s", (int)(end - text), text);
-  return HEADLINE_FATAL;
+  (void)text;
+  return assertion_read(scan->lines.line.data, scan->failure) ? HEADLINE_ASSERTION : HEADLINE_NONE;
 }
 
-// The reason is on the line before. Without one, only the file tells two of these apart.
+// The reason is on the line before.
 static enum headline read_unreachable(struct scan *scan, const char *text) {
-  struct failure *failure = scan->failure;
-  failure->kind = FAILURE_ASSERTION;
   char *reason = lines_copy(&scan->lines, scan->previous);
-  char *general = wording_generalize(reason);
-  const char *file = strrchr(text, '/');
-  file = file ? file + 1 : text + (starts_with(text, " at ") ? strlen(" at ") : 0);
-  failure->signature = *general ? xformat("unreachable: %s", general)
-                                : xformat("unreachable in %.*s", (int)strcspn(file, ":!"), file);
-  add_to_message(failure, reason, "");
-  free(general);
+  assertion_read_unreachable(reason, text, scan->failure);
+  add_to_message(scan->failure, reason, "");
   free(reason);
-  return HEADLINE_FATAL;
+  return HEADLINE_ASSERTION;
 }
 
 static enum headline crash(struct scan *scan, enum failure_kind kind, char *signature) {
@@ -250,7 +239,8 @@ static enum headline read_exception(struct scan *scan, const char *text) {
 // Which of its checks the C library trips over depends on the layout of the heap.
 static enum headline read_heap_check(struct scan *scan, const char *text) {
   (void)text;
-  return crash(scan, FAILURE_SIGNAL, xstrdup("heap corruption"));
+  crash(scan, FAILURE_SIGNAL, xstrdup("heap corruption"));
+  return HEADLINE_HEAP_CHECK;
 }
 
 // "==12==ERROR: AddressSanitizer: heap-use-after-free on address 0x..."
@@ -307,8 +297,9 @@ static const struct {
     {"malloc_consolidate(): ", false, read_heap_check},
     {"double free or corruption", false, read_heap_check},
     {"corrupted ", false, read_heap_check},
-    {": Assertion `", true, read_assertion},
-    {": Assertion '", true, read_assertion},
+    {"Fatal glibc error: malloc", false, read_heap_check},
+    {": malloc.c:", true, read_heap_check},
+    {": Assertion ", true, read_assertion},
     {"Sanitizer: ", true, read_sanitizer},
     {": runtime error: ", true, read_undefined_behaviour},
     {": error: ", true, read_tool_error},

@@ -9,6 +9,8 @@ enum headline {
   HEADLINE_ERROR,         // the compiler went on, so a stack dump may belong to a later failure
   HEADLINE_FATAL,         // the compiler stopped here
   HEADLINE_BROKEN_MODULE, // fatal; the input's fault unless a pass was running
+  HEADLINE_ASSERTION,     // fatal; the signature still lacks the pass, and perhaps the callers
+  HEADLINE_HEAP_CHECK,    // as the next, unless it was our own signal that upset the C library
   HEADLINE_CRASH,         // fatal; the signature still lacks the place, which the stack gives
 };
 

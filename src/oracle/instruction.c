@@ -129,6 +129,7 @@ struct instruction instruction_read(const char *text) {
   } else if (node) {
     read_node(&instruction, node, &types);
   } else {
+    instruction.is_machine = true;
     read_machine(&instruction, bare, &types);
   }
   instruction.types = list_join(&types, ",");
@@ -139,6 +140,32 @@ struct instruction instruction_read(const char *text) {
   list_free(&types);
   free(bare);
   return instruction;
+}
+
+static void forget_kinds(char **types) {
+  static const char *const kinds[] = {"i", "f", "bf", "ppcf", "x86_fp"};
+  struct text sized = {0};
+  for (const char *at = *types; *at;) {
+    size_t length = strspn(at, WORD_CHARACTERS);
+    const char *bits = NULL;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+      const char *rest = after_prefix(at, kinds[i]);
+      bits = rest && isdigit((unsigned char)*rest) ? rest : bits;
+    }
+    if (bits)
+      text_format(&sized, "s%.*s", (int)(at + length - bits), bits);
+    else
+      text_append(&sized, at, length ? length : 1);
+    at += length ? length : 1;
+  }
+  free(*types);
+  *types = text_take(&sized);
+}
+
+void instruction_forget_type_kinds(struct instruction *instruction) {
+  if (instruction->is_machine)
+    forget_kinds(&instruction->types);
+  forget_kinds(&instruction->width);
 }
 
 char *instruction_name(const struct instruction *instruction) {

@@ -111,6 +111,10 @@ static const struct row rows[] = {
     {"invalid instruction", FAILURE_ERROR, TAIL_NAMES, 0, NULL}, // ", did you mean: ..."
     {"out of memory", FAILURE_OUT_OF_MEMORY, TAIL_NAMES, WEAK, "out of memory"},
 
+    {"invalid cpu '", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL}, // "... for subarch amdgpu9.0a"
+    {"unknown subarch ", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
+    {"should be specified via module flags", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
+    {"is no longer supported. Use O2", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
     {"pass is not registered", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
     {"in datalayout string", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
     {"input module", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
@@ -181,7 +185,12 @@ static void read_instruction(char *text, struct failure *failure) {
   // What RegBankLegalize puts in quotes are its own words.
   char *complaint =
       failure->kind == FAILURE_REGISTER_BANK ? xstrdup(text) : wording_generalize(text);
-  char *name = instruction_name(&instruction), *description = instruction_describe(&instruction);
+  char *name = instruction_name(&instruction), *printed = instruction_describe(&instruction);
+  instruction_forget_type_kinds(&instruction);
+  char *description = instruction_describe(&instruction);
+  failure->former_signature = xformat("%s: %s", complaint, printed);
+  // half and bfloat share an id, but one must not be reduced to the other.
+  failure->detail = strcmp(printed, description) ? hash_bytes(printed, strlen(printed)) : 0;
   char *space =
       instruction.memory ? xformat(" in addrspace %lu", instruction.address_space) : xstrdup("");
   failure->signature = xformat("%s: %s", complaint, description);
@@ -193,6 +202,7 @@ static void read_instruction(char *text, struct failure *failure) {
   free(complaint);
   free(name);
   free(description);
+  free(printed);
   free(space);
   instruction_free(&instruction);
 }
@@ -206,6 +216,8 @@ static void read_operation(char *text, char *tail, struct failure *failure) {
     quoted += strspn(quoted, " ");
     failure->subject = xstrndup(quoted, strlen(quoted) - 1);
   }
+  const char *type = after_prefix(tail + length, " with type "); // from LLVM 24 on
+  failure->detail = type ? hash_bytes(type, strlen(type)) : 0;
   tail[length] = '\0';
   failure->signature = wording_generalize(text);
   *tail = '\0';

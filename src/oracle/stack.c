@@ -1,5 +1,6 @@
 #include "oracle/stack.h"
 
+#include "oracle/assertion.h"
 #include "oracle/frame.h"
 #include "oracle/lines.h"
 #include "oracle/wording.h"
@@ -12,6 +13,8 @@
 enum {
   HANDLER_FRAMES = 8,    // at most this many belong to LLVM's signal handler
   TOP_FRAMES = 12,       // how far below the fault names are looked for
+  CALLER_FRAMES = 20,    // the same below an assertion, with the C library's frames for abort()
+  CALLER_OFFSETS = 3,    // an unoptimized build has a frame for each accessor on the way
   ENGINE_NAMES = 3,      // an engine looks up no more names than this
   SIGNATURE_NAMES = 2,   // callers further down change while a module shrinks
   OFFSET_FRAMES = 2,     // likewise
@@ -50,7 +53,13 @@ static void read_entry(struct stack *stack, const char *line) {
   char quote = *pass++;
   const char *end = strchrnul(pass, quote);
   free(stack->pass);
-  stack->pass = xstrndup(pass, (size_t)(end - pass));
+  free(stack->printed_pass);
+  stack->printed_pass = xstrndup(pass, (size_t)(end - pass));
+  // The new pass manager names no machine pass or loop pass, but all that run together. Which those
+  // are depends on the flags and the release.
+  const char *group = quote == '"' ? strchr(stack->printed_pass, '(') : NULL;
+  stack->pass = group && strchr(group, ',') ? xformat("%.*s(...)", (int)strcspn(pass, "<("), pass)
+                                            : xstrdup(stack->printed_pass);
 
   const char *unit = *end ? end + 1 : end;
   const char *name = after_prefix(unit, " on function ");
@@ -86,23 +95,55 @@ static size_t count_handler_frames(const struct frame *frames, size_t count, boo
   return known;
 }
 
-static void read_top(struct stack *stack, const struct frame *frames, size_t count) {
+static void add_offset(struct location *location, const struct frame *frame) {
+  uint64_t pair[] = {location->offsets, frame->address & PAGE_MASK};
+  location->offsets = hash_bytes(pair, sizeof pair);
+}
+
+static void read_top(struct location *top, const struct frame *frames, size_t count) {
   size_t named = 0, own = 0;
   for (size_t i = 0; i < count && i < TOP_FRAMES && !is_pass_manager(&frames[i]); i++) {
     const struct frame *frame = &frames[i];
-    if (*frame->name && named < ENGINE_NAMES && stack->names.count < SIGNATURE_NAMES)
-      list_add(&stack->names, frame->name);
+    if (*frame->name && named < ENGINE_NAMES && top->names.count < SIGNATURE_NAMES)
+      list_add(&top->names, frame->name);
     named += frame->named && !frame->symbolized;
-    if (!frame->system && own++ < OFFSET_FRAMES && !*frame->name) {
-      uint64_t pair[] = {stack->offsets, frame->address & PAGE_MASK};
-      stack->offsets = hash_bytes(pair, sizeof pair);
+    if (!frame->system && own++ < OFFSET_FRAMES && !*frame->name)
+      add_offset(top, frame);
+  }
+}
+
+static bool is_asserting(const struct frame *frame, const char *asserting) {
+  const char *last = strrchr(frame->function, ':');
+  char *opening = xformat("%s(", last ? last + 1 : frame->function);
+  bool is_named_there = *frame->function && strstr(asserting, opening);
+  free(opening);
+  return is_named_there;
+}
+
+// Names count only up to the first frame that has none: that may be the one at fault.
+static void read_callers(struct location *callers, const struct frame *frames, size_t count,
+                         const char *asserting) {
+  size_t unnamed = 0;
+  for (size_t i = 0; i < count && i < CALLER_FRAMES && !is_pass_manager(&frames[i]); i++) {
+    const struct frame *frame = &frames[i];
+    if (frame->system || assertion_is_helper(frame->function) ||
+        (!callers->names.count && is_asserting(frame, asserting)))
+      continue;
+    if (callers->names.count == SIGNATURE_NAMES || unnamed == CALLER_OFFSETS ||
+        (*frame->function ? unnamed : callers->names.count))
+      return;
+    if (*frame->function) {
+      list_add(&callers->names, frame->function);
+    } else {
+      add_offset(callers, frame);
+      unnamed++;
     }
   }
 }
 
-struct stack stack_read(const char *bytes, size_t length) {
+struct stack stack_read(const char *bytes, size_t length, const char *asserting) {
   struct stack stack = {0};
-  struct frame top[HANDLER_FRAMES + TOP_FRAMES], frame;
+  struct frame top[HANDLER_FRAMES + CALLER_FRAMES], frame;
   size_t count = 0;
   bool from_llc = false;
   struct lines lines = lines_open(bytes, length);
@@ -127,12 +168,15 @@ struct stack stack_read(const char *bytes, size_t length) {
   stack.overflowed = count >= OVERFLOW_FRAMES;
   count = count < COUNT_OF(top) ? count : COUNT_OF(top);
   size_t handler = count_handler_frames(top, count, from_llc);
-  read_top(&stack, top + handler, count - handler);
+  read_top(&stack.top, top + handler, count - handler);
+  read_callers(&stack.callers, top + handler, count - handler, asserting);
   return stack;
 }
 
 void stack_free(struct stack *stack) {
   free(stack->pass);
   free(stack->function);
-  list_free(&stack->names);
+  free(stack->printed_pass);
+  list_free(&stack->top.names);
+  list_free(&stack->callers.names);
 }

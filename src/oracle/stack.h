@@ -5,15 +5,22 @@
 
 #include <stdint.h>
 
-struct stack {
-  char *pass;           // the innermost, or NULL
-  char *function;       // or NULL
-  struct list names;    // the top exported frames, as far as an engine and llc agree on them
-  uint64_t offsets;     // a hash of the top unnamed frames' page offsets, or 0
-  bool overflowed;      // the backtrace is as long as a backtrace gets
-  bool in_pass_manager; // known from the frames, even where no pass is named
+// The frames that say where a failure happened.
+struct location {
+  struct list names; // as far as an engine and llc agree on them
+  uint64_t offsets;  // a hash of unnamed frames' page offsets, or 0
 };
 
-// Reads the first report in these bytes.
-struct stack stack_read(const char *bytes, size_t length);
+struct stack {
+  char *pass;              // the innermost, or NULL; of several in a group, "machine-function(...)"
+  char *printed_pass;      // the same, with the whole group
+  char *function;          // or NULL
+  struct location top;     // where a signal came
+  struct location callers; // who ran into an assertion of a cast or a container
+  bool overflowed;         // the backtrace is as long as a backtrace gets
+  bool in_pass_manager;    // known from the frames, even where no pass is named
+};
+
+// Reads the first report in these bytes. `asserting` is the line of a failed assertion, or "".
+struct stack stack_read(const char *bytes, size_t length, const char *asserting);
 void stack_free(struct stack *stack);

@@ -4,6 +4,7 @@
 #include "support/text.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 // "<unknown>:0:0: " or "my file.cl:12:3: "
@@ -23,7 +24,7 @@ static bool starts_with_type(const char *text) {
   for (size_t i = 0; i < COUNT_OF(types); i++)
     if (starts_with(text, types[i]))
       return true;
-  return text[0] == 'i' && isdigit((unsigned char)text[1]);
+  return (text[0] == 'i' || text[0] == 'b') && isdigit((unsigned char)text[1]);
 }
 
 // "in function NAME TYPE: ". The name is not quoted and may hold spaces.
@@ -108,4 +109,26 @@ char *wording_generalize(const char *message) {
   if (out.length > 1 && !isupper((unsigned char)out.data[1]) && out.data[1] != '_')
     out.data[0] = (char)tolower((unsigned char)out.data[0]);
   return text_take(&out);
+}
+
+void wording_respell(char **signature) {
+  static const struct {
+    const char *now, *before;
+  } spellings[] = {
+      // LLVM 23.
+      {"could not allocate ", "couldn't allocate "},
+      {"cannot handle indirect ", "don't know how to handle indirect "},
+      {"cannot handle tied ", "don't know how to handle tied "},
+      {"_ZERO_POISON", "_ZERO_UNDEF"},
+      {"_zero_poison", "_zero_undef"},
+  };
+  for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+    const char *found = strstr(*signature, spellings[i].now);
+    if (!found)
+      continue;
+    char *respelled = xformat("%.*s%s%s", (int)(found - *signature), *signature,
+                              spellings[i].before, found + strlen(spellings[i].now));
+    free(*signature);
+    *signature = respelled;
+  }
 }

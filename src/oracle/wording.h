@@ -11,3 +11,6 @@
 char *wording_strip_place(char *message, char **function);
 // The message without numbers, addresses, quoted text, names of values and final punctuation.
 char *wording_generalize(const char *message);
+// Puts the older spelling in the place of words that a later release has changed, so that an id
+// stays what it was.
+void wording_respell(char **signature);

@@ -7,8 +7,10 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -40,7 +42,8 @@ bool engines_load(const char *folder, struct engines *engines, char **error) {
                                  .prefix = xstrdup(fields.items[PREFIX]),
                                  .tool_folder = xstrdup(fields.items[TOOL_FOLDER]),
                                  .library = xstrdup(fields.items[LIBRARY]),
-                                 .path = xformat("%s/engine-%s", folder, fields.items[NAME])});
+                                 .path = xformat("%s/engine-%s", folder, fields.items[NAME]),
+                                 .complaints = -1});
     list_free(&fields);
   }
   if (engines->count)
@@ -74,6 +77,8 @@ void engines_free(struct engines *engines) {
     hang_up(&engines->items[i]);
   for (struct engine *engine = engines->items; engines->count--; engine++) {
     reap(engine);
+    if (engine->complaints >= 0)
+      close(engine->complaints);
     pthread_mutex_destroy(&engine->lock);
     free(engine->name);
     free(engine->version);
@@ -105,10 +110,47 @@ bool engine_is_stale(const struct engine *engine) {
          library.st_mtime > built.st_mtime;
 }
 
+// The build leaves the compiler's first error beside an engine that it could not make.
+char *engine_absence(const struct engine *engine) {
+  if (access(engine->path, F_OK) == 0)
+    return NULL;
+  char *path = xformat("%s.failed", engine->path), *error = NULL;
+  struct text reason = {0};
+  char *absence = file_read(path, 1 << 16, &reason, &error)
+                      ? xformat("the engine for LLVM %s could not be built: %.*s", engine->name,
+                                (int)strcspn(reason.data, "\n"), reason.data)
+                      : xformat("the engine for LLVM %s is missing: there is no %s", engine->name,
+                                engine->path);
+  text_free(&reason);
+  free(error);
+  free(path);
+  return absence;
+}
+
+char *engine_explain_silence(struct engine *engine) {
+  char *absence = engine_absence(engine), said[1024] = "";
+  if (absence)
+    return absence;
+  pthread_mutex_lock(&engine->lock);
+  int reason = engine->spawn_error;
+  (void)!pread(engine->complaints, said, sizeof said - 1, 0);
+  pthread_mutex_unlock(&engine->lock);
+  if (reason)
+    snprintf(said, sizeof said, "%s: %s", engine->path, strerror(reason));
+  return *said ? xformat("the engine for LLVM %s does not start: %.*s", engine->name,
+                         (int)strcspn(said, "\n"), said)
+               : xformat("the engine for LLVM %s died", engine->name);
+}
+
 // In its own process group, so that the terminal's Ctrl-C reaches only the driver.
 static void spawn(struct engine *engine, int control) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
+  // The dynamic loader tells of a missing library there.
+  if (engine->complaints >= 0)
+    close(engine->complaints);
+  engine->complaints = memfd_create("complaints", MFD_CLOEXEC);
+  posix_spawn_file_actions_adddup2(&actions, engine->complaints, STDERR_FILENO);
   posix_spawn_file_actions_adddup2(&actions, control, ENGINE_CONTROL_DESCRIPTOR);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
@@ -118,8 +160,9 @@ static void spawn(struct engine *engine, int control) {
   sigemptyset(&none);
   posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-  if (posix_spawn(&engine->process, engine->path, &actions, &attributes,
-                  (char *[]){engine->path, NULL}, environ) != 0)
+  engine->spawn_error = posix_spawn(&engine->process, engine->path, &actions, &attributes,
+                                    (char *[]){engine->path, NULL}, environ);
+  if (engine->spawn_error)
     engine->process = 0;
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);

@@ -17,6 +17,8 @@ struct engine {
 
   pthread_mutex_t lock;
   pid_t process;
+  int complaints; // its standard error, once it has been started
+  int spawn_error;
   struct server root, warm;
   ARRAY(struct job) parked; // children that stayed, oldest first
 };
@@ -36,6 +38,10 @@ bool engine_matches(const struct engine *engine, const char *wanted);
 // The release's own llc or opt, or NULL if that is not installed.
 char *engine_tool(const struct engine *engine, const char *name);
 bool engine_is_stale(const struct engine *engine);
+// Why its program is not there, or NULL if it is.
+char *engine_absence(const struct engine *engine);
+// Why a job had no answer: the engine is absent, does not start, or died.
+char *engine_explain_silence(struct engine *engine);
 
 // Starts loading LLVM, without waiting for it.
 void engine_wake(struct engine *engine);

@@ -35,8 +35,15 @@ enum load_result load_problem(const struct job *job, enum job_event event,
   text_truncate(&printed, end ? (size_t)(end - printed.data) : printed.length);
   if (dump || starts_with(printed.data, "0  "))
     text_truncate(&printed, dump ? (size_t)(dump - printed.data) : 0);
-  *message = xformat("LLVM cannot read it%s%s", printed.length ? ": " : ", and crashed trying",
-                     printed.data);
+  const char *refusal = after_prefix(printed.data, "LLVM ERROR: ");
+  if (refusal && strstr(refusal, " for subarch "))
+    *message = xformat("%.*s: that triple names another GPU; to change the GPU, give -mtriple too",
+                       (int)strcspn(refusal, "\n"), refusal);
+  else if (refusal)
+    *message = xformat("LLVM refuses it: %.*s", (int)strcspn(refusal, "\n"), refusal);
+  else
+    *message = xformat("LLVM cannot read it%s%s", printed.length ? ": " : ", and crashed trying",
+                       printed.data);
   text_free(&printed);
   return LOAD_REFUSED;
 }
@@ -88,6 +95,10 @@ static enum load_result reload(struct workspace *workspace, char **message) {
     free(*message);
     *message = NULL;
     result = try_load(workspace, message);
+  }
+  if (result == LOAD_BROKEN) {
+    free(*message);
+    *message = engine_explain_silence(workspace->engine);
   }
   return result;
 }

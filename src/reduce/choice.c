@@ -2,12 +2,11 @@
 
 #include "pool/program.h"
 #include "support/error.h"
-#include "support/flags.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { HELP_SECONDS = 20 };
+enum { VERSION_SECONDS = 20 };
 
 bool choice_check_llvm(const struct engines *engines, const char *name, char **error) {
   struct list names = {0};
@@ -36,32 +35,31 @@ void choice_wake_engine(const struct settings *settings) {
   }
 }
 
-static char *ask_program(const char *program, const char *option, const struct cancel *cancel) {
+static struct ending ask_version(char *const *arguments, const struct cancel *cancel) {
   struct ending ending;
-  program_run(&(struct program){.arguments = (char *[]){(char *)program, (char *)option, NULL},
+  program_run(&(struct program){.arguments = arguments,
                                 .wants_output = true,
-                                .timeout_seconds = HELP_SECONDS,
+                                .timeout_seconds = VERSION_SECONDS,
                                 .cancel = cancel ? &cancel->is_fired : NULL},
               &ending);
-  char *output = text_take(&ending.output);
-  ending_free(&ending);
-  return output;
+  return ending;
 }
 
 char *choice_version_of(const char *program) {
-  char *banner = ask_program(program, "--version", NULL);
-  const char *found = strstr(banner, "LLVM version ");
+  struct ending ending = ask_version((char *[]){(char *)program, "--version", NULL}, NULL);
+  const char *found = strstr(ending.output.data, "LLVM version ");
   const char *number = found ? found + strlen("LLVM version ") : "";
   char *version = *number ? xstrndup(number, strspn(number, "0123456789.git")) : xstrdup("unknown");
-  free(banner);
+  ending_free(&ending);
   return version;
 }
 
+// The parser complains of each flag as it meets it, and --version then ends the program.
 bool choice_program_knows(const char *program, const char *flag, const struct cancel *cancel) {
-  char *help = ask_program(program, "--help-list-hidden", cancel), *name = flag_name(flag);
-  bool knows = flags_help_lists(help, name);
-  free(name);
-  free(help);
+  struct ending ending =
+      ask_version((char *[]){(char *)program, (char *)flag, "--version", NULL}, cancel);
+  bool knows = !strstr(ending.diagnostics.data, "Unknown command line argument");
+  ending_free(&ending);
   return knows;
 }
 

@@ -6,6 +6,7 @@
 #include "reduce/verdict.h"
 #include "support/clock.h"
 #include "support/flags.h"
+#include "support/triple.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +23,7 @@ struct hunt {
   const struct cancel *cancel;
   struct finding *finding;
   struct list outcomes;     // a line or more for each attempt that ran
+  struct list breakages;    // why engines were passed over
   char *refusal, *breakage; // the first of each
   struct specimen other;    // the first failure that was not the one asked for
   bool ran, timed_out, lost_in_print, is_settled;
@@ -106,6 +108,8 @@ static void record_refusal(struct hunt *hunt, const char *message, bool is_break
   // The engine calls the input "line", not knowing its name.
   const char *position = after_prefix(message, "line:"), *plain = after_prefix(message, "error: ");
   char **first = is_breakage ? &hunt->breakage : &hunt->refusal;
+  if (is_breakage && !list_contains(&hunt->breakages, message))
+    list_add(&hunt->breakages, message);
   char *full = position ? xformat("%s:%s", hunt->path, position)
                         : xformat("%s: %s", hunt->path, plain ? plain : message);
   list_adopt(&hunt->outcomes, xformat("LLVM %s: %.*s", hunt->finding->judge.engine->name,
@@ -147,6 +151,11 @@ static void run_first_test(const struct hunt *hunt, bool reprints, struct test *
   struct finding *finding = hunt->finding;
   struct judge judge = finding->judge;
   judge_take_shortcuts(&judge, true);
+  struct long_compile watch;
+  if (hunt->settings->long_compile.show) {
+    long_compile_watch(&watch, &hunt->settings->long_compile);
+    judge.watch = &watch;
+  }
   struct trial reprint = {PASS_reprint, &(struct site_range){0, 1}, 1, VERDICT_UNKNOWN, NULL};
   for (int tries = 1;; tries++) {
     if (reprints)
@@ -160,6 +169,8 @@ static void run_first_test(const struct hunt *hunt, bool reprints, struct test *
       break;
     test_free(test);
   }
+  if (judge.watch)
+    long_compile_end(judge.watch);
   finding->first_test_seconds = test->compile_seconds;
   finding->first_test_memory_kb = test->peak_memory_kb;
 }
@@ -273,11 +284,12 @@ static void describe_success(struct hunt *hunt) {
   finding->version = xstrdup(own_version ? own_version : engine->version);
   const char *flag = flags_get(&finding->command.flags, "mcpu"),
              *own = finding->workspace.function_gpu;
-  finding->gpu = xstrdup(own && *own ? own : flag ? flag : "");
-  if (flag && strcmp(flag, finding->gpu) != 0)
+  finding->gpu = own && *own ? xstrdup(own) : flag ? xstrdup(flag) : triple_gpu(finding->triple);
+  if (flag && !gpu_same(flag, finding->gpu))
     list_adopt(
         &finding->notes,
         xformat("the function attribute \"target-cpu\"=\"%s\" overrides -mcpu=%s", own, flag));
+  list_add_all(&finding->notes, &hunt->breakages);
   if (engine_is_stale(engine))
     list_adopt(&finding->notes, xformat("the engine for LLVM %s is older than %s; build it again",
                                         engine->name, engine->library));
@@ -292,9 +304,15 @@ static enum finding_status describe_miss(struct hunt *hunt) {
     return FINDING_CANCELLED;
   }
   if (!hunt->ran) {
-    finding->message = xstrdup(hunt->refusal    ? hunt->refusal
-                               : hunt->breakage ? hunt->breakage
-                                                : "no engine");
+    struct list reasons = {0};
+    list_add(&reasons, hunt->refusal    ? hunt->refusal
+                       : hunt->breakage ? hunt->breakage
+                                        : "no engine");
+    // An engine that does not run may have been the one that could read the input.
+    if (hunt->refusal)
+      list_add_all(&reasons, &hunt->breakages);
+    finding->message = list_join(&reasons, "\n");
+    list_free(&reasons);
     return hunt->refusal ? FINDING_BAD_INPUT : FINDING_BROKEN;
   }
   char *outcomes = list_join(&hunt->outcomes, "\n");
@@ -331,6 +349,7 @@ enum finding_status finding_find(const struct settings *settings, const char *pa
   free(hunt.refusal);
   free(hunt.breakage);
   list_free(&hunt.outcomes);
+  list_free(&hunt.breakages);
   specimen_free(&hunt.other);
   return status;
 }

@@ -26,7 +26,7 @@ struct finding {
   struct module_facts input_facts;
   const char *origin; // of the command: "the command line", "the RUN line", ... or NULL for none
   char *version;      // of the LLVM that judges
-  char *gpu;          // from the flags or a function; "" if neither names one
+  char *gpu;          // from a function, -mcpu or the triple; "" if none names one
   struct list notes;
   // Unless it fails as asked: what happened, perhaps on several lines, and any failure that was
   // seen.

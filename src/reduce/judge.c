@@ -51,6 +51,7 @@ static struct request test_request(const struct judge *judge, struct request req
                                               : ACTION_COMPILE;
   request.is.stops_at_error = judge->stops_at_error;
   request.is.wants_output = judge->settings->output_regexes.count > 0;
+  request.is.reports_progress = judge->watch;
   request.is.timeout_seconds = judge->timeout_seconds;
   request.is.processor_limit_seconds = judge->processor_limit_seconds;
   request.is.memory_limit_mb = judge->memory_limit_mb;
@@ -152,8 +153,12 @@ static void await_module(const struct judge *judge, struct test *test,
 static bool await_ending(const struct judge *judge, struct test *test,
                          const struct cancel *cancel) {
   struct reply_header reply = {0};
-  enum job_event event = next_reply(test, deadline_after(judge, compile_grace_seconds), cancel,
-                                    &reply, &test->ending.output);
+  double deadline = deadline_after(judge, compile_grace_seconds);
+  enum job_event event;
+  while ((event = next_reply(test, deadline, cancel, &reply, &test->ending.output)) ==
+             JOB_REPLIED &&
+         reply.kind == REPLY_RUNNING)
+    long_compile_note_stack(judge->watch, &test->ending.output);
   test->ending.kind = event == JOB_REPLIED ? (enum ending_kind)reply.ending
                       : event == JOB_LATE  ? ENDING_TIMED_OUT
                                            : ENDING_NOT_RUN;

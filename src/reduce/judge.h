@@ -19,8 +19,9 @@ struct judge {
   const struct failure *wanted;  // the signature to hold, or NULL for any
   bool wanted_is_foreign;        // it came from another binary, whose stack frames differ
   bool symbolizes;
-  bool scripts_read_bitcode; // as under llvm-reduce, they get the format of the input
-  struct standby *standby;   // `program`, started early for one test; or NULL
+  bool scripts_read_bitcode;  // as under llvm-reduce, they get the format of the input
+  struct standby *standby;    // `program`, started early for one test; or NULL
+  struct long_compile *watch; // or NULL
   double timeout_seconds;
   uint64_t memory_limit_mb;
 

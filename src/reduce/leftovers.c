@@ -34,7 +34,7 @@ static void add_irregular_names(const struct judge *judge, const struct text *mo
 static bool is_users_word(const char *line, struct token token, struct token before) {
   if (token.kind == TOKEN_STRING)
     return !token_in(token, " \"\" \"x\" \"target-cpu\" ") && !starts_with(line, "target ") &&
-           !token_is(before, "\"target-cpu\"");
+           !starts_with(token.begin, "\"amdgpu.") && !token_is(before, "\"target-cpu\"");
   if (token.kind == TOKEN_METADATA) // a kind or a named list, not a number or a debug node
     return *token.begin == '!' && !isdigit((unsigned char)token.begin[1]) && *token.end != '(' &&
            !starts_with(token.begin, "!llvm.") && !token_is(token, "!dbg");

@@ -4,6 +4,7 @@
 #include "input/command.h"
 #include "oracle/oracle.h"
 #include "pool/engine.h"
+#include "reduce/long_compile.h"
 #include "support/memory.h"
 
 #include <regex.h>
@@ -24,6 +25,8 @@ struct settings {
   struct list output_patterns;
   ARRAY(regex_t) output_regexes;
   struct list scripts, script_arguments;
+
+  struct long_compile_observer long_compile; // of the first test; may be zeros
 
   size_t jobs;
   double timeout_seconds;    // for one test; 0 takes it from the first test's time

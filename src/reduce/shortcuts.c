@@ -11,7 +11,7 @@ static const char *last_pass_that_matters(const struct judge *judge) {
   } passes[] = {
       {"AMDGPU DAG->DAG", "amdgpu-isel"},
       {"DAG->DAG", "finalize-isel"},
-      {"IRTranslator", "irtranslator"},
+      {"IRTranslator", "legalizer"}, // the next pass, whose name is the same in every release
       {"Legalizer", "legalizer"},
       {"RegBankSelect", "instruction-select"},
       {"Register Bank", "instruction-select"},
@@ -32,7 +32,8 @@ static bool depends_on_heap(enum failure_kind kind) {
 }
 
 bool is_known_by_message(enum failure_kind kind) {
-  return !depends_on_heap(kind) && kind != FAILURE_STACK_OVERFLOW && kind != FAILURE_HANG;
+  return !depends_on_heap(kind) && kind != FAILURE_STACK_OVERFLOW && kind != FAILURE_HANG &&
+         kind != FAILURE_ASSERTION;
 }
 
 void judge_reuse_children(struct judge *judge, const struct failure *sought) {

@@ -2,9 +2,11 @@
 // link needs no upload.
 #include "report/dossier.h"
 
+#include "input/target_flags.h"
 #include "report/json.h"
 #include "report/prose.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,23 +38,37 @@ static char *spell_for_url(const char *json) {
 }
 
 // The site names a compiler after the first version of its release: llc1600, llc1701, llc1910.
-static json_t *release_id(const char *tool, long release) {
-  return json_sprintf("%s%ld%s", tool, release, release > 17 ? "10" : release == 17 ? "01" : "00");
+// From 18 on, a release starts at x.1, and only trunk is x.0.
+static json_t *compiler_id(const char *tool, const struct engine *engine) {
+  int release = engine->release;
+  if (release > 17 && starts_with(strchrnul(engine->version, '.'), ".0"))
+    return json_sprintf("%strunk", tool);
+  return json_sprintf("%s%d%s", tool, release, release > 17 ? "10" : release == 17 ? "01" : "00");
+}
+
+// Takes the id.
+static json_t *compiler_pane(json_t *id, const struct command *given, int release) {
+  struct command command;
+  command_copy(&command, given);
+  target_flags_set_gpu(&command.flags, "", release);
+  char *line = command_line(&command), *options = prose_without_paths(strchr(line, ' ') + 1);
+  json_t *pane = json_pack("{so so}", "id", id, "options", json_of_bytes(options));
+  free(options);
+  free(line);
+  command_free(&command);
+  return pane;
 }
 
 char *explorer_link(const struct dossier *dossier) {
   const struct recipe *recipe = &dossier->recipe;
+  const struct judge *judge = &recipe->probe.judge;
   const char *tool = command_tool(&recipe->command);
-  char *line = command_line(&recipe->command),
-       *options = prose_without_paths(line + strlen(tool) + 1);
   json_t *compilers = json_array();
-  if (!recipe->probe.judge.program)
-    json_array_append_new(
-        compilers, json_pack("{so so}", "id", release_id(tool, recipe->probe.judge.engine->release),
-                             "options", json_of_bytes(options)));
-  json_array_append_new(compilers,
-                        json_pack("{so so}", "id", json_sprintf("%s-assertions-trunk", tool),
-                                  "options", json_of_bytes(options)));
+  if (!judge->program)
+    json_array_append_new(compilers, compiler_pane(compiler_id(tool, judge->engine),
+                                                   &recipe->command, judge->engine->release));
+  json_array_append_new(compilers, compiler_pane(json_sprintf("%s-assertions-trunk", tool),
+                                                 &recipe->command, INT_MAX));
   json_t *state = json_pack("{s[{si ss so so}]}", "sessions", "id", 1, "language", "llvm", "source",
                             json_of_bytes(recipe->module), "compilers", compilers);
   char *json = memory_require(json_dumps(state, JSON_COMPACT | JSON_ENSURE_ASCII));
@@ -65,7 +81,5 @@ char *explorer_link(const struct dossier *dossier) {
   free(spelled);
   free(json);
   json_decref(state);
-  free(options);
-  free(line);
   return link.data;
 }

@@ -9,9 +9,10 @@
 enum { FIRST_WITH_WAVE32 = 10 };
 
 // The four R600 generations, the compute GPUs, and the most used GPU of a generation where that is
-// not its first. Any other generation is stood for by its first GPU.
-static const char *const favourites[] = {"r600",   "rv770",  "cypress", "cayman", "gfx803",
-                                         "gfx900", "gfx908", "gfx90a",  "gfx942", "gfx1030"};
+// not its first or has a compute GPU beside it. Any other generation is stood for by its first GPU.
+static const char *const favourites[] = {"r600",    "rv770",   "cypress", "cayman", "gfx803",
+                                         "gfx900",  "gfx908",  "gfx90a",  "gfx942", "gfx950",
+                                         "gfx1030", "gfx1200", "gfx1250"};
 
 int gpu_generation(const char *name) {
   const char *number = after_prefix(name, "gfx");
@@ -30,7 +31,8 @@ int gpu_default_wave(const char *name) {
 }
 
 bool gpu_has_two_waves(const char *name) {
-  return gpu_default_wave(name) == 32 && !starts_with(name, "gfx125");
+  return gpu_default_wave(name) == 32 && !starts_with(name, "gfx125") &&
+         !starts_with(name, "gfx12-5");
 }
 
 static size_t favourite_rank(const char *name) {

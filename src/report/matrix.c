@@ -1,13 +1,16 @@
 #include "report/matrix.h"
 
+#include "input/target_flags.h"
 #include "pool/pool.h"
 #include "report/gpus.h"
 #include "report/portable.h"
 #include "report/recipe.h"
 #include "support/flags.h"
+#include "support/triple.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 // What one column of one release may spend on tests that never end. The rest of it stays untried.
 static const double hang_allowance_seconds = 3;
@@ -41,23 +44,29 @@ static void add_releases(struct matrix *matrix, const struct probe *probe, const
   const struct engines *engines = probe->judge.settings->engines;
   for (size_t i = engines->count; i--;) {
     struct engine *engine = &engines->items[i];
+    if (access(engine->path, X_OK) != 0)
+      continue;
     size_t namesakes = 0;
     for (size_t other = 0; other < engines->count; other++)
       namesakes += engines->items[other].release == engine->release;
     char *name = namesakes > 1 ? xstrdup(engine->name) : xformat("%d", engine->release);
-    ARRAY_PUSH(matrix->releases, (struct matrix_release){probe_on(probe, engine), name, {0}});
+    ARRAY_PUSH(matrix->releases,
+               (struct matrix_release){probe_on(probe, engine), name, engine->release, {0}});
   }
   if (probe->judge.program)
-    ARRAY_PUSH(
-        matrix->releases,
-        (struct matrix_release){
-            *probe, version ? xformat("%s (own build)", version) : xstrdup("(own build)"), {0}});
+    ARRAY_PUSH(matrix->releases,
+               (struct matrix_release){*probe,
+                                       version ? xformat("%s (own build)", version)
+                                               : xstrdup("(own build)"),
+                                       version ? (int)strtol(version, NULL, 10) : 0,
+                                       {0}});
 }
 
 static void list_gpus(void *context, size_t index) {
   struct matrix *matrix = context;
   struct matrix_release *release = &matrix->releases.items[index];
-  const char *triple = flags_get(&matrix->command.flags, "mtriple");
+  const char *triple =
+      triple_is_r600(flags_get(&matrix->command.flags, "mtriple")) ? "r600--" : "amdgcn--";
   if (!release->probe.judge.program) {
     engine_list_gpus(release->probe.judge.engine, triple, &release->gpus);
     return;
@@ -78,16 +87,16 @@ static void list_gpus(void *context, size_t index) {
 }
 
 static void add_rows(struct matrix *matrix) {
-  const char *own = flags_get(&matrix->command.flags, "mcpu");
+  char *own = target_flags_gpu(&matrix->command.flags);
   struct list gpus = {0};
-  list_add(&gpus, own ? own : "");
+  list_add(&gpus, own);
   for (size_t i = 0; i < matrix->releases.count; i++)
     gpus_choose(&matrix->releases.items[i].gpus, &gpus);
   gpus_sort(&gpus);
   char *features = flags_features(&matrix->command.flags);
   for (size_t i = 0; i < gpus.count; i++) {
     const char *gpu = gpus.items[i];
-    bool is_own = strcmp(gpu, own ? own : "") == 0;
+    bool is_own = strcmp(gpu, own) == 0;
     bool has_two = gpu_has_two_waves(gpu), owns_second = strstr(features, "+wavefrontsize64");
     ARRAY_PUSH(matrix->rows, (struct matrix_row){xstrdup(gpu), gpu_default_wave(gpu),
                                                  is_own && !(has_two && owns_second)});
@@ -95,6 +104,7 @@ static void add_rows(struct matrix *matrix) {
       ARRAY_PUSH(matrix->rows, (struct matrix_row){xstrdup(gpu), 64, is_own && owns_second});
   }
   free(features);
+  free(own);
   list_free(&gpus);
 }
 
@@ -107,7 +117,7 @@ static void add_columns(struct matrix *matrix) {
   }
   const char *own_level = flags_get(flags, "O") ? flags_get(flags, "O") : "2";
   size_t own_selector = flags_enabled(flags, "global-isel");
-  bool has_global_isel = own_selector || !starts_with(flags_get(flags, "mtriple"), "r600");
+  bool has_global_isel = own_selector || !triple_is_r600(flags_get(flags, "mtriple"));
   for (size_t i = 0; i <= has_global_isel; i++)
     for (const char *level = "0123"; *level; level++)
       if (*level == '0' || *level == '2' || *level == *own_level)
@@ -134,10 +144,7 @@ struct command matrix_command(const struct matrix *matrix, const struct matrix_c
   struct command command = {.is_opt = matrix->command.is_opt};
   struct list *flags = &command.flags;
   list_add_all(flags, &matrix->command.flags);
-  char *gpu = xformat("-mcpu=%s", cell->row->gpu);
-  if (*cell->row->gpu)
-    flags_set(flags, gpu);
-  free(gpu);
+  target_flags_set_gpu(flags, cell->row->gpu, cell->release->number);
   set_wave(flags, cell->row);
   if (!cell->column->selector)
     return command;

@@ -6,6 +6,7 @@
 struct matrix_release {
   struct probe probe;
   char *name; // "19", or more where that is ambiguous
+  int number; // 19; 0 if the user's binary does not say
   struct list gpus;
 };
 

@@ -41,8 +41,8 @@ char *probe_tool(const struct probe *probe) {
 
 static bool blames_flag(const struct test *test) {
   static const char *const complaints[] = {
-      "Unknown command line", "unknown target feature", "unknown pass", "-passes: ", "bad value",
-      ": for the -"};
+      "Unknown command line", "unknown target feature", "unknown pass",    "-passes: ", "bad value",
+      ": for the -",          "is no longer supported", "via module flags"};
   for (size_t i = 0; test->problem && i < COUNT_OF(complaints); i++)
     if (strstr(test->problem, complaints[i]))
       return true;

@@ -1,5 +1,6 @@
 #include "report/recipe.h"
 
+#include "input/target_flags.h"
 #include "report/portable.h"
 #include "report/result.h"
 #include "support/flags.h"
@@ -61,9 +62,10 @@ static void calibrate(struct recipe *recipe, const struct finding *finding) {
   test_free(&test);
 }
 
-static void move_target_to_flags(struct recipe *recipe, const char *gpu) {
+static void move_target_to_flags(struct recipe *recipe, const char *gpu, int release) {
   struct portable portable = portable_make(recipe->module);
   struct command command = recipe_command(&recipe->command, "", gpu);
+  target_flags_set_gpu(&command.flags, gpu, release);
   recipe_get_features(&command.flags, &portable.features);
   recipe_set_features(&command.flags, &portable.features);
   if (try_command(recipe, command, portable.module)) {
@@ -115,7 +117,7 @@ struct recipe recipe_find(const struct finding *finding, const struct specimen *
       .command = recipe_command(&finding->command, finding->judge.triple, ""),
       .module = result_module(finding, result)};
   calibrate(&recipe, finding);
-  move_target_to_flags(&recipe, finding->gpu);
+  move_target_to_flags(&recipe, finding->gpu, (int)strtol(finding->version, NULL, 10));
   // One flag may matter only beside another, so go on until none can go.
   while (drop_flags(&recipe) || drop_features(&recipe))
     continue;

@@ -1,9 +1,12 @@
 #include "report/result.h"
 
+#include "input/target_flags.h"
 #include "input/words.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/flags.h"
 #include "support/tokens.h"
+#include "support/triple.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -11,6 +14,20 @@
 
 // A larger module could hold up the end of an interrupted run.
 enum { MAX_RECHECKED = 500 };
+
+static bool can_recheck(const struct finding *finding, const struct specimen *specimen) {
+  return specimen->has_failure && specimen->failure.kind != FAILURE_HANG && specimen->is_printed &&
+         !finding->judge.settings->scripts.count && specimen->facts.instructions <= MAX_RECHECKED;
+}
+
+static enum verdict recheck(struct judge judge, const struct specimen *specimen,
+                            const struct text *module) {
+  judge.wanted = &specimen->failure;
+  struct test test;
+  judge_module(&judge, module, &test, NULL);
+  test_free(&test);
+  return test.verdict;
+}
 
 static bool ends_directive(const char *at) {
   return (*at == ':' && isupper((unsigned char)at[-1])) ||
@@ -80,11 +97,29 @@ static void append_script_line(struct text *text, const struct settings *setting
   list_free(&words);
 }
 
+// The user's command; but with the GPU in the triple for a release that warns without it, if the
+// result is seen to fail that way too.
+static struct command run_command(const struct finding *finding, const struct specimen *specimen) {
+  struct command given = judge_full_command(&finding->judge), styled;
+  const char *triple = flags_get(&given.flags, "mtriple");
+  int release = (int)strtol(finding->version, NULL, 10);
+  if (release < FIRST_RELEASE_WANTING_GPU_TRIPLES || !triple || triple_has_version(triple) ||
+      !can_recheck(finding, specimen))
+    return given;
+  command_copy(&styled, &given);
+  target_flags_set_gpu(&styled.flags, finding->gpu, release);
+  struct judge judge = finding->judge;
+  judge.command = &styled;
+  bool holds = recheck(judge, specimen, &specimen->text) == VERDICT_KEEPS;
+  command_free(holds ? &given : &styled);
+  return holds ? styled : given;
+}
+
 char *result_text(const struct finding *finding, const struct specimen *specimen) {
   const struct settings *settings = finding->judge.settings;
   struct text text = {0};
   if (settings_compile(settings)) {
-    struct command command = judge_full_command(&finding->judge);
+    struct command command = run_command(finding, specimen);
     char *line = command_line(&command);
     text_format(&text, "; RUN: %s < %%s\n", line);
     free(line);
@@ -109,15 +144,10 @@ static bool make_bitcode(const struct finding *finding, const struct specimen *s
                          const char *path, struct text *bitcode, char **error) {
   if (!judge_convert(&finding->judge, &specimen->text, true, bitcode))
     return FAIL(error, "cannot write %s: the engine could not make bitcode", path);
-  if (!specimen->has_failure || specimen->failure.kind == FAILURE_HANG || !specimen->is_printed ||
-      finding->judge.settings->scripts.count || specimen->facts.instructions > MAX_RECHECKED)
+  if (!can_recheck(finding, specimen))
     return true;
-  struct judge judge = finding->judge;
-  judge.wanted = &specimen->failure;
-  struct test test;
-  judge_module(&judge, bitcode, &test, NULL);
-  bool is_lost = test.verdict != VERDICT_KEEPS && test.verdict != VERDICT_NOT_RUN;
-  test_free(&test);
+  enum verdict verdict = recheck(finding->judge, specimen, bitcode);
+  bool is_lost = verdict != VERDICT_KEEPS && verdict != VERDICT_NOT_RUN;
   return !is_lost || FAIL(error,
                           "cannot write %s: the module fails only as text; choose a name "
                           "that ends in .ll",

@@ -57,6 +57,12 @@ void flags_set(struct list *flags, const char *flag) {
   free(name);
 }
 
+void flags_set_value(struct list *flags, const char *name, const char *value) {
+  char *flag = xformat("-%s=%s", name, value);
+  flags_set(flags, flag);
+  free(flag);
+}
+
 char *flags_features(const struct list *flags) {
   struct list features = {0};
   for (size_t i = 0; i < flags->count; i++) {
@@ -67,16 +73,4 @@ char *flags_features(const struct list *flags) {
   char *joined = list_join(&features, ",");
   list_free(&features);
   return joined;
-}
-
-bool flags_help_lists(const char *help, const char *name) {
-  for (const char *line = help; line; line = strchr(line + 1, '\n')) {
-    const char *option = line + strspn(line, "\n ");
-    const char *rest = *option == '-' ? after_prefix(option + strspn(option, "-"), name) : NULL;
-    if (rest && *name && strchr(" =[<\n", *rest))
-      return true;
-    if (!*line)
-      break;
-  }
-  return false;
 }

@@ -15,9 +15,7 @@ const char *flags_get(const struct list *flags, const char *name);
 bool flags_enabled(const struct list *flags, const char *name);
 // Replaces the flags of the same name, or appends.
 void flags_set(struct list *flags, const char *flag);
+void flags_set_value(struct list *flags, const char *name, const char *value);
 void flags_remove(struct list *flags, const char *name);
 // All -mattr values, joined with commas.
 char *flags_features(const struct list *flags);
-
-// Whether the output of an LLVM tool's -help-list-hidden has an option of this name.
-bool flags_help_lists(const char *help, const char *name);

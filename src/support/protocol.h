@@ -82,6 +82,7 @@ struct request_header {
   bool may_grow;
   bool stops_at_error;
   bool wants_output;
+  bool reports_progress; // with REPLY_RUNNING
   double timeout_seconds, processor_limit_seconds;
   uint64_t memory_limit_mb, stack_limit_kb;
 };
@@ -107,6 +108,7 @@ enum reply_kind {
   REPLY_INVALID,     // the edit gave invalid IR; `text` says why
   REPLY_NOT_SMALLER, // nothing was compiled
   REPLY_EDITED,      // `facts` and `text` are the candidate's; the compile comes next
+  REPLY_RUNNING,     // a long compile goes on; `text` is its stack dump
   REPLY_ENDED,       // `ending`, `code`, `left_broken_ir`; `text` is the output
 };
 

@@ -1,6 +1,7 @@
 #include "support/tokens.h"
 
 #include "support/memory.h"
+#include "support/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -33,13 +34,15 @@ struct token token_at(const char *at) {
     return (struct token){TOKEN_NAME, at, past_name(at + 1)};
   if ((*at == '!' || *at == '#') && is_name_character(at[1]))
     return (struct token){TOKEN_METADATA, at, past_name(at + 1)};
+  if (*at == '+' && isalpha((unsigned char)at[1])) // +inf, +qnan
+    return (struct token){TOKEN_NUMBER, at, past_name(at + 1)};
   if (*at != '"' && !is_name_character(*at))
     return (struct token){TOKEN_SIGN, at, at + 1};
   struct token token = {*at == '"' ? TOKEN_STRING : TOKEN_WORD, at, past_name(at)};
   if (*token.end == ':') {
     token.kind = TOKEN_LABEL;
     token.end++;
-  } else if (isdigit((unsigned char)*at) || *at == '-') {
+  } else if (isdigit((unsigned char)*at) || *at == '-' || starts_with(at, "f0x")) {
     token.kind = TOKEN_NUMBER;
     if (*token.end == '+') // an exponent
       token.end = past_name(token.end + 1);
@@ -64,6 +67,14 @@ bool token_in(struct token token, const char *words) {
     if (word[-1] == ' ' && strncmp(word, token.begin, length) == 0 && word[length] == ' ')
       return true;
   return false;
+}
+
+bool token_is_scalar_type(struct token token) {
+  if (token.kind != TOKEN_WORD)
+    return false;
+  size_t digits = strspn(token.begin + 1, "0123456789");
+  return (strchr("ib", *token.begin) && digits && token.begin + 1 + digits == token.end) ||
+         token_in(token, " half bfloat float double fp128 x86_fp80 ppc_fp128 ");
 }
 
 struct token token_closing(struct token open) {

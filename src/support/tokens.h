@@ -9,7 +9,7 @@ enum token_kind {
   TOKEN_NEWLINE,
   TOKEN_WORD,     // a keyword or a type
   TOKEN_LABEL,    // a word, number or string with a colon after it
-  TOKEN_NUMBER,   //
+  TOKEN_NUMBER,   // 12, -1.5e+00, f0x3EAAAAAB, +inf
   TOKEN_STRING,   // with its quotes
   TOKEN_NAME,     // %x, @x, $x
   TOKEN_METADATA, // !x, !12, #12, #dbg_value
@@ -27,6 +27,8 @@ struct token token_after(struct token token);
 bool token_is(struct token token, const char *spelling);
 // Whether the token is one of these words, each with a space on both sides: " add sub ".
 bool token_in(struct token token, const char *words);
+// An integer, byte or floating-point type: i32, b8, double.
+bool token_is_scalar_type(struct token token);
 // The token that closes the bracket `open`.
 struct token token_closing(struct token open);
 char *token_copy(struct token token);

@@ -210,7 +210,9 @@ struct attempt attempt_make(struct batch *batch, const struct entry *entry,
   struct work work = {.batch = batch,
                       .entry = entry,
                       .reported = reported,
-                      .key = key_of_reduction(entry->key, batch->plan->settings)};
+                      .key =
+                          key_of_reduction(entry->key, batch->plan->settings,
+                                           *entry->symptom->former_id ? entry->symptom->id : NULL)};
   char *name = xformat("%" PRIx64, work.key);
   struct attempt recalled = attempt_of(json_object_get(batch->reductions, name));
   free(name);

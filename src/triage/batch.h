@@ -27,6 +27,7 @@ struct plan {
 struct symptom {
   json_t *json;
   const char *id, *kind, *signature, *title, *family, *llvm;
+  const char *former_id; // see struct failure; "" if there is none
   bool is_weak;
 };
 
@@ -37,6 +38,7 @@ struct bug {
   char *id; // the symptom's, unless that is weak and a reduction has told more
   enum bug_status status;
   bool is_new;
+  bool was_known_by_former_id;         // it is new, but perhaps only because its id was corrected
   ARRAY(const struct entry *) entries; // by path
   const struct entry *source;          // the one in the report; without one, the most promising
   uint64_t instructions;               // in the report

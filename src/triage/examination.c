@@ -23,17 +23,18 @@ static void add_failure(json_t *record, struct subject *subject) {
   const struct failure *failure = &finding->specimen.failure;
   // Not the compiler's message: its addresses differ from run to run.
   json_object_set_new(record, "failure",
-                      json_pack("{ss ss sb ss ss ss so}", "id", failure->id, "kind",
-                                failure_kind_name(failure->kind), "weak", failure->weak,
-                                "signature", failure->signature, "title", failure->title, "family",
-                                failure->family, "llvm", json_of_bytes(finding->version)));
+                      json_pack("{ss ss ss sb ss ss ss so}", "id", failure->id, "former_id",
+                                failure->former_id, "kind", failure_kind_name(failure->kind),
+                                "weak", failure->weak, "signature", failure->signature, "title",
+                                failure->title, "family", failure->family, "llvm",
+                                json_of_bytes(finding->version)));
   json_object_set_new(record, "instructions",
                       json_integer((json_int_t)finding->input_facts.instructions));
   if (!failure->weak)
     return;
   struct list operations = subject_operations(subject);
   json_object_set_new(record, "operations", json_of_list(&operations));
-  json_object_set_new(record, "frames", json_sprintf("%" PRIx64, failure->frames));
+  json_object_set_new(record, "frames", json_sprintf("%" PRIx64, failure->detail));
   list_free(&operations);
 }
 
@@ -63,15 +64,25 @@ static json_t *record_of(struct subject *subject) {
   return record;
 }
 
-// NULL if the record is not whole.
+// For a record of amdgpu-reduce 1.0, which has no former id. docs/oracles.md lists these kinds.
+static bool may_have_corrected_id(const struct symptom *symptom) {
+  enum { FIRST_WITH_NEW_SPELLINGS = 23 };
+  return strcmp(symptom->kind, failure_kind_name(FAILURE_ASSERTION)) == 0 ||
+         (symptom->is_weak && strchr(symptom->signature, '(')) ||
+         starts_with(symptom->signature, "heap corruption") ||
+         strtol(symptom->llvm, NULL, 10) >= FIRST_WITH_NEW_SPELLINGS;
+}
+
+// NULL if the record is not whole, or its id is out of date; the input is then examined again.
 static const struct symptom *share_symptom(struct batch *batch, json_t *json) {
   struct symptom read = {.json = json};
   int is_weak;
-  if (json_unpack(json, "{ss ss sb ss ss ss ss}", "id", &read.id, "kind", &read.kind, "weak",
-                  &is_weak, "signature", &read.signature, "title", &read.title, "family",
-                  &read.family, "llvm", &read.llvm) != 0 ||
-      !id_is_valid(read.id))
+  if (json_unpack(json, "{ss s?s ss sb ss ss ss ss}", "id", &read.id, "former_id", &read.former_id,
+                  "kind", &read.kind, "weak", &is_weak, "signature", &read.signature, "title",
+                  &read.title, "family", &read.family, "llvm", &read.llvm) != 0 ||
+      !id_is_valid(read.id) || (!read.former_id && may_have_corrected_id(&read)))
     return NULL;
+  read.former_id = read.former_id ? read.former_id : "";
   read.is_weak = is_weak;
   char *dump = memory_require(json_dumps(json, JSON_COMPACT));
   uintptr_t hash = hash_bytes(dump, strlen(dump)) | 1;

@@ -46,6 +46,9 @@ static struct bug *file_under(const struct batch *batch, struct group *group, st
                              .status = known ? BUG_KNOWN : BUG_PENDING,
                              .is_new = !known,
                              .source = entry};
+  const char *former_id = entry->symptom->former_id;
+  entry->bug->was_known_by_former_id =
+      !known && *former_id && known_has_signature(&batch->known, former_id);
   if (known)
     list_add_all(&entry->bug->operations, &known->operations);
   ARRAY_PUSH(group->bugs, entry->bug);

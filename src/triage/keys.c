@@ -88,10 +88,12 @@ uint64_t key_of_examination(uint64_t judging, const char *path, const struct can
   return ok ? key : 0;
 }
 
-uint64_t key_of_reduction(uint64_t examination, const struct settings *settings) {
+uint64_t key_of_reduction(uint64_t examination, const struct settings *settings,
+                          const char *corrected_id) {
   struct text recipe = {0};
   text_format(&recipe, "reduce %" PRIx64 "\nlimit %g\nanonymize %d\n", examination,
               settings->time_limit_seconds, settings->anonymizes);
+  add_word(&recipe, "id", corrected_id);
   // The passes left out, by name: a release that adds a pass keeps the keys of the usual run.
   for (size_t pass = 0; pass < PASS_COUNT; pass++)
     if (PUBLIC_PASSES & ~settings->passes & PASS_BIT(pass))

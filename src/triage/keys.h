@@ -9,4 +9,6 @@ uint64_t key_of_judging(const struct settings *settings, const char *clang);
 // Of finding how a file fails. 0, with a message, if the file cannot be read.
 uint64_t key_of_examination(uint64_t judging, const char *path, const struct cancel *cancel,
                             char **error);
-uint64_t key_of_reduction(uint64_t examination, const struct settings *settings);
+// `corrected_id` is NULL unless an earlier release would have filed the result under another id.
+uint64_t key_of_reduction(uint64_t examination, const struct settings *settings,
+                          const char *corrected_id);

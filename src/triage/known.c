@@ -63,6 +63,13 @@ const struct known_failure *known_find(const struct known *known, const char *id
   return NULL;
 }
 
+bool known_has_signature(const struct known *known, const char *id) {
+  for (size_t i = 0; i < known->count; i++)
+    if (known->items[i].signature_id && strcmp(known->items[i].signature_id, id) == 0)
+      return true;
+  return known_find(known, id);
+}
+
 void known_free(struct known *known) {
   for (size_t i = 0; i < known->count; i++) {
     free(known->items[i].id);

@@ -19,6 +19,8 @@ struct known {
 bool known_load(const char *path, struct known *known, char **error);
 // NULL if it is not listed.
 const struct known_failure *known_find(const struct known *known, const char *id);
+// Whether some failure has this id, or a weak signature of this id.
+bool known_has_signature(const struct known *known, const char *id);
 void known_free(struct known *known);
 
 // Ids name folders, so one that was read from a file is checked.

@@ -20,14 +20,6 @@ static void add_once(struct list *list, char *string) {
     list_adopt(list, string);
 }
 
-static bool is_scalar_type(struct token token) {
-  if (token.kind != TOKEN_WORD)
-    return false;
-  return (*token.begin == 'i' && token_length(token) > 1 &&
-          token.begin + 1 + strspn(token.begin + 1, "0123456789") == token.end) ||
-         token_in(token, " half bfloat float double fp128 x86_fp80 ppc_fp128 ");
-}
-
 static void add_types(struct list *words, struct token token) {
   for (; !token_ends_line(token); token = token_after(token)) {
     struct token first = token, next = token_after(token);
@@ -35,7 +27,7 @@ static void add_types(struct list *words, struct token token) {
     // Attributes and constant expressions come and go in a reduction, with their types.
     if (is_vector || (token.kind == TOKEN_WORD && token_is(next, "(")))
       token = token_closing(is_vector ? token : next);
-    if (is_vector || token_is(first, "addrspace") || is_scalar_type(first))
+    if (is_vector || token_is(first, "addrspace") || token_is_scalar_type(first))
       add_once(words, xstrndup(first.begin, (size_t)(token.end - first.begin)));
   }
 }
@@ -48,7 +40,7 @@ static char *operation_of(const char *line) {
   if (token_in(opcode, " tail musttail notail "))
     opcode = token_after(opcode);
   if (*line != ' ' || opcode.kind != TOKEN_WORD || token_in(opcode, unremarkable) ||
-      is_scalar_type(opcode))
+      token_is_scalar_type(opcode))
     return NULL;
   struct token name = opcode;
   if (token_is(opcode, "call")) {

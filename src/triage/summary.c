@@ -41,6 +41,9 @@ char *bug_title(const struct bug *bug) {
   text_add(&title, bug->source->symptom->title);
   for (size_t i = 0; i < operations->count && i <= MAX_SHOWN; i++)
     text_format(&title, "%s%s", i ? ", " : ", with ", i < MAX_SHOWN ? operations->items[i] : "...");
+  if (bug->is_new && bug->was_known_by_former_id)
+    text_format(&title, " (new only by its corrected id: it was known as %s)",
+                bug->source->symptom->former_id);
   return text_take(&title);
 }
 
@@ -57,14 +60,15 @@ static json_t *json_of_bug(const struct batch *batch, const struct bug *bug) {
   for (size_t i = 0; i < bug->entries.count; i++)
     json_array_append_new(inputs, json_of_bytes(bug->entries.items[i]->path));
   bool has_report = bug_status_has_result(bug->status);
-  return json_pack("{ss ss ss sb ss ss sb ss so ss so ss ss* so* ss* so so}", "id", bug->id, "kind",
-                   symptom->kind, "signature", symptom->signature, "new", bug->is_new, "status",
-                   bug_status_name(bug->status), "title", symptom->title, "weak", symptom->is_weak,
-                   "signature_id", symptom->id, "operations", json_of_list(&bug->operations),
-                   "family", symptom->family, "related", related, "llvm", symptom->llvm, "report",
-                   has_report ? bug->id : NULL, "instructions",
-                   has_report ? json_integer((json_int_t)bug->instructions) : NULL, "message",
-                   bug->message, "example", json_of_bytes(bug->source->path), "inputs", inputs);
+  return json_pack(
+      "{ss ss* ss ss sb ss ss sb ss so ss so ss ss* so* ss* so so}", "id", bug->id, "known_as",
+      bug->is_new && bug->was_known_by_former_id ? symptom->former_id : NULL, "kind", symptom->kind,
+      "signature", symptom->signature, "new", bug->is_new, "status", bug_status_name(bug->status),
+      "title", symptom->title, "weak", symptom->is_weak, "signature_id", symptom->id, "operations",
+      json_of_list(&bug->operations), "family", symptom->family, "related", related, "llvm",
+      symptom->llvm, "report", has_report ? bug->id : NULL, "instructions",
+      has_report ? json_integer((json_int_t)bug->instructions) : NULL, "message", bug->message,
+      "example", json_of_bytes(bug->source->path), "inputs", inputs);
 }
 
 static json_t *json_of_entry(const struct entry *entry) {

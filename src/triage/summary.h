@@ -19,6 +19,7 @@ void summary_annotations(const struct batch *batch, struct text *text);
 // "12 inputs: 10 fails, 2 no-failure. 3 distinct failures, 1 new."
 char *summary_totals(const struct batch *batch);
 size_t summary_count_new(const struct batch *batch);
-// The title, with the operations that set it apart from others of a weak signature.
+// The title, with the operations that set it apart from others of a weak signature, and
+// a remark if only its id is new.
 char *bug_title(const struct bug *bug);
 bool bugs_are_related(const struct bug *one, const struct bug *other);

@@ -3,6 +3,7 @@
 #include "support/printable.h"
 #include "support/protocol.h"
 #include "support/tokens.h"
+#include "support/triple.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -36,16 +37,41 @@ static void a_flag_replaces_its_namesake_in_place(void **state) {
   list_free(&flags);
 }
 
-static void finds_whole_option_names_in_help(void **state) {
+static void triples_and_gpus_name_each_other(void **state) {
   (void)state;
-  const char *help =
-      "OPTIONS:\n  --long-name=<uint> - about -other\n  -x - y\n    =value - z\n  --last";
-  assert_true(flags_help_lists(help, "long-name"));
-  assert_true(flags_help_lists(help, "x"));
-  assert_true(flags_help_lists(help, "last"));
-  assert_false(flags_help_lists(help, "long"));
-  assert_false(flags_help_lists(help, "other"));
-  assert_false(flags_help_lists(help, ""));
+  static const char *const pairs[][2] = {
+      {"gfx900", "amdgpu9.00-amd-amdhsa"},       {"gfx90a", "amdgpu9.0a-amd-amdhsa"},
+      {"gfx1030", "amdgpu10.30-amd-amdhsa"},     {"gfx1250-strict", "amdgpu12.50s-amd-amdhsa"},
+      {"gfx9-generic", "amdgpu9-amd-amdhsa"},    {"gfx10-3-generic", "amdgpu10.3-amd-amdhsa"},
+      {"fiji", "amdgpu8.03-amd-amdhsa"}};
+  for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+    char *triple = triple_with_gpu("amdgcn-amd-amdhsa", pairs[i][0]),
+         *gpu = triple_gpu(pairs[i][1]), *plain = triple_without_gpu(pairs[i][1]);
+    assert_string_equal(triple, pairs[i][1]);
+    assert_true(gpu_same(gpu, pairs[i][0]));
+    assert_string_equal(plain, "amdgcn-amd-amdhsa");
+    free(triple);
+    free(gpu);
+    free(plain);
+  }
+  assert_null(triple_with_gpu("amdgcn", "generic"));
+  assert_null(triple_with_gpu("r600--", "gfx900"));
+  static const char *const nameless[] = {"amdgcn", "amdgpu-amd-amdhsa", "amdgpu8", "r600--"};
+  for (size_t i = 0; i < COUNT_OF(nameless); i++) {
+    char *gpu = triple_gpu(nameless[i]);
+    assert_string_equal(gpu, "");
+    free(gpu);
+  }
+}
+
+static void floats_of_every_spelling_are_numbers(void **state) {
+  (void)state;
+  size_t count = 0;
+  FOR_TOKENS(token, "f0x3EAAAAAB +inf -inf +qnan 1.000000e-01 1.0e+00 0xH3C00") {
+    assert_int_equal(token.kind, TOKEN_NUMBER);
+    count++;
+  }
+  assert_int_equal(count, 7);
 }
 
 static void splits_printed_ir_into_tokens(void **state) {
@@ -114,7 +140,8 @@ static void a_request_arrives_as_it_was_sent(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_flag_replaces_its_namesake_in_place),
-      cmocka_unit_test(finds_whole_option_names_in_help),
+      cmocka_unit_test(triples_and_gpus_name_each_other),
+      cmocka_unit_test(floats_of_every_spelling_are_numbers),
       cmocka_unit_test(splits_printed_ir_into_tokens),
       cmocka_unit_test(shows_bad_bytes_as_text),
       cmocka_unit_test(a_map_keeps_what_it_is_given),

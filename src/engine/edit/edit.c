@@ -12,7 +12,7 @@
 enum { MAX_HOLES = 48 };
 
 void edit_start(struct edit *edit) {
-  edit->builder = LLVMCreateBuilderInContext(edit->unit->context);
+  edit->builder = compat_create_builder(edit->unit->module);
   uintptr_t rank = 0;
   FOR_FUNCTIONS(function, edit->unit->module)
     map_put(&edit->rank, function, ++rank);

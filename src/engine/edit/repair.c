@@ -18,7 +18,7 @@ static void fold_needless_choices(struct edit *edit, LLVMValueRef function) {
     unsigned count = successor_count(block), same = 0;
     while (same < count && successor(block, same) == successor(block, 0))
       same++;
-    if (same == count && (LLVMIsASwitchInst(end) || (LLVMIsABranchInst(end) && count > 1)))
+    if (same == count && (LLVMIsASwitchInst(end) || is_conditional_branch(end)))
       reshape_jump(edit, block, successor(block, 0));
   }
 }

@@ -1,5 +1,6 @@
 #include "engine/ir/flow.h"
 
+#include "engine/compat.h"
 #include "engine/ir/values.h"
 
 #include <stdint.h>
@@ -16,7 +17,7 @@ LLVMBasicBlockRef successor(LLVMBasicBlockRef block, unsigned index) {
 bool has_plain_flow(LLVMValueRef function) {
   FOR_BLOCKS(block, function) {
     LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
-    if (successor_count(block) && !LLVMIsABranchInst(end) && !LLVMIsASwitchInst(end))
+    if (successor_count(block) && !compat_is_branch(end) && !LLVMIsASwitchInst(end))
       return false;
   }
   return true;
@@ -129,7 +130,7 @@ bool flow_is_chained(const struct flow *flow, LLVMBasicBlockRef block) {
   if (!node || node->predecessors.count != 1)
     return false;
   LLVMBasicBlockRef before = node->predecessors.items[0];
-  return successor_count(before) == 1 && LLVMIsABranchInst(LLVMGetBasicBlockTerminator(before));
+  return successor_count(before) == 1 && compat_is_branch(LLVMGetBasicBlockTerminator(before));
 }
 
 void flow_free(struct flow *flow) {

@@ -1,5 +1,6 @@
 #include "engine/ir/values.h"
 
+#include "engine/compat.h"
 #include "engine/ir/attributes.h"
 #include "support/text.h"
 
@@ -103,6 +104,10 @@ bool is_instruction(LLVMValueRef value) {
 LLVMValueRef function_of(LLVMValueRef value) {
   return LLVMIsAArgument(value) ? LLVMGetParamParent(value)
                                 : LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
+}
+
+bool is_conditional_branch(LLVMValueRef value) {
+  return compat_is_branch(value) && LLVMGetNumSuccessors(value) > 1;
 }
 
 bool is_kernel(LLVMValueRef function) {
@@ -228,7 +233,7 @@ bool may_be_constant(LLVMValueRef value, bool is_zero) {
     return false;
   FOR_USES(use, value) {
     LLVMValueRef user = LLVMGetUser(use);
-    if (LLVMIsABranchInst(user) || LLVMIsASwitchInst(user) || LLVMIsAIntToPtrInst(user) ||
+    if (compat_is_branch(user) || LLVMIsASwitchInst(user) || LLVMIsAIntToPtrInst(user) ||
         (is_zero && is_divisor(user, 1) && LLVMGetOperand(user, 1) == value))
       return false;
   }

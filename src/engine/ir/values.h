@@ -55,6 +55,7 @@ LLVMValueRef constant_one(LLVMTypeRef type);
 bool is_instruction(LLVMValueRef value);
 // The function of an instruction or argument.
 LLVMValueRef function_of(LLVMValueRef value);
+bool is_conditional_branch(LLVMValueRef value);
 bool is_kernel(LLVMValueRef function);
 bool is_shader(LLVMValueRef function);
 // The name of the function that an instruction calls directly, or "".

@@ -1,5 +1,6 @@
 // Passes over attributes and target features.
 #include "engine/ir/attributes.h"
+#include "engine/compat.h"
 #include "engine/passes/pass.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -25,7 +26,7 @@ static bool must_stay(const struct edit *edit, LLVMValueRef holder, LLVMAttribut
     return false;
   if (attribute_is(attribute, "target-cpu"))
     return *function_string(holder, "target-cpu") &&
-           strcmp(function_string(holder, "target-cpu"), edit->target->gpu) != 0;
+           !gpu_same(function_string(holder, "target-cpu"), edit->target->default_gpu);
   return attribute_is(attribute, "target-features") && edit_guards(edit, GUARD_FEATURES) &&
          *function_string(holder, "target-features");
 }
@@ -67,7 +68,7 @@ static struct list implied_features(const struct edit *edit, const char *gpu,
   LLVMModuleRef probe = LLVMModuleCreateWithNameInContext("", context);
   LLVMSetTarget(probe, edit->unit->triple);
   LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false);
-  LLVMBuilderRef builder = LLVMCreateBuilderInContext(context);
+  LLVMBuilderRef builder = compat_create_builder(probe);
   struct values callees = {0};
   for (size_t i = 0; i <= features->count; i++) {
     LLVMValueRef function = LLVMAddFunction(probe, "f", type);
@@ -102,7 +103,7 @@ static struct list features_of(LLVMValueRef function) {
 static struct list needless_features(const struct edit *edit, LLVMValueRef function,
                                      const struct list *features) {
   const char *gpu = function_string(function, "target-cpu");
-  struct list needless = implied_features(edit, gpu ? gpu : edit->target->gpu, features);
+  struct list needless = implied_features(edit, gpu ? gpu : edit->target->default_gpu, features);
   for (size_t i = needless.count; i--;)
     if (needless.items[i][0] != '+')
       list_remove(&needless, i);

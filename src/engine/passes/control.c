@@ -22,7 +22,7 @@ static void add_block(struct sites *sites, LLVMBasicBlockRef block, unsigned ind
 }
 
 static void note_condition(struct values *conditions, LLVMValueRef end) {
-  if (LLVMIsASwitchInst(end) || (LLVMIsABranchInst(end) && LLVMIsConditional(end)))
+  if (LLVMIsASwitchInst(end) || is_conditional_branch(end))
     ARRAY_PUSH(*conditions,
                LLVMIsASwitchInst(end) ? LLVMGetOperand(end, 0) : LLVMGetCondition(end));
 }
@@ -118,7 +118,7 @@ void list_branches(struct edit *edit, struct sites *sites) {
       FOR_BLOCKS(block, function) {
         LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
         if (index < successor_count(block) && !LLVMIsACatchSwitchInst(end) &&
-            (LLVMIsABranchInst(end) ? LLVMIsConditional(end) : !index || LLVMIsASwitchInst(end)))
+            (compat_is_branch(end) ? is_conditional_branch(end) : !index || LLVMIsASwitchInst(end)))
           ADD_SITE(sites, .value = end, .index = index);
       }
     }

@@ -32,7 +32,7 @@ void list_linkage(struct edit *edit, struct sites *sites) {
   static const char droppable[] =
       " private internal available_externally linkonce linkonce_odr weak weak_odr common "
       "dso_local hidden protected dllimport dllexport unnamed_addr local_unnamed_addr "
-      "externally_initialized thread_local comdat ";
+      "externally_initialized thread_local comdat prefalign ";
   const char *text = edit->unit->text;
   bool unwinds = strstr(text, "pad ") || strstr(text, " resume ");
   FOR_LINES(line, text) {
@@ -62,17 +62,21 @@ void list_flags(struct edit *edit, struct sites *sites) {
                               "nsz arcp contract afn reassoc tail musttail notail volatile weak "
                               "sideeffect alignstack inteldialect ";
   FOR_LINES(line, edit->unit->text)
-    if (is_code(line))
-      FOR_LINE_TOKENS(token, line)
-        if (token.kind == TOKEN_WORD && token_in(token, flags))
-          sites_add_token(sites, token, "");
+    FOR_LINE_TOKENS(token, is_code(line) ? line : "") {
+      if (token.kind == TOKEN_WORD && token_in(token, flags))
+        sites_add_token(sites, token, "");
+      else if (token_is(token, "addrspacecast") && token_is(token_after(token), "nonnull"))
+        sites_add_token(sites, token_after(token), "");
+    }
 }
 
 static void list_plain_access(struct sites *sites, struct token atomic, struct token ordering) {
   struct token tail = line_find(atomic.end, " syncscope ");
   tail = token_ends_line(tail) ? ordering : tail;
+  struct token elementwise = line_find(atomic.end, " elementwise ");
+  const char *access = token_ends_line(elementwise) ? atomic.end : elementwise.end;
   sites_add_span(sites, atomic.begin, ordering.end,
-                 xstrndup(atomic.end, (size_t)(tail.begin - atomic.end)));
+                 xstrndup(access, (size_t)(tail.begin - access)));
 }
 
 void list_atomics(struct edit *edit, struct sites *sites) {
@@ -84,7 +88,7 @@ void list_atomics(struct edit *edit, struct sites *sites) {
       list_plain_access(sites, atomic,
                         line_find(line, " unordered monotonic acquire release seq_cst "));
     FOR_LINE_TOKENS(token, line) {
-      if (token_is(token, "syncscope"))
+      if (token_in(token, " syncscope elementwise "))
         sites_add_span(sites, token.begin, with_argument(token).end, "");
       else if (token_in(token, " acquire release acq_rel seq_cst ") && !line_has(line, " fence "))
         sites_add_token(sites, token, "monotonic");
@@ -101,7 +105,7 @@ void list_opcodes(struct edit *edit, struct sites *sites) {
       {" icmp ", " ne ugt uge ult ule sgt sge slt sle ", "eq"},
       {" fcmp ", " ogt oge olt ole one ord ueq ugt uge ult ule une uno ", "oeq"},
       {" atomicrmw ", " sub and nand or xor max min umax umin ", "add"},
-      {" atomicrmw ", " fsub fmax fmin ", "fadd"},
+      {" atomicrmw ", " fsub fmax fmin fmaximum fminimum fmaximumnum fminimumnum ", "fadd"},
   };
   if (edit_guards(edit, GUARD_OPERATIONS))
     return;
@@ -111,7 +115,7 @@ void list_opcodes(struct edit *edit, struct sites *sites) {
       if (token_in(before, kinds[i].after) && token_in(token, kinds[i].words) &&
           !token_in(token_after(token), " exact disjoint "))
         sites_add_token(sites, token, kinds[i].plainest);
-    before = token;
+    before = token_in(token, " volatile elementwise ") ? before : token;
   }
 }
 

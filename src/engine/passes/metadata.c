@@ -12,11 +12,15 @@ void list_header(struct edit *edit, struct sites *sites) {
   char *without = target_triple(edit->target, "");
   needs_no_triple &= edit->target->tool == TOOL_NONE || strcmp(without, edit->unit->triple) == 0;
   free(without);
-  FOR_LINES(line, edit->unit->text)
+  FOR_LINES(line, edit->unit->text) {
     if (starts_with(line, "source_filename ") || starts_with(line, "target datalayout ") ||
-        starts_with(line, "module asm ") ||
-        (needs_no_triple && starts_with(line, "target triple ")))
+        starts_with(line, "module asm") || (needs_no_triple && starts_with(line, "target triple ")))
       sites_add_span(sites, line, line_after(line), "");
+    if (starts_with(line, "module asm(")) { // a GPU and features for the assembler alone
+      const char *open = strchr(line, '(');
+      sites_add_span(sites, open, token_closing(token_at(open)).end, "");
+    }
+  }
 }
 
 static bool is_node_number(struct token token) {
@@ -36,26 +40,43 @@ static void list_attachments(struct sites *sites, const char *line, bool locatio
   }
 }
 
-static void list_members(struct sites *sites, const char *line) {
+// Whether the node is a module flag that sets what a target feature set in older releases.
+static bool is_feature_flag(const char *text, struct token node) {
+  static const char flags[] = " \"amdgpu.xnack\" \"amdgpu.sramecc\" \"amdgpu.buffer.oob.mode\" "
+                              "\"amdgpu.tbuffer.oob.mode\" ";
+  char *start = xformat("\n%.*s = ", (int)token_length(node), node.begin);
+  const char *definition = strstr(text, start);
+  free(start);
+  return definition && line_has(definition + 1, flags);
+}
+
+// The whole list, and each member if there are several.
+static void list_named_metadata(struct edit *edit, struct sites *sites, const char *line) {
+  bool is_flags = starts_with(line, "!llvm.module.flags ");
+  bool is_guarded = is_flags && edit_guards(edit, GUARD_FEATURES);
+  bool must_stay = is_flags && strstr(edit->unit->text, "\n!llvm.dbg.cu = ");
+  struct sites members = {0};
   struct token before = line_find(line, " { ");
   FOR_LINE_TOKENS(member, before.end) {
-    if (is_node_number(member))
-      sites_add_span(sites, token_is(before, ",") ? before.begin : member.begin, member.end, "");
+    if (is_node_number(member) && is_guarded && is_feature_flag(line, member))
+      must_stay = true;
+    else if (is_node_number(member) && line_has(line, " , "))
+      sites_add_span(&members, token_is(before, ",") ? before.begin : member.begin, member.end, "");
     before = member;
   }
+  if (!must_stay)
+    sites_add_span(sites, line, line_after(line), "");
+  FOR_SITES(member, &members)
+    ARRAY_PUSH(*sites, *member);
+  free(members.items);
 }
 
 void list_metadata(struct edit *edit, struct sites *sites) {
-  bool has_debug_info = strstr(edit->unit->text, "\n!llvm.dbg.cu = ");
   FOR_LINES(line, edit->unit->text) {
-    if (*line != '!') {
+    if (*line != '!')
       list_attachments(sites, line, false);
-    } else if (!is_node_number(token_at(line)) && !starts_with(line, "!llvm.dbg.cu ")) {
-      if (!has_debug_info || !starts_with(line, "!llvm.module.flags "))
-        sites_add_span(sites, line, line_after(line), "");
-      if (line_has(line, " , "))
-        list_members(sites, line);
-    }
+    else if (!is_node_number(token_at(line)) && !starts_with(line, "!llvm.dbg.cu "))
+      list_named_metadata(edit, sites, line);
   }
 }
 

@@ -18,6 +18,7 @@ static const struct family {
   const char *property, *lines, *words;
 } families[] = {
     {"type", NULL, " i8 i16 i32 i64 i128 "},
+    {"type", NULL, " b8 b16 b32 b64 b128 "},
     {"type", NULL, " half bfloat float double fp128 "},
     {"atomic operation", " atomicrmw ", " add sub xchg and or xor max umin "},
     {"atomic operation", " atomicrmw ", " fadd fsub fmax fmin "},
@@ -43,10 +44,10 @@ static char *replace_word(const char *text, const char *lines, const char *from,
 static const char *atomic_alignment(const char *line) {
   static const struct {
     const char *types, *alignment;
-  } sizes[] = {{" i8 ", ", align 1"},
-               {" i16 half bfloat ", ", align 2"},
-               {" i32 float ", ", align 4"},
-               {" i64 double ptr ", ", align 8"}};
+  } sizes[] = {{" i8 b8 ", ", align 1"},
+               {" i16 b16 half bfloat ", ", align 2"},
+               {" i32 b32 float ", ", align 4"},
+               {" i64 b64 double ptr ", ", align 8"}};
   struct token type = token_after(line_find(line, " atomic "));
   type = token_is(type, "volatile") ? token_after(type) : type;
   for (size_t i = 0; i < COUNT_OF(sizes); i++)

@@ -10,7 +10,7 @@ static bool is_undefined(LLVMValueRef value) {
   for (unsigned i = 0; i < operand_count(value); i++)
     if (is_undefined(LLVMGetOperand(value, i)))
       return true;
-  return LLVMIsUndef(value) || (LLVMIsNull(value) && value_type_kind(value) == LLVMPointerTypeKind);
+  return LLVMIsUndef(value) || LLVMIsAConstantPointerNull(value);
 }
 
 static LLVMValueRef constant_for(LLVMValueRef instruction, unsigned index, unsigned variant) {
@@ -23,7 +23,7 @@ static LLVMValueRef constant_for(LLVMValueRef instruction, unsigned index, unsig
     return constant_one(type);
   // An atomic operation that changes nothing is another operation to the compiler.
   bool is_odd =
-      LLVMGetTypeKind(type) == LLVMPointerTypeKind || is_divisor(instruction, index) ||
+      LLVMGetTypeKind(type_scalar(type)) == LLVMPointerTypeKind || is_divisor(instruction, index) ||
       (LLVMIsAAtomicRMWInst(instruction) && !is_undefined(LLVMGetOperand(instruction, index)));
   return is_odd ? NULL : LLVMConstNull(type);
 }
@@ -88,12 +88,14 @@ static bool can_be_simpler(LLVMValueRef operand, enum replacement variant) {
     return variant == ZERO || LLVMIsAConstantExpr(operand);
   // A small number reads better than another argument.
   enum { SMALL = 64 };
-  if (variant == ARGUMENT && LLVMIsAConstantInt(operand))
+  // A splat may be a ConstantInt or a ConstantFP too.
+  bool is_scalar = type_scalar(LLVMTypeOf(operand)) == LLVMTypeOf(operand);
+  if (variant == ARGUMENT && is_scalar && LLVMIsAConstantInt(operand))
     return LLVMGetIntTypeWidth(LLVMTypeOf(operand)) > 64 ||
            LLVMConstIntGetSExtValue(operand) >= SMALL ||
            LLVMConstIntGetSExtValue(operand) <= -SMALL;
   return operand != constant_one(LLVMTypeOf(operand)) &&
-         (variant == ONE || !LLVMIsAConstantFP(operand));
+         (variant == ONE || !is_scalar || !LLVMIsAConstantFP(operand));
 }
 
 void list_constants(struct edit *edit, struct sites *sites) {

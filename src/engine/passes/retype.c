@@ -2,7 +2,6 @@
 
 #include "engine/passes/pass.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,12 +10,6 @@ static void add_spelling(struct list *list, struct token first, struct token las
   if (!list_contains(list, spelling))
     list_add(list, spelling);
   free(spelling);
-}
-
-static bool is_scalar(struct token token) {
-  return token.kind == TOKEN_WORD &&
-         ((*token.begin == 'i' && isdigit((unsigned char)token.begin[1])) ||
-          token_in(token, " half bfloat float double fp128 x86_fp80 ppc_fp128 "));
 }
 
 // Metadata and attributes have types and braces of their own, which must stay.
@@ -30,7 +23,7 @@ struct spellings spellings_find(const char *text) {
     if (*line == '%')
       add_spelling(&found.structures, token_at(line), token_at(line));
     FOR_LINE_TOKENS(token, holds_types(line) ? line : "") {
-      if (is_scalar(token))
+      if (token_is_scalar_type(token))
         add_spelling(&found.scalars, token, token);
       else if (token_in(token, " < [ ") && token_is(token_after(token_after(token)), "x"))
         add_spelling(&found.sequences, token, token_closing(token));
@@ -56,7 +49,7 @@ static void mend_cast(struct sites *spans, const char *line) {
   if (token_ends_line(to))
     return;
   struct token source = token_after(cast), target = token_after(to);
-  while (token_in(source, " nneg nsw nuw "))
+  while (token_in(source, " nneg nsw nuw nonnull fast nnan ninf nsz arcp contract afn reassoc "))
     source = token_after(source);
   const char *source_begin = source.begin;
   while (!token_ends_line(target) && token_length(source) == token_length(target) &&
@@ -68,15 +61,38 @@ static void mend_cast(struct sites *spans, const char *line) {
     sites_add_span(spans, cast.begin, source_begin, "bitcast ");
 }
 
+// LLVM 23 prints most floats by their bits, which fit one type only. Decimals fit every type.
+static void respell_floats(struct sites *spans, struct list *decimals, const char *line,
+                           const char *type) {
+  size_t digits = strcmp(type, "float") == 0 ? 8 : strcmp(type, "double") == 0 ? 16 : 0;
+  FOR_LINE_TOKENS(token, line) {
+    if (!starts_with(token.begin, "f0x") || token_length(token) != strlen("f0x") + digits)
+      continue;
+    uint64_t bits = strtoull(token.begin + strlen("f0x"), NULL, 16);
+    float narrow;
+    double wide;
+    memcpy(&narrow, &(uint32_t){(uint32_t)bits}, sizeof narrow);
+    memcpy(&wide, &bits, sizeof wide);
+    list_adopt(decimals, xformat("%e", digits == 8 ? narrow : wide));
+    sites_add_token(spans, token, decimals->items[decimals->count - 1]);
+  }
+}
+
 char *retype(const char *text, const char *from, const char *to) {
   struct sites spans = {0};
   size_t length = strlen(from);
-  FOR_LINES(line, text)
-    FOR_LINE_TOKENS(token, holds_types(line) ? line : "")
+  struct list decimals = {0};
+  FOR_LINES(line, text) {
+    if (!holds_types(line))
+      continue;
+    FOR_LINE_TOKENS(token, line)
       if (starts_with(token.begin, from) && token_length(token) <= length &&
           !(*line == '%' && token.begin == line))
         sites_add_span(&spans, token.begin, token.begin + length, to);
+    respell_floats(&spans, &decimals, line, from);
+  }
   char *replaced = spans_replace(text, &spans);
+  list_free(&decimals);
   spans.count = 0;
   FOR_LINES(line, replaced)
     mend_cast(&spans, line);

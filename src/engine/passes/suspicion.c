@@ -1,5 +1,6 @@
 #include "engine/passes/suspicion.h"
 
+#include "engine/compat.h"
 #include "support/tokens.h"
 
 #include <ctype.h>
@@ -15,7 +16,6 @@ enum { NAMED = 40, CERTAIN = 60, RELATED = 15, SAME_TYPE = 12, SAME_SPACE = 10, 
 static const struct opcode_words {
   const char *names, *related;
 } opcode_words[] = {
-    [LLVMBr] = {"brcond brcc", ""}, [LLVMSwitch] = {"brjt jumptable", ""},
     [LLVMFNeg] = {"fneg", ""}, [LLVMAdd] = {"add", ""}, [LLVMFAdd] = {"fadd", "fma fmad"},
     [LLVMSub] = {"sub", ""}, [LLVMFSub] = {"fsub", "fadd"}, [LLVMMul] = {"mul", "mad"},
     [LLVMFMul] = {"fmul", "fma fmad"}, [LLVMUDiv] = {"udiv", "mul"}, [LLVMSDiv] = {"sdiv", "mul"},
@@ -106,7 +106,7 @@ static unsigned scalar_bits(LLVMTypeRef type) {
   case LLVMDoubleTypeKind:
     return 64;
   default:
-    return type_is_float(type) ? 128 : 0;
+    return type_is_float(type) ? 128 : compat_byte_type_bits(type);
   }
 }
 
@@ -114,18 +114,24 @@ static unsigned lanes_of(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 0;
 }
 
-// Whether the subject shows the type, as v3f32 or as <3 x s32>.
+// Whether the subject shows the type: as v3f32 in SelectionDAG; in GlobalISel as <3 x s32>, or from
+// LLVM 23 on as <3 x f32>.
 static bool shows_type(const struct clues *clues, LLVMTypeRef type) {
   unsigned bits = scalar_bits(type_scalar(type)), lanes = lanes_of(type);
-  char letter = type_is_float(type_scalar(type)) ? 'f' : 'i', dag[32], global[32];
+  char letter = type_is_float(type_scalar(type)) ? 'f' : 'i', spellings[3][32];
   if (lanes) {
-    snprintf(dag, sizeof dag, "v%u%c%u", lanes, letter, bits);
-    snprintf(global, sizeof global, "<%u x s%u>", lanes, bits);
+    snprintf(spellings[0], sizeof *spellings, "v%u%c%u", lanes, letter, bits);
+    snprintf(spellings[1], sizeof *spellings, "<%u x s%u>", lanes, bits);
+    snprintf(spellings[2], sizeof *spellings, "<%u x %c%u>", lanes, letter, bits);
   } else {
-    snprintf(dag, sizeof dag, "%c%u =", letter, bits);
-    snprintf(global, sizeof global, "(s%u)", bits);
+    snprintf(spellings[0], sizeof *spellings, "%c%u =", letter, bits);
+    snprintf(spellings[1], sizeof *spellings, "(s%u)", bits);
+    snprintf(spellings[2], sizeof *spellings, "(%c%u)", letter, bits);
   }
-  return bits && (strstr(clues->subject, dag) || strstr(clues->subject, global));
+  for (size_t i = 0; bits && i < COUNT_OF(spellings); i++)
+    if (strstr(clues->subject, spellings[i]))
+      return true;
+  return false;
 }
 
 // How far a type is from those that every kernel has.

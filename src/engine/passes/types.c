@@ -11,12 +11,18 @@ static void offer(struct edit *edit, struct sites *sites, const char *from, cons
 }
 
 static void offer_narrower(struct edit *edit, struct sites *sites, const char *scalar) {
-  unsigned long width = *scalar == 'i' ? strtoul(scalar + 1, NULL, 10) : 0;
+  bool is_byte = *scalar == 'b' && strcmp(scalar, "bfloat") != 0;
+  unsigned long width = *scalar == 'i' || is_byte ? strtoul(scalar + 1, NULL, 10) : 0;
   bool is_huge_float = strstr(scalar, "fp") != NULL;
+  if (is_byte) {
+    char *integer = xformat("i%lu", width);
+    offer(edit, sites, scalar, integer);
+    free(integer);
+  }
   if (width > 32)
-    offer(edit, sites, scalar, "i32");
+    offer(edit, sites, scalar, is_byte ? "b32" : "i32");
   if (width > 64)
-    offer(edit, sites, scalar, "i64");
+    offer(edit, sites, scalar, is_byte ? "b64" : "i64");
   if (is_huge_float || strcmp(scalar, "double") == 0)
     offer(edit, sites, scalar, "float");
   if (is_huge_float)

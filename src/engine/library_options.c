@@ -1,0 +1,82 @@
+#include "engine/library_options.h"
+
+#include "engine/overhear.h"
+#include "support/error.h"
+#include "support/flags.h"
+#include "support/text.h"
+
+#include <llvm-c/Support.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+// Options of every release, not worth a fork.
+static const char *const common_options[] = {"global-isel", "global-isel-abort",
+                                             "verify-machineinstrs"};
+
+void library_options_set(const char *flag) {
+  LLVMParseCommandLineOptions(2, (const char *[]){"llc", flag}, "");
+}
+
+// What LLVM prints for these arguments. In a child, as parsing cannot be undone and may exit.
+static char *try_in_child(const char *const *arguments, int count) {
+  enum { INHERITED_DESCRIPTORS = 32 };
+  off_t mark = overhear_begin();
+  pid_t child = fork();
+  if (child == 0) {
+    for (int descriptor = STDERR_FILENO + 1; descriptor < INHERITED_DESCRIPTORS; descriptor++)
+      close(descriptor); // or its exit would answer the driver
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    LLVMParseCommandLineOptions(count, arguments, "");
+    _exit(0);
+  }
+  waitpid(child, NULL, 0);
+  return overhear_end(mark);
+}
+
+// The parser passes over an unknown option in silence, but complains when a known one has a bad
+// value, or none where it needs one. That also finds the options that no help lists.
+static bool draws_complaint(const char *name) {
+  char *bad_value = xformat("-%s=?", name), *no_value = xformat("-%s", name);
+  char *printed = try_in_child((const char *[]){"llc", bad_value, no_value}, 3);
+  char *complaint = xformat("for the --%s option: ", name);
+  bool drew = strstr(printed, complaint);
+  free(complaint);
+  free(printed);
+  free(no_value);
+  free(bad_value);
+  return drew;
+}
+
+// For the few options that take any value or none.
+static bool help_lists(const char *name) {
+  char *help = try_in_child((const char *[]){"llc", "-help-list-hidden"}, 2);
+  bool found = false;
+  for (const char *line = help; !found && (line = strstr(line, "\n  -")); line++) {
+    const char *rest = after_prefix(line + strspn(line, "\n -"), name);
+    found = rest && *name && strchr(" =[<\n", *rest);
+  }
+  free(help);
+  return found;
+}
+
+bool library_options_know(const char *flag) {
+  for (size_t i = 0; i < COUNT_OF(common_options); i++)
+    if (flag_value(flag, common_options[i]))
+      return true;
+  char *name = flag_name(flag);
+  bool known = draws_complaint(name) || help_lists(name);
+  free(name);
+  return known;
+}
+
+bool library_options_parse(const struct list *arguments, char **error) {
+  off_t mark = overhear_begin();
+  LLVMParseCommandLineOptions((int)arguments->count, (const char *const *)arguments->items, "");
+  char *complaint = overhear_end(mark);
+  const char *reason = after_prefix(complaint, "llc: ");
+  bool ok = !reason || FAIL(error, "bad value %.*s", (int)strcspn(reason, "\n"), reason);
+  free(complaint);
+  return ok;
+}
