@@ -206,6 +206,8 @@ end_to_end_tests = \
   tests/e2e/report.bats \
   tests/e2e/trust.bats \
   tests/e2e/matrix.bats \
+  tests/e2e/newest.bats \
+  tests/e2e/assertions.bats \
   tests/e2e/recipes.bats \
   tests/e2e/guards.bats \
   tests/e2e/usage.bats \
@@ -220,11 +222,27 @@ BATS_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-drive
 AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_builddir)'; export BUILD_DIR;
 
 EXTRA_DIST = $(engine_sources) $(end_to_end_tests) bootstrap README.md docs examples tests/bench \
-  tests/cases tests/data tests/e2e/common.bash tests/e2e/report.bash tests/fuzz tests/passes tests/slurm
+  tests/cases tests/data tests/e2e/common.bash tests/e2e/report.bash tests/fuzz tests/passes tests/slurm \
+  tests/sweep
 
 # Apart from `make check`, as it starts daemons.
 check-slurm: all FORCE
 	BUILD_DIR='$(abs_builddir)' $(srcdir)/tests/slurm/one-node.sh
+
+# The tests with one more build, whose only engine is that of an LLVM build tree.
+check-tree: FORCE
+	@test -x '$(LLVM_TREE)/bin/llvm-config' || \
+	  { echo "Name an LLVM build tree that has bin/llvm-config: make check-tree LLVM_TREE=DIR" >&2; exit 2; }
+	@$(MKDIR_P) build
+	$(MAKE) $(AM_MAKEFLAGS) distdir distdir=build/tree top_distdir=build/tree
+	config=$$(realpath '$(LLVM_TREE)')/bin/llvm-config && cd build/tree && ./configure -q LLVM_CONFIG="$$config"
+	$(MAKE) -C build/tree check
+
+# LLVM's own tests under other GPUs and flags. SWEEP_FLAGS=--help lists the choices.
+check-sweep: all FORCE
+	@test -d '$(LLVM_TESTS)' || \
+	  { echo "Name LLVM's tests: make check-sweep LLVM_TESTS=llvm/test/CodeGen/AMDGPU" >&2; exit 2; }
+	python3 $(srcdir)/tests/sweep/sweep.py --build . $(SWEEP_FLAGS) '$(LLVM_TESTS)'
 
 # The compiler's warnings as errors, with each LLVM's headers.
 type_check = $(CC) $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) $(installed_paths) -Werror -fsyntax-only

@@ -1,5 +1,6 @@
 #include "reduce/finding.h"
 
+#include "input/target_flags.h"
 #include "reduce/choice.h"
 #include "reduce/shortcuts.h"
 #include "reduce/survey.h"
@@ -51,6 +52,10 @@ static void set_up_judge(const struct hunt *hunt, const struct attempt *attempt)
   command_copy(&finding->command, attempt->command);
   for (size_t i = 0; i < settings->extra_flags.count; i++)
     flags_set(&finding->command.flags, settings->extra_flags.items[i]);
+  const char *triple = flags_get(&finding->command.flags, "mtriple");
+  if (triple && triple_has_version(triple) && !attempt->command->binary &&
+      attempt->engine->release < FIRST_RELEASE_WITH_GPU_TRIPLES)
+    target_flags_set_gpu(&finding->command.flags, "", attempt->engine->release);
   finding->program = attempt->command->binary ? xstrdup(attempt->command->binary) : NULL;
 
   double timeout =

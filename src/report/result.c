@@ -2,6 +2,7 @@
 
 #include "input/target_flags.h"
 #include "input/words.h"
+#include "report/recipe.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/flags.h"
@@ -101,12 +102,12 @@ static void append_script_line(struct text *text, const struct settings *setting
 // result is seen to fail that way too.
 static struct command run_command(const struct finding *finding, const struct specimen *specimen) {
   struct command given = judge_full_command(&finding->judge), styled;
-  const char *triple = flags_get(&given.flags, "mtriple");
+  const char *triple = finding->judge.triple;
   int release = (int)strtol(finding->version, NULL, 10);
-  if (release < FIRST_RELEASE_WANTING_GPU_TRIPLES || !triple || triple_has_version(triple) ||
+  if (release < FIRST_RELEASE_WANTING_GPU_TRIPLES || triple_has_version(triple) ||
       !can_recheck(finding, specimen))
     return given;
-  command_copy(&styled, &given);
+  styled = recipe_command(&given, triple, "");
   target_flags_set_gpu(&styled.flags, finding->gpu, release);
   struct judge judge = finding->judge;
   judge.command = &styled;

@@ -1,5 +1,6 @@
 #include "triage/examination.h"
 
+#include "oracle/wording.h"
 #include "pool/pool.h"
 #include "report/json.h"
 #include "triage/attempt.h"
@@ -67,10 +68,16 @@ static json_t *record_of(struct subject *subject) {
 // For a record of amdgpu-reduce 1.0, which has no former id. docs/oracles.md lists these kinds.
 static bool may_have_corrected_id(const struct symptom *symptom) {
   enum { FIRST_WITH_NEW_SPELLINGS = 23 };
-  return strcmp(symptom->kind, failure_kind_name(FAILURE_ASSERTION)) == 0 ||
+  char *respelled = xstrdup(symptom->signature);
+  wording_respell(&respelled);
+  bool is_respelled = strcmp(respelled, symptom->signature) != 0;
+  bool has_types = strstr(respelled, ": G_") || strstr(respelled, ": intrinsic ");
+  free(respelled);
+  return is_respelled ||
+         (has_types && strtol(symptom->llvm, NULL, 10) >= FIRST_WITH_NEW_SPELLINGS) ||
+         strcmp(symptom->kind, failure_kind_name(FAILURE_ASSERTION)) == 0 ||
          (symptom->is_weak && strchr(symptom->signature, '(')) ||
-         starts_with(symptom->signature, "heap corruption") ||
-         strtol(symptom->llvm, NULL, 10) >= FIRST_WITH_NEW_SPELLINGS;
+         starts_with(symptom->signature, "heap corruption");
 }
 
 // NULL if the record is not whole, or its id is out of date; the input is then examined again.

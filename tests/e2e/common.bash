@@ -44,6 +44,24 @@ newest_tool() {
   llvm_tool "$(engines | head -n 1)" "$1"
 }
 
+# any_tool NAME: a tool that needs no certain release. A build tree may have only llc and opt.
+any_tool() {
+  local path
+  for path in "$(newest_tool "$1")" "$(command -v "$1")" $(printf '%s\n' /usr/lib/llvm-*/bin/"$1" | sort -rV); do
+    [[ -x $path ]] && echo "$path" && return
+  done
+}
+
+# target_flags GPU [ENGINE]: as a RUN line for that LLVM, or for the newest, names the GPU.
+target_flags() {
+  local engine=${2:-$(engines | head -n 1)} number=${1#gfx}
+  if ((${engine%%.*} < 24)); then
+    echo "-mtriple=amdgcn-amd-amdhsa -mcpu=$1"
+  else
+    echo "-mtriple=amdgpu${number%??}.${number: -2}-amd-amdhsa"
+  fi
+}
+
 # load_case NAME: sets case_file, case_llvm, case_flags (an array) and case_regex from cases.tsv.
 load_case() {
   local flags

@@ -16,7 +16,7 @@ load common
       done <<EOF
 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1030 -O0 -mattr=+wavefrontsize64,+cumode
--mtriple=amdgcn--amdpal -mcpu=gfx90a -O3 -amdgpu-scalarize-global-loads=0 -asm-verbose=0
+-mtriple=amdgcn--amdpal -mcpu=gfx90a -O3 -amdgpu-scalar-ir-passes=0 -asm-verbose=0
 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx906 -global-isel -filetype=obj
 EOF
     done
@@ -149,7 +149,7 @@ EOF
   has "$output" "define double @func"
 }
 
-@test "an engine's own hang names its pass" {
+write_slow_module() {
   {
     echo 'define <1024 x i64> @f(<1024 x i64> %a, <1024 x i64> %b) {'
     echo '  %c = sdiv <1024 x i64> %a, %b'
@@ -157,6 +157,19 @@ EOF
     echo '  ret <1024 x i64> %d'
     echo '}'
   } >slow.ll
+}
+
+@test "a first compile that runs long is announced with its pass" {
+  write_slow_module
+  sed -i 's/1024/16384/g' slow.ll
+  amdgpu-reduce check slow.ll -mcpu=gfx900 2>said 3>&- &
+  eventually grep -q "still running after .* s, in the pass '.*'.* --oracle hang" said || found=no
+  kill $!
+  [[ ${found:-yes} == yes ]]
+}
+
+@test "an engine's own hang names its pass" {
+  write_slow_module
   run -0 amdgpu-reduce check slow.ll -mcpu=gfx900 --timeout 0.3 --json -
   has "$output" '"kind": "hang"'
   has "$output" '"signature": "hang in '
@@ -196,7 +209,7 @@ EOF
     sed 1d "$CRASH"
   } >test.ll
   run -0 amdgpu-reduce -q test.ll -o -
-  has "$output" '; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1010 < %s'
+  has "$output" "; RUN: llc $(target_flags gfx1010) < %s"
 }
 
 @test "an engine older than its LLVM earns a warning" {
@@ -209,14 +222,48 @@ EOF
   touch -d 2001-01-01 "tree/engines/engine-$newest"
   run -0 tree/amdgpu-reduce check "$CRASH"
   has "$output" "build it again"
-  rm "tree/engines/engine-$newest"
-  run -3 tree/amdgpu-reduce check "$CRASH" --llvm "$newest"
+}
+
+@test "an engine that is missing or does not start is named with the reason, and passed over" {
+  mkdir -p tree/engines
+  cp "$BUILD_DIR/amdgpu-reduce" tree
+  newest=$(engines | head -n 1)
+  ln -s "$BUILD_DIR/engines/engine-$newest" tree/engines
+  grep "^$newest"$'\t' "$BUILD_DIR/engines/index" | sed 'p; s/^[^\t]*\t[^\t]*/99.1.0\t99.1.0/' >tree/engines/index
+  run -3 tree/amdgpu-reduce check "$CRASH" --llvm 99
+  has "$output" "the engine for LLVM 99.1.0 is missing"
+  run -0 tree/amdgpu-reduce check --matrix "$CRASH"
+  has "$output" "note: the engine for LLVM 99.1.0 is missing"
+  echo 'int main(void) { return 0; }' >main.c
+  cc -shared main.c -o libgone.so
+  cc main.c -L. -Wl,--no-as-needed -lgone -o tree/engines/engine-99.1.0
+  run -3 tree/amdgpu-reduce check "$CRASH" --llvm 99
+  has "$output" "the engine for LLVM 99.1.0 does not start: "
+  has "$output" "libgone.so"
+}
+
+@test "flags that no help lists are taken, and typing errors refused, on every LLVM" {
+  for engine in $(engines); do
+    run -0 amdgpu-reduce check "$CRASH" --llvm "$engine" -- -mcpu=gfx900 \
+      -amdgpu-spill-sgpr-to-vgpr=0 -amdgpu-s-branch-bits=4 -disable-machine-cse -filter-print-funcs=f
+    lacks "$output" "needs the real"
+    run -2 amdgpu-reduce check "$CRASH" --llvm "$engine" -- -amdgpu-spill-sgpr-to-vgrp=0
+    has "$output" "unknown llc flag -amdgpu-spill-sgpr-to-vgrp"
+    run -2 amdgpu-reduce check "$CRASH" --llvm "$engine" -- -amdgpu-s-branch-bits=many
+  done
+}
+
+@test "a triple that names the GPU serves for every LLVM" {
+  for engine in $(engines); do
+    run -0 amdgpu-reduce check "$CRASH" --llvm "$engine" -- -mtriple=amdgpu9.0a-amd-amdhsa
+    ((${engine%%.*} >= 23)) || has "$output" "llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a"
+  done
 }
 
 @test "as under llvm-reduce, a script gets bitcode if the input is bitcode" {
-  "$(newest_tool llvm-as)" "$CRASH" -o crash.bc
+  "$(newest_tool opt)" "$CRASH" -o crash.bc
   # shellcheck disable=SC2016
-  printf '#!/bin/sh\n%q "$1" -o - | grep -q "call.*llvm.sin"\n' "$(newest_tool llvm-dis)" >dis.sh
+  printf '#!/bin/sh\ntest "$(head -c 2 "$1")" = BC && %q -S "$1" | grep -q "call.*llvm.sin"\n' "$(newest_tool opt)" >dis.sh
   chmod +x dis.sh
   amdgpu-reduce -q crash.bc --test dis.sh --json facts.json
   jq -e '.output.instructions == 2' facts.json

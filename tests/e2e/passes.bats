@@ -25,8 +25,7 @@ check_pass() {
 }
 
 @test "each pass does what its file says, on every LLVM" {
-  FILECHECK=$(newest_tool FileCheck)
-  [[ -x $FILECHECK ]] || skip "needs FileCheck"
+  FILECHECK=$(any_tool FileCheck) || skip "needs FileCheck"
   local failed=()
   for engine in $(engines); do
     for file in "$SOURCE_DIR"/tests/passes/*.ll; do
@@ -46,11 +45,13 @@ check_pass() {
 
 @test "random edits never crash and are rarely invalid, on every LLVM" {
   for engine in $(engines); do
+    stress=$(llvm_tool "$engine" llvm-stress)
+    [[ -x $stress ]] || stress=$(any_tool llvm-stress) || skip "needs llvm-stress"
     for seed in 1 2; do
-      "$(llvm_tool "$engine" llvm-stress)" -seed "$seed" -size 60 -o "stress-$seed.ll"
+      "$stress" -seed "$seed" -size 60 -o "stress-$seed.ll"
     done
     run -0 "$BUILD_DIR/tests/tools/random_edits" "$BUILD_DIR/engines" "$engine" 1 stress-*.ll \
-      "$DATA"/modules/*.ll "$CRASH" "$CASES"/{kernel-calls-kernel,libcall-fp128-multiply}.ll \
+      "$DATA"/{modules,newest}/*.ll "$CRASH" "$CASES"/{kernel-calls-kernel,libcall-fp128-multiply}.ll \
       "$SOURCE_DIR"/tests/passes/{tidy,type-names,inline}.ll
     lacks "$output" unused
   done

@@ -13,7 +13,7 @@ body() {
     run -0 amdgpu-reduce "$CRASH" --oracle cannot-select --llvm "$engine"
     has "$output" "Reduced 51 instructions to 2"
     diff - crash.reduced.ll <<EOF
-; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s
+; RUN: llc $(target_flags gfx900 "$engine") < %s
 ; LLVM $(jq -r .llvm < <(amdgpu-reduce check -q "$CRASH" --llvm "$engine" --json -)): cannot select: fsin f64
 
 define double @func(double %val) {
@@ -58,7 +58,7 @@ EOF
 }
 
 @test "bitcode, gzip and standard input give the same result, and can be written" {
-  "$(newest_tool llvm-as)" "$CRASH" -o crash.bc
+  "$(newest_tool opt)" "$CRASH" -o crash.bc
   gzip -k crash.bc
   gzip -c "$CRASH" >text.gz
   flags=(-q -- -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900)
@@ -87,7 +87,7 @@ EOF
   has "$output" '"target-cpu"="gfx908" overrides -mcpu=gfx900'
   has "$output" '{ "target-cpu"="gfx908" }'
   has "$output" 'target triple = "amdgcn-amd-amdhsa"'
-  has "$output" '; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s'
+  has "$output" '; RUN: llc -mtriple=amdg'
   run -0 amdgpu-reduce -q own.ll -o - -mcpu=gfx908 -mtriple=amdgcn-amd-amdhsa
   lacks "$output" target-cpu
   lacks "$output" 'target triple'

@@ -41,12 +41,12 @@ check_every_neighbour() {
 }
 
 @test "the command is the shortest, and the result still fails under the user's own" {
-  local flags=(-O3 -mcpu=gfx90a '-mattr=+xnack,-sramecc' -verify-machineinstrs -filetype=obj)
+  local flags=(-O3 -mcpu=gfx90a '-mattr=+cumode,-dpp' -verify-machineinstrs -filetype=obj)
   run -0 amdgpu-reduce "$CRASH" --report bug --json facts.json -- "${flags[@]}"
   has "$output" bug/report.md
   [[ $(echo bug/*) == "bug/original.ll.gz bug/reduced.ll bug/report.md bug/result.json bug/test.ll" ]]
   [[ $(jq -r .report facts.json) == bug ]]
-  local line="; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a < %s"
+  line="; RUN: llc $(target_flags gfx90a) < %s"
   grep -qxF "$line" bug/report.md
   grep -qxF "$line" bug/reduced.ll
   grep -qxF "$line | FileCheck %s" bug/test.ll
@@ -61,7 +61,7 @@ check_every_neighbour() {
   grep -oP 'https://godbolt.org/clientstate/\K[A-Za-z0-9=]+(?=\))' bug/report.md | base64 -d >state.json
   has "$(jq -r '.sessions[0].source' state.json)" "call double @llvm.sin.f64"
   [[ $(jq -r '.sessions[0].compilers[-1] | .id + " " + .options' state.json) == \
-    "llc-assertions-trunk -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a" ]]
+    "llc-assertions-trunk -mtriple=amdgpu9.0a-amd-amdhsa" ]]
 
   amdgpu-reduce -q -j1 "$CRASH" --report again -- "${flags[@]}"
   cmp bug/report.md again/report.md

@@ -112,7 +112,7 @@ for path in sys.argv[2:]:
   mkdir in
   cp "$CRASH" in/plain.ll
   gzip <"$CRASH" >in/packed.ll.gz
-  "$(newest_tool llvm-as)" "$CRASH" -o in/bitcode.bc
+  "$(newest_tool opt)" "$CRASH" -o in/bitcode.bc
   printf 'It crashes:\n```llvm\n%s\n```\n' "$(cat "$CRASH")" >in/report.md
   cp "$CRASH" in/unlikely.txt
   cp "$CRASH" named.txt

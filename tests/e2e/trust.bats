@@ -62,7 +62,7 @@ ends_with() {
   run -0 amdgpu-reduce hostile.ll
   has "$output" "-load"
   [[ $(echo *) == "flags hostile.ll hostile.reduced.ll llc" ]]
-  [[ $(head -n 1 hostile.reduced.ll) == '; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 < %s' ]]
+  [[ $(head -n 1 hostile.reduced.ll) == "; RUN: llc $(target_flags gfx900) < %s" ]]
 }
 
 @test "SIGINT and SIGTERM save the best result and leave nothing behind" {

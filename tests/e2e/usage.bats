@@ -18,7 +18,7 @@ refuses() {
   refuses "empty" empty.ll
   head -c 1500 "$CRASH" >cut.ll
   refuses "cut.ll:3" cut.ll
-  "$(newest_tool llvm-as)" "$CRASH" -o - | head -c 900 >cut.bc
+  "$(newest_tool opt)" "$CRASH" -o - | head -c 900 >cut.bc
   refuses "cut.bc: " cut.bc
   printf 'define i32 @f() {\n  %%a = add i32 %%a, 1\n  ret i32 %%a\n}\n' >invalid.ll
   refuses "invalid IR: Only PHI nodes may reference their own value" invalid.ll

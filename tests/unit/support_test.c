@@ -1,5 +1,6 @@
 #include "support/flags.h"
 #include "support/map.h"
+#include "support/memory.h"
 #include "support/printable.h"
 #include "support/protocol.h"
 #include "support/tokens.h"
@@ -40,9 +41,9 @@ static void a_flag_replaces_its_namesake_in_place(void **state) {
 static void triples_and_gpus_name_each_other(void **state) {
   (void)state;
   static const char *const pairs[][2] = {
-      {"gfx900", "amdgpu9.00-amd-amdhsa"},       {"gfx90a", "amdgpu9.0a-amd-amdhsa"},
-      {"gfx1030", "amdgpu10.30-amd-amdhsa"},     {"gfx1250-strict", "amdgpu12.50s-amd-amdhsa"},
-      {"gfx9-generic", "amdgpu9-amd-amdhsa"},    {"gfx10-3-generic", "amdgpu10.3-amd-amdhsa"},
+      {"gfx900", "amdgpu9.00-amd-amdhsa"},    {"gfx90a", "amdgpu9.0a-amd-amdhsa"},
+      {"gfx1030", "amdgpu10.30-amd-amdhsa"},  {"gfx1250-strict", "amdgpu12.50s-amd-amdhsa"},
+      {"gfx9-generic", "amdgpu9-amd-amdhsa"}, {"gfx10-3-generic", "amdgpu10.3-amd-amdhsa"},
       {"fiji", "amdgpu8.03-amd-amdhsa"}};
   for (size_t i = 0; i < COUNT_OF(pairs); i++) {
     char *triple = triple_with_gpu("amdgcn-amd-amdhsa", pairs[i][0]),
