@@ -104,9 +104,11 @@ static void print_frames(int signal) {
   for (int i = 0, named = 0; state.first_frame + i < count; i++) {
     void *address = state.frames[state.first_frame + i];
     Dl_info where = {.dli_fname = "?"};
-    if (signal == SIGABRT ? i < ASSERTION_FRAMES
-                          : i < FRAMES_TO_SEARCH && named < FRAMES_TO_NAME && count < MAX_FRAMES)
-      dladdr(address, &where);
+    bool is_wanted = signal == SIGABRT
+                         ? i < ASSERTION_FRAMES
+                         : i < FRAMES_TO_SEARCH && named < FRAMES_TO_NAME && count < MAX_FRAMES;
+    if (is_wanted && !dladdr(address, &where))
+      where.dli_fname = "(error)"; // as LLVM says
     char *name = where.dli_sname ? demangle(where.dli_sname, NULL, NULL, NULL) : NULL;
     dprintf(STDERR_FILENO, "%-2d %s 0x%016zx", i, basename(where.dli_fname), (size_t)address);
     if (where.dli_sname)

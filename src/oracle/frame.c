@@ -117,6 +117,7 @@ bool frame_read(const char *line, struct frame *frame) {
   *frame = (struct frame){0};
   if (!read_numbered(line, frame) && !read_bracketed(line, frame))
     return false;
-  frame->system = is_system(line);
+  // A damaged stack leads outside every library, to addresses that differ from run to run.
+  frame->system = is_system(line) || strstr(line, " (error) ");
   return true;
 }

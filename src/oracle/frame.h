@@ -7,7 +7,7 @@
 struct frame {
   uint64_t address;
   bool symbolized; // by a symbolizer, which knows more names than the dynamic linker
-  bool system;     // in the C or C++ library
+  bool system;     // in the C or C++ library, or nowhere
   bool named;
   // "llvm::LiveRange::find", without template arguments and what follows them. Empty outside
   // namespace llvm.

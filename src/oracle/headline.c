@@ -214,10 +214,13 @@ static enum headline read_assertion(struct scan *scan, const char *text) {
   return assertion_read(scan->lines.line.data, scan->failure) ? HEADLINE_ASSERTION : HEADLINE_NONE;
 }
 
-// The reason is on the line before.
+// The reason is on the line before; or a dump of the node that nobody expected.
 static enum headline read_unreachable(struct scan *scan, const char *text) {
   char *reason = lines_copy(&scan->lines, scan->previous);
-  assertion_read_unreachable(reason, text, scan->failure);
+  bool is_node = *reason == 't' && isdigit((unsigned char)reason[1]);
+  if (is_node)
+    message_set_subject(scan->failure, reason);
+  assertion_read_unreachable(is_node ? "" : reason, text, scan->failure);
   add_to_message(scan->failure, reason, "");
   free(reason);
   return HEADLINE_ASSERTION;

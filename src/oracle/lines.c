@@ -7,6 +7,21 @@ struct lines lines_open(const char *bytes, size_t length) {
   return (struct lines){.start = first, .next = first, .end = first + length};
 }
 
+// A build with assertions colours the nodes that it dumps, also in a file.
+static void remove_colours(struct text *line) {
+  char *out = strstr(line->data, "\033[");
+  if (!out)
+    return;
+  for (const char *in = out; *in;) {
+    size_t length = starts_with(in, "\033[") ? 2 + strspn(in + 2, "0123456789;") : 0;
+    if (length && in[length] == 'm')
+      in += length + 1;
+    else
+      *out++ = *in++;
+  }
+  text_truncate(line, (size_t)(out - line->data));
+}
+
 char *lines_next(struct lines *lines) {
   if (lines->next == lines->end)
     return NULL;
@@ -24,6 +39,7 @@ char *lines_next(struct lines *lines) {
   char *line = lines->line.data;
   for (size_t i = strlen(line); i < length; i += strlen(line + i))
     line[i] = '?';
+  remove_colours(&lines->line);
   return line;
 }
 

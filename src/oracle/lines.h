@@ -14,8 +14,8 @@ struct lines {
 };
 
 struct lines lines_open(const char *bytes, size_t length);
-// The next line without its LF or CRLF, NULs turned into '?'; NULL at the end. The caller may edit
-// it, and it lasts until the next call.
+// The next line without its LF or CRLF and colours, NULs turned into '?'; NULL at the end. The
+// caller may edit it, and it lasts until the next call.
 char *lines_next(struct lines *lines);
 // A copy of the line that begins at `start`, which is an earlier value of `start` or `next`.
 char *lines_copy(const struct lines *lines, const char *start);

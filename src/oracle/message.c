@@ -207,6 +207,16 @@ static void read_instruction(char *text, struct failure *failure) {
   instruction_free(&instruction);
 }
 
+// Up to the first part of an intrinsic's name that spells a type: .i32, .v4f16, .p1, .sl_i32s.
+static size_t length_without_overloads(const char *name) {
+  const char *dot = name;
+  while (*(dot = strchrnul(dot + 1, '.')) && !starts_with(dot, ".sl_") &&
+         !(dot[1] && strchr("abfipv", dot[1]) && strspn(dot + 2, DIGITS)) &&
+         !starts_with(dot, ".bf16"))
+    continue;
+  return (size_t)(dot - name);
+}
+
 static void read_operation(char *text, char *tail, struct failure *failure) {
   size_t length = strspn(tail, WORD_CHARACTERS ".");
   failure->operation = xstrndup(tail, length);
@@ -216,8 +226,12 @@ static void read_operation(char *text, char *tail, struct failure *failure) {
     quoted += strspn(quoted, " ");
     failure->subject = xstrndup(quoted, strlen(quoted) - 1);
   }
-  const char *type = after_prefix(tail + length, " with type "); // from LLVM 24 on
-  failure->detail = type ? hash_bytes(type, strlen(type)) : 0;
+  // Newer releases go on with the type, or with the intrinsic that is called.
+  const char *more = tail + length;
+  size_t telling = starts_with(more, " with type ") ? strlen(more)
+                   : starts_with(more, " llvm.")    ? length_without_overloads(more)
+                                                    : 0;
+  failure->detail = telling ? hash_bytes(more, telling) : 0;
   tail[length] = '\0';
   failure->signature = wording_generalize(text);
   *tail = '\0';

@@ -14,7 +14,7 @@ enum {
   HANDLER_FRAMES = 8,    // at most this many belong to LLVM's signal handler
   TOP_FRAMES = 12,       // how far below the fault names are looked for
   CALLER_FRAMES = 20,    // the same below an assertion, with the C library's frames for abort()
-  CALLER_OFFSETS = 3,    // an unoptimized build has a frame for each accessor on the way
+  CALLER_OFFSETS = 2,    // an unoptimized build has a frame for each accessor on the way
   ENGINE_NAMES = 3,      // an engine looks up no more names than this
   SIGNATURE_NAMES = 2,   // callers further down change while a module shrinks
   OFFSET_FRAMES = 2,     // likewise
@@ -120,14 +120,23 @@ static bool is_asserting(const struct frame *frame, const char *asserting) {
   return is_named_there;
 }
 
-// Names count only up to the first frame that has none: that may be the one at fault.
+// Names count only up to a frame that has none, as that may be the one at fault. The very first is
+// the exception: without optimization it is the asserting function, which is inline and not
+// exported.
 static void read_callers(struct location *callers, const struct frame *frames, size_t count,
                          const char *asserting) {
   size_t unnamed = 0;
+  bool may_skip = true;
   for (size_t i = 0; i < count && i < CALLER_FRAMES && !is_pass_manager(&frames[i]); i++) {
     const struct frame *frame = &frames[i];
+    bool is_first = may_skip && !frame->system;
+    may_skip &= frame->system;
+    if (is_first && !*frame->function) {
+      add_offset(callers, frame);
+      continue;
+    }
     if (frame->system || assertion_is_helper(frame->function) ||
-        (!callers->names.count && is_asserting(frame, asserting)))
+        (is_first && is_asserting(frame, asserting)))
       continue;
     if (callers->names.count == SIGNATURE_NAMES || unnamed == CALLER_OFFSETS ||
         (*frame->function ? unnamed : callers->names.count))

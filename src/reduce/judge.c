@@ -173,13 +173,23 @@ static bool await_ending(const struct judge *judge, struct test *test,
 static void ask_verifier(const struct judge *judge, struct test *test,
                          const struct cancel *cancel) {
   struct judge verifier = judge_without_shortcuts(judge);
+  // llc verifies a function just before it selects it, so an earlier one may still fail first.
+  char *tool = engine_tool(judge->engine, command_tool(judge->command));
+  verifier.program = tool;
   verifier.only_verifies = true;
+  verifier.watch = NULL;
   struct test second;
   start_alone(&verifier, test->module, &second);
-  await_module(&verifier, &second, cancel);
-  if (!second.verdict)
-    await_ending(&verifier, &second, cancel);
-  if (second.ending.kind == ENDING_SIGNALLED) {
+  if (tool) {
+    verdict_run_compiler(&verifier, &second, cancel);
+  } else {
+    await_module(&verifier, &second, cancel);
+    if (!second.verdict)
+      await_ending(&verifier, &second, cancel);
+  }
+  free(tool);
+  second.specimen.has_failure = failure_read(&second.ending, &second.specimen.failure);
+  if (second.specimen.failure.kind == FAILURE_IR_VERIFIER) {
     struct ending first = test->ending;
     test->ending = second.ending;
     second.ending = first;

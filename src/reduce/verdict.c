@@ -65,8 +65,8 @@ struct standby *verdict_start_standby(const struct judge *judge) {
   return standby;
 }
 
-static void run_compiler(const struct judge *judge, struct test *test,
-                         const struct cancel *cancel) {
+void verdict_run_compiler(const struct judge *judge, struct test *test,
+                          const struct cancel *cancel) {
   if (judge->standby && standby_run(judge->standby, test->module, cancel, &test->ending))
     return;
   struct list arguments = compiler_arguments(judge);
@@ -174,7 +174,7 @@ static enum verdict run_scripts(const struct judge *judge, struct test *test,
 void verdict_reach(const struct judge *judge, struct test *test, const struct cancel *cancel) {
   bool compiles = settings_compile(judge->settings);
   if (compiles && judge->program)
-    run_compiler(judge, test, cancel);
+    verdict_run_compiler(judge, test, cancel);
   test->verdict = compiles ? weigh_compile(judge, test) : VERDICT_KEEPS;
   if (test->verdict == VERDICT_KEEPS && judge->settings->scripts.count)
     test->verdict = run_scripts(judge, test, cancel);

@@ -36,8 +36,9 @@ HEADLINE = re.compile(
 # The first match is what must stay of a headline: its operation, or its words without the names.
 ESSENCES = [
     r"intrinsic (?:%|\(@)(llvm[\w.]+)", r"\b(G_\w+)", r"Cannot select: .*? = ([\w:]+)",
-    r"(unable to lower \w+|unsupported (?:\w+ )?call|exceeds limit|initializer)",
-    r"in function .*\): ([^'\d]*)", r"^(?:\S+:\d+:\d+: )?([^'(@%]*)",
+    r"(unable to lower \w+|unsupported (?:\w+ )?(?:lib)?call|exceeds limit|initializer)",
+    r"(unable to translate instruction: \w+(?: llvm\.\w+\.\w+)?)",
+    r"in function .*\): ([^'\"\d]*)", r"^(?:\S+:\d+:\d+: )?([^'\"(@%]*)",
 ]
 UNCLEAN = re.compile(r"^  .*\b(undef|poison|null)\b", re.M)
 
@@ -93,8 +94,8 @@ def find_cases(args: argparse.Namespace, llc: Path, release: int) -> Iterator[Ca
 
 def check_result(llc: Path, case: Case, result: Path) -> str | None:
     """What is wrong with the result, if anything."""
-    if subprocess.run([llc.with_name("opt"), "-disable-output", result], capture_output=True,
-                      check=False).returncode:
+    verify = [str(llc.with_name("opt")), case.flags[0], "-disable-output", str(result)]
+    if subprocess.run(verify, capture_output=True, check=False).returncode:
         return "the result is not valid IR"
     run_line = re.match(r"; RUN: llc (.*) < %s", result.read_text(errors="replace"))
     if not run_line:

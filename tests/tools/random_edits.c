@@ -63,7 +63,7 @@ static void try_edit(struct trial_run *run, enum pass_id pass, size_t count, uns
     tally->crashed += reply.kind != REPLY_INVALID;
     if (reply.kind != REPLY_INVALID)
       job_read_diagnostics(&job, &text);
-    printf("%s: %s: %s: %.400s\n", run->path, pass_infos[pass].name,
+    printf("%s: %s: %s: %.2000s\n", run->path, pass_infos[pass].name,
            reply.kind == REPLY_INVALID ? "invalid" : "CRASH", text.data);
   } else if (reply.facts.instructions * 2 > run->workspace.facts.instructions &&
              random_below(&run->random, ++run->valid) == 0) {

@@ -106,7 +106,9 @@ static void ids_are_stable_across_releases_and_builds(void **state) {
       {"9aee6bd435c9", "initializer-expression-19", "initializer-expression-22"},
       {"66c7a2fa1b86", "registers-none-14", "registers-none-22"},
       {"d14de5f6e19d", "registers-run-out-19", "written-recoloring"},
-      {"a0090affa33d", "legalize-widen-22", "written-node-before-legalize"},
+      {"a0090affa33d", "legalize-widen-22", "node-before-legalize-23a"},
+      {"893539fcbc53", "legalize-gisel-types-22", "legalize-gisel-types-23"},
+      {"15ff29989c7b", "asm-constraint-22", "asm-constraint-23"},
       {"2077ef436be7", "segfault-unnamed-frames-22", "segfault-symbolized-22"},
   };
   for (size_t i = 0; i < COUNT_OF(pinned); i++) {
@@ -193,6 +195,28 @@ static void unnamed_frames_count_only_within_one_binary(void **state) {
   failure_free(&elsewhere);
 }
 
+static void gcc_and_clang_spell_one_assertion(void **state) {
+  (void)state;
+  static const char *const lines[] = {
+      "llc: /a/include/llvm/ADT/SmallVector.h:295: reference llvm::SmallVectorTemplateCommon<"
+      "llvm::SDValue>::operator[](size_type) [T = llvm::SDValue]: Assertion `idx < size()' "
+      "failed.\n",
+      "llc: ../llvm/include/llvm/ADT/SmallVector.h:304: T& llvm::SmallVectorTemplateCommon<T, "
+      "<template-parameter-1-2> >::operator[](size_type) [with T = llvm::SDValue; "
+      "<template-parameter-1-2> = void; reference = llvm::SDValue&]: Assertion `idx < size()' "
+      "failed.\n"};
+  for (size_t i = 0; i < COUNT_OF(lines); i++) {
+    struct failure failure;
+    assert_true(read_run(ENDING_SIGNALLED, SIGABRT, lines[i], &failure));
+    assert_string_equal(failure.signature,
+                        "assertion failed in llvm::SmallVectorTemplateCommon::operator[]"
+                        "<llvm::SDValue> (SmallVector.h): idx < size()");
+    assert_true(failure.weak);
+    assert_string_equal(failure.former_signature, "assertion failed: idx < size()");
+    failure_free(&failure);
+  }
+}
+
 static void names_do_not_choose_the_kind(void **state) {
   (void)state;
   static const char *const texts[] = {
@@ -234,6 +258,7 @@ int main(void) {
       cmocka_unit_test(a_wrapper_script_passes_the_signal_on),
       cmocka_unit_test(every_form_of_backtrace_gives_one_signature),
       cmocka_unit_test(unnamed_frames_count_only_within_one_binary),
+      cmocka_unit_test(gcc_and_clang_spell_one_assertion),
       cmocka_unit_test(names_do_not_choose_the_kind),
       cmocka_unit_test(huge_binary_diagnostics_give_short_printable_strings),
   };

@@ -113,7 +113,10 @@ bool edit_may_replace(struct edit *edit, LLVMValueRef value, LLVMValueRef replac
 }
 
 LLVMBuilderRef edit_at(struct edit *edit, LLVMBasicBlockRef block, LLVMValueRef before) {
-  LLVMPositionBuilder(edit->builder, before ? LLVMGetInstructionParent(before) : block, before);
+  if (before)
+    LLVMPositionBuilderBefore(edit->builder, before);
+  else
+    LLVMPositionBuilderAtEnd(edit->builder, block);
   LLVMSetCurrentDebugLocation2(edit->builder, NULL);
   return edit->builder;
 }
@@ -129,6 +132,11 @@ void edit_move(struct edit *edit, LLVMValueRef instruction, LLVMBasicBlockRef bl
 void instruction_erase(LLVMValueRef instruction) {
   if (value_type_kind(instruction) != LLVMVoidTypeKind) // debug records are uses too
     LLVMReplaceAllUsesWith(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));
+  if (LLVMHasMetadata(instruction)) { // the context finds an instruction by this one
+    static const char kind[] = "DIAssignID";
+    LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
+    LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, kind, sizeof kind - 1), NULL);
+  }
   LLVMInstructionRemoveFromParent(instruction);
   for (unsigned i = 0; i < operand_count(instruction); i++)
     LLVMSetOperand(instruction, i, NULL);

@@ -143,7 +143,8 @@ void apply_suspects(struct edit *edit, const struct sites *chosen) {
   struct slice slice = slice_around(site->value, site->index);
   // First, so that its type is free of callers and no later step looks at the other functions.
   symbols_keep_only(edit, function, false);
-  cut_out(edit, site->value, &slice);
+  if (is_instruction(site->value)) // a call to an alias has gone with the alias
+    cut_out(edit, site->value, &slice);
   slice_free(&slice);
 
   edit->tidies = site->variant != AS_IT_IS;

@@ -49,6 +49,14 @@ static void offer_shorter(struct edit *edit, struct sites *sites, const char *se
   free(element);
 }
 
+// A string fits no other type, and LLVM's parser asserts that it is an array.
+static bool is_type_of_string(const char *text, const char *type) {
+  char *opening = xformat("%s c\"", type);
+  bool found = strstr(text, opening);
+  free(opening);
+  return found;
+}
+
 static void offer_members(struct edit *edit, struct sites *sites, const char *structure) {
   const char *body = structure;
   FOR_LINES(line, edit->unit->text)
@@ -109,7 +117,8 @@ void list_types(struct edit *edit, struct sites *sites) {
   for (size_t i = 0; !edit_guards(edit, GUARD_UNIFORMITY) && i < found.structures.count; i++)
     offer_members(edit, sites, found.structures.items[i]);
   for (size_t i = 0; i < found.sequences.count; i++)
-    offer_shorter(edit, sites, found.sequences.items[i]);
+    if (!is_type_of_string(edit->unit->text, found.sequences.items[i]))
+      offer_shorter(edit, sites, found.sequences.items[i]);
   for (size_t i = 0; !edit_guards(edit, GUARD_OPERATIONS) && i < found.scalars.count; i++)
     offer_narrower(edit, sites, found.scalars.items[i]);
   for (size_t i = 0; is_free && !triple_is_r600(edit->unit->triple) && i < found.spaces.count; i++)
