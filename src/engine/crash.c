@@ -48,7 +48,7 @@ static struct {
   int first_frame, frame_count;
   bool timed_out, ending, recovers, is_unsound, aborts_itself, is_snapshot;
   int postponements;
-  sigjmp_buf *resume;
+  sigjmp_buf *resume, *survivor;
   double started;
 } state = {.channel = -1};
 
@@ -131,6 +131,8 @@ static void after_llvm_handler(int signal) {
 // LLVM's handler prints the running pass, restores the handlers that it found, and then either
 // returns or raises the signal again. Both ways lead to after_llvm_handler().
 static void before_llvm_handler(int signal, siginfo_t *info, void *context) {
+  if (state.survivor)
+    siglongjmp(*state.survivor, 1);
   state.resume = NULL;
   set_timer(ITIMER_VIRTUAL, 0);
   // After a jump out of LLVM, its list of running passes points into dead frames.
@@ -250,6 +252,16 @@ void crash_begin_job(int channel, sigjmp_buf *resume, bool recovers) {
   state.recovers = recovers;
   state.module = NULL;
   state.ending = state.is_unsound = false;
+}
+
+bool crash_survive(bool (*attempt)(void *context), void *context) {
+  sigjmp_buf survivor;
+  volatile bool succeeded = false;
+  state.survivor = &survivor;
+  if (!sigsetjmp(survivor, 0))
+    succeeded = attempt(context);
+  state.survivor = NULL;
+  return succeeded;
 }
 
 void crash_forbid_recovery(void) {

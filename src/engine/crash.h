@@ -19,6 +19,9 @@ void crash_watch(LLVMModuleRef module);
 // Sets the request's limits on time, memory and stack, from now on. Zero stops a timer.
 void crash_limit(const struct request_header *request);
 
+// What `attempt` returns; or false if it crashes. It must not touch anything that is used later.
+bool crash_survive(bool (*attempt)(void *context), void *context);
+
 _Noreturn void crash_end(enum ending_kind kind, int code, const char *output, size_t length);
 _Noreturn void crash_end_with(enum reply_kind kind, const char *text);
 _Noreturn void crash_fatal_error(const char *reason);

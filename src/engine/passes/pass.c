@@ -1,5 +1,7 @@
 #include "engine/passes/pass.h"
 
+#include "engine/crash.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,15 +96,28 @@ bool can_try_rewrites(const struct edit *edit) {
   return text && strlen(text) <= MAX_REWRITTEN_BYTES && !strstr(text, "Debug Info Version");
 }
 
-void sites_add_rewrite(struct edit *edit, struct sites *sites, char *text, const char *label) {
-  struct unit trial = {0};
-  struct target target = *edit->target;
+struct rewrite {
+  struct target target;
+  const char *text;
+};
+
+static bool is_valid(void *context) {
+  struct rewrite *rewrite = context;
+  struct unit unit = {0};
   char *error = NULL;
+  bool valid =
+      unit_read(&unit, &rewrite->target, rewrite->text, strlen(rewrite->text), true, &error) &&
+      unit_verify(&unit, &error);
+  unit_free(&unit);
+  free(error);
+  return valid;
+}
+
+void sites_add_rewrite(struct edit *edit, struct sites *sites, char *text, const char *label) {
+  // LLVM's parser and verifier take some types for granted, such as those of llvm.vector.extract.
   if (strcmp(text, edit->unit->text) != 0 &&
-      unit_read(&trial, &target, text, strlen(text), true, &error) && unit_verify(&trial, &error))
+      crash_survive(is_valid, &(struct rewrite){*edit->target, text}))
     ADD_SITE(sites, .replacement = text, .label = label);
   else
     free(text);
-  unit_free(&trial);
-  free(error);
 }

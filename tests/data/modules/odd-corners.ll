@@ -1,4 +1,5 @@
-; Shapes on which edits have crashed: a call to an alias, a tracked assignment, a string.
+; Shapes on which edits have crashed: a call to an alias, a tracked assignment, a string, and an
+; intrinsic whose types the verifier takes for granted.
 @text = addrspace(4) constant [3 x i8] c"ab\00"
 @other_name = alias i32 (i32), ptr @twice
 
@@ -16,6 +17,12 @@ define i32 @caller(i32 %x) !dbg !4 {
   ret i32 %z
 }
 
+define <2 x i16> @part(<4 x i16> %v) {
+  %r = call <2 x i16> @llvm.vector.extract.v2i16.v4i16(<4 x i16> %v, i64 0)
+  ret <2 x i16> %r
+}
+
+declare <2 x i16> @llvm.vector.extract.v2i16.v4i16(<4 x i16>, i64)
 declare void @llvm.dbg.assign(metadata, metadata, metadata, metadata, metadata, metadata)
 
 !llvm.dbg.cu = !{!0}
