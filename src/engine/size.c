@@ -53,6 +53,17 @@ static unsigned number_weight(struct token number) {
   return TOKEN_WEIGHT + 1 + (end == number.end ? bit_length(magnitude) : 4);
 }
 
+// In an initializer, a cast of null or an offset from it stands where a variable's address was.
+static bool computes_with_null(const char *line) {
+  int depth = 0;
+  FOR_LINE_TOKENS(token, line) {
+    depth += token_is(token, "(") - token_is(token, ")");
+    if (depth > 0 && token_is(token, "null"))
+      return true;
+  }
+  return false;
+}
+
 static void measure_line(const char *line, struct size *size) {
   bool is_undefined = false;
   struct token previous = {TOKEN_END, line, line};
@@ -69,7 +80,9 @@ static void measure_line(const char *line, struct size *size) {
     }
     previous = token;
   }
-  if (is_undefined && *line == ' ' && *token_at(line).begin != '#' && !line_has(line, " metadata "))
+  if (is_undefined && (*line == '@' ? computes_with_null(line)
+                                    : *line == ' ' && *token_at(line).begin != '#' &&
+                                          !line_has(line, " metadata ")))
     size->code += UNDEFINED_WEIGHT;
 }
 

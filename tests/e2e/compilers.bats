@@ -115,6 +115,7 @@ EOF
 }
 
 @test "an llvm-reduce script runs unchanged, on IR for another target" {
+  "$(newest_tool llc)" --version | grep -q x86-64 || skip "needs an llc with the X86 target"
   cat >x86.ll <<'EOF'
 target triple = "x86_64-unknown-linux-gnu"
 define i64 @f(i64 %a, i64 %b) {
