@@ -16,64 +16,81 @@ bin_PROGRAMS = amdgpu-reduce
 noinst_LIBRARIES = libsupport.a libdriver.a
 
 amdgpu_reduce_SOURCES = \
-  src/cli/check.c src/cli/closing.c src/cli/closing.h src/cli/commands.h src/cli/console.c \
-  src/cli/console.h src/cli/home.c src/cli/home.h src/cli/lists.c src/cli/lists.h \
-  src/cli/main.c src/cli/opening.c src/cli/opening.h src/cli/options.c src/cli/options.h \
-  src/cli/paths.c src/cli/paths.h src/cli/reduce.c src/cli/triage.c src/cli/values.c \
-  src/cli/values.h
+  src/cli/check.c src/cli/commands.h src/cli/console.c src/cli/console.h src/cli/input_run.c \
+  src/cli/input_run.h src/cli/install_paths.c src/cli/install_paths.h src/cli/list_options.c \
+  src/cli/list_options.h src/cli/main.c src/cli/option_values.c src/cli/option_values.h \
+  src/cli/options.c src/cli/options.h src/cli/output_paths.c src/cli/output_paths.h \
+  src/cli/reduce.c src/cli/result_summary.c src/cli/result_summary.h src/cli/triage.c
 
 libdriver_a_SOURCES = \
-  src/input/cc1.c src/input/cc1.h src/input/command.c src/input/command.h src/input/form.c \
-  src/input/form.h src/input/hazard.c src/input/hazard.h src/input/html.c src/input/html.h \
-  src/input/input.c src/input/input.h src/input/paste.c src/input/paste.h src/input/pattern.h \
-  src/input/release.c src/input/release.h src/input/reproducer.c src/input/reproducer.h \
-  src/input/saved_report.c src/input/saved_report.h src/input/script.c src/input/script.h \
-  src/input/target_flags.c src/input/target_flags.h \
-  src/input/unpack.c src/input/unpack.h src/input/words.c src/input/words.h \
-  src/oracle/assertion.c src/oracle/assertion.h src/oracle/symbol.c src/oracle/symbol.h \
-  src/oracle/failure.c src/oracle/failure.h src/oracle/frame.c src/oracle/frame.h \
-  src/oracle/headline.c src/oracle/headline.h src/oracle/instruction.c \
-  src/oracle/instruction.h src/oracle/lines.c src/oracle/lines.h src/oracle/message.c \
-  src/oracle/message.h src/oracle/oracle.c src/oracle/oracle.h src/oracle/oracle_file.c \
-  src/oracle/stack.c src/oracle/stack.h src/oracle/wording.c src/oracle/wording.h \
-  src/oracle/words.c src/oracle/words.h src/pool/alarm.c src/pool/alarm.h src/pool/cancel.c \
-  src/pool/cancel.h src/pool/engine.c src/pool/engine.h src/pool/job.c src/pool/job.h \
-  src/pool/pool.c src/pool/pool.h src/pool/processors.c src/pool/processors.h \
-  src/pool/program.c src/pool/program.h src/pool/standby.c src/pool/standby.h \
-  src/pool/workspace.c src/pool/workspace.h src/search/schedule.c src/search/schedule.h \
-  src/search/search.c src/search/search.h src/reduce/choice.c src/reduce/choice.h \
-  src/reduce/descent.c src/reduce/descent.h src/reduce/finding.c src/reduce/finding.h \
-  src/reduce/judge.c src/reduce/judge.h src/reduce/keeper.c src/reduce/keeper.h \
-  src/reduce/long_compile.c src/reduce/long_compile.h \
-  src/reduce/leftovers.c src/reduce/leftovers.h src/reduce/reduction.c src/reduce/reduction.h \
-  src/reduce/settings.h src/reduce/shortcuts.c src/reduce/shortcuts.h src/reduce/specimen.c \
-  src/reduce/specimen.h src/reduce/survey.c src/reduce/survey.h src/reduce/verdict.c \
-  src/reduce/verdict.h src/report/dossier.h src/report/draft.c src/report/explorer.c \
-  src/report/extent.c src/report/extent.h src/report/gpus.c src/report/gpus.h \
-  src/report/json.c src/report/json.h src/report/lit.c src/report/matrix.c src/report/matrix.h \
-  src/report/mir.c src/report/mir.h src/report/portable.c src/report/portable.h \
-  src/report/probe.c src/report/probe.h src/report/prose.c src/report/prose.h \
-  src/report/recipe.c src/report/recipe.h src/report/report.c src/report/report.h \
-  src/report/result.c src/report/result.h src/report/table.c src/report/table.h \
-  src/report/trace.c src/report/trace.h src/report/triggers.c src/report/triggers.h \
-  src/triage/annotations.c src/triage/attempt.c src/triage/attempt.h src/triage/batch.c \
-  src/triage/batch.h src/triage/corpus.c src/triage/corpus.h src/triage/escape.c \
-  src/triage/escape.h src/triage/examination.c src/triage/examination.h src/triage/grouping.c \
-  src/triage/grouping.h src/triage/journal.c src/triage/journal.h src/triage/junit.c \
-  src/triage/keys.c src/triage/keys.h src/triage/known.c src/triage/known.h \
-  src/triage/markdown.c src/triage/operations.c src/triage/operations.h src/triage/subject.c \
-  src/triage/subject.h src/triage/summary.c src/triage/summary.h src/triage/triage.c \
-  src/triage/triage.h
+  src/compiler/compiler.c src/compiler/compiler.h src/compiler/engine_compiler.c \
+  src/compiler/process_compiler.c src/compiler/process_compiler.h src/compiler/shortcuts.c \
+  src/compiler/shortcuts.h src/compiler/standby.c src/compiler/standby.h \
+  src/diagnostics/assertion.c src/diagnostics/assertion.h src/diagnostics/classify.c \
+  src/diagnostics/classify.h src/diagnostics/cxx_name.c src/diagnostics/cxx_name.h \
+  src/diagnostics/failure.c src/diagnostics/failure.h src/diagnostics/first_error.c \
+  src/diagnostics/first_error.h src/diagnostics/known_messages.c \
+  src/diagnostics/known_messages.h src/diagnostics/lines.c src/diagnostics/lines.h \
+  src/diagnostics/printed_instruction.c src/diagnostics/printed_instruction.h \
+  src/diagnostics/stable_wording.c src/diagnostics/stable_wording.h src/diagnostics/stack_dump.c \
+  src/diagnostics/stack_dump.h src/diagnostics/stack_frame.c src/diagnostics/stack_frame.h \
+  src/domain/domain.h src/domain/flags_domain.c src/domain/ir_domain.c src/input/cc1_command.c \
+  src/input/cc1_command.h src/input/clang_reproducer.c src/input/clang_reproducer.h \
+  src/input/command_parser.c src/input/command_parser.h src/input/file_type.c \
+  src/input/file_type.h src/input/find_commands.c src/input/find_commands.h src/input/gunzip.c \
+  src/input/gunzip.h src/input/html.c src/input/html.h src/input/input.h src/input/load.c \
+  src/input/load.h src/input/release_hint.c src/input/release_hint.h src/input/saved_report.c \
+  src/input/saved_report.h src/input/unsafe_flags.c src/input/unsafe_flags.h \
+  src/interest/failure_interest.c src/interest/interest.h src/interest/output_interest.c \
+  src/interest/script_interest.c src/interest/tester.c src/interest/tester.h src/oracle/oracle.c \
+  src/oracle/oracle.h src/oracle/oracle_file.c src/oracle/oracle_file.h src/oracle/word_match.c \
+  src/oracle/word_match.h src/process/alarm.c src/process/alarm.h src/process/cancel.c \
+  src/process/cancel.h src/process/processors.c src/process/processors.h src/process/program.c \
+  src/process/program.h src/process/thread_pool.c src/process/thread_pool.h src/process/ticker.c \
+  src/process/ticker.h src/reduce/anonymize_audit.c src/reduce/anonymize_audit.h \
+  src/reduce/attempts.c src/reduce/attempts.h src/reduce/autosave.c src/reduce/autosave.h \
+  src/reduce/baseline.c src/reduce/baseline.h src/reduce/confirmation.c \
+  src/reduce/confirmation.h src/reduce/long_compile.c src/reduce/long_compile.h \
+  src/reduce/minimizer.c src/reduce/minimizer.h src/reduce/reduction.c src/reduce/reduction.h \
+  src/reduce/settings.h src/reduce/split_functions.c src/reduce/split_functions.h \
+  src/reduce/statistics.h src/report/before_pass_mir.c src/report/before_pass_mir.h \
+  src/report/compiler_explorer.c src/report/crash_excerpt.c src/report/crash_excerpt.h \
+  src/report/issue_markdown.c src/report/lit.c src/report/lit.h src/report/lit_test.c \
+  src/report/matrix.c src/report/matrix.h src/report/matrix_gpus.c src/report/matrix_gpus.h \
+  src/report/matrix_summary.c src/report/matrix_summary.h src/report/matrix_table.c \
+  src/report/matrix_table.h src/report/probe.c src/report/probe.h src/report/prose.c \
+  src/report/prose.h src/report/report.c src/report/report.h src/report/report_data.h \
+  src/report/result_file.c src/report/result_file.h src/report/result_json.c \
+  src/report/result_json.h src/report/shortest_command.c src/report/shortest_command.h \
+  src/report/strip_target.c src/report/strip_target.h src/report/variants.c \
+  src/report/variants.h src/search/schedule.c src/search/schedule.h src/search/search.c \
+  src/search/search.h src/search/search_host.h src/testcase/candidate.c src/testcase/candidate.h \
+  src/testcase/testcase.c src/testcase/testcase.h src/toolchain/engine.c src/toolchain/engine.h \
+  src/toolchain/job.c src/toolchain/job.h src/toolchain/session.c src/toolchain/session.h \
+  src/toolchain/tool_info.c src/toolchain/tool_info.h src/triage/batch.c src/triage/batch.h \
+  src/triage/corpus.c src/triage/corpus.h src/triage/escape.c src/triage/escape.h \
+  src/triage/examination.c src/triage/examination.h src/triage/grouping.c src/triage/grouping.h \
+  src/triage/journal.c src/triage/journal.h src/triage/journal_keys.c src/triage/journal_keys.h \
+  src/triage/known.c src/triage/known.h src/triage/open_input.c src/triage/open_input.h \
+  src/triage/operations.c src/triage/operations.h src/triage/reduce_entry.c \
+  src/triage/reduce_entry.h src/triage/summary.c src/triage/summary.h \
+  src/triage/summary_github.c src/triage/summary_junit.c src/triage/summary_markdown.c \
+  src/triage/triage.c src/triage/triage.h
 
 libsupport_a_SOURCES = \
-  src/support/clock.h src/support/ending.h src/support/error.h src/support/file.c \
-  src/support/file.h src/support/flags.c src/support/flags.h src/support/guards.h \
-  src/support/list.c src/support/list.h src/support/map.c src/support/map.h \
-  src/support/memory.c src/support/memory.h src/support/passes.c src/support/passes.def \
-  src/support/passes.h src/support/printable.c src/support/printable.h src/support/protocol.c \
-  src/support/protocol.h src/support/regex.c src/support/regex.h src/support/text.c \
-  src/support/text.h src/support/tokens.c src/support/tokens.h \
-  src/support/triple.c src/support/triple.h
+  src/protocol/guards.h src/protocol/messages.c src/protocol/messages.h src/protocol/passes.c \
+  src/protocol/passes.def src/protocol/passes.h src/protocol/problem.c src/protocol/problem.h \
+  src/support/clock.h src/support/error.h src/support/file.c src/support/file.h \
+  src/support/list.c src/support/list.h src/support/map.c src/support/map.h src/support/memory.c \
+  src/support/memory.h src/support/printable.c src/support/printable.h \
+  src/support/process_result.h src/support/regex.c src/support/regex.h src/support/text.c \
+  src/support/text.h src/support/wildcards.h src/syntax/command.c src/syntax/command.h \
+  src/syntax/flags.c src/syntax/flags.h src/syntax/lookalikes.c src/syntax/lookalikes.h \
+  src/syntax/module_header.c src/syntax/module_header.h src/syntax/operation_names.c \
+  src/syntax/operation_names.h src/syntax/shell_words.c src/syntax/shell_words.h \
+  src/syntax/target_flags.c src/syntax/target_flags.h src/syntax/token_weights.c \
+  src/syntax/token_weights.h src/syntax/tokens.c src/syntax/tokens.h src/syntax/triple.c \
+  src/syntax/triple.h
 
 dist_oracles_DATA = \
   oracles/assertion.oracle oracles/call-lowering.oracle oracles/cannot-select.oracle \
@@ -89,34 +106,38 @@ dist_completion_DATA = src/cli/completion/amdgpu-reduce
 # The program finds its files by these, so `make install prefix=...` must be able to change them.
 installed_paths = -DINSTALLED_ENGINES='"$(call from_bindir,$(enginesdir))"' \
                   -DINSTALLED_ORACLES='"$(call from_bindir,$(oraclesdir))"'
-src/cli/home.$(OBJEXT): AM_CPPFLAGS += $(installed_paths)
-src/cli/home.$(OBJEXT): engines/installed-paths
+src/cli/install_paths.$(OBJEXT): AM_CPPFLAGS += $(installed_paths)
+src/cli/install_paths.$(OBJEXT): engines/installed-paths
 engines/installed-paths: FORCE
 	@echo $(installed_paths) | cmp -s - $@ || echo $(installed_paths) >$@
 
 ## The engines: the same source, once for each LLVM
 
 engine_sources = \
-  src/engine/candidate.c src/engine/candidate.h src/engine/compat.c src/engine/compat.h \
-  src/engine/compile.c src/engine/compile.h src/engine/crash.c src/engine/crash.h \
-  src/engine/library_options.c src/engine/library_options.h src/engine/overhear.c \
-  src/engine/overhear.h src/engine/main.c src/engine/server.c src/engine/server.h src/engine/size.c \
-  src/engine/size.h src/engine/target.c src/engine/target.h src/engine/unit.c \
-  src/engine/unit.h src/engine/ir/attributes.c src/engine/ir/attributes.h src/engine/ir/flow.c \
-  src/engine/ir/flow.h src/engine/ir/naming.c src/engine/ir/naming.h \
-  src/engine/ir/uniformity.c src/engine/ir/uniformity.h src/engine/ir/values.c \
-  src/engine/ir/values.h src/engine/edit/convergence.c src/engine/edit/convergence.h \
-  src/engine/edit/edit.c src/engine/edit/edit.h src/engine/edit/removal.c \
-  src/engine/edit/removal.h src/engine/edit/repair.c src/engine/edit/reshape.c \
-  src/engine/edit/reshape.h src/engine/edit/signature.c src/engine/edit/signature.h \
-  src/engine/edit/symbols.c src/engine/edit/symbols.h src/engine/passes/allocations.c \
-  src/engine/passes/attributes.c src/engine/passes/control.c src/engine/passes/instructions.c \
+  src/engine/candidate.c src/engine/candidate.h src/engine/captured_stderr.c \
+  src/engine/captured_stderr.h src/engine/compat.c src/engine/compat.h src/engine/compile.c \
+  src/engine/compile.h src/engine/crash.c src/engine/crash.h src/engine/edit/control_flow.c \
+  src/engine/edit/control_flow.h src/engine/edit/control_flow_repair.c \
+  src/engine/edit/control_flow_repair.h src/engine/edit/convergence.c \
+  src/engine/edit/convergence.h src/engine/edit/edit.c src/engine/edit/edit.h \
+  src/engine/edit/finish.c src/engine/edit/finish.h src/engine/edit/function_type.c \
+  src/engine/edit/function_type.h src/engine/edit/instruction_removal.c \
+  src/engine/edit/instruction_removal.h src/engine/edit/symbol_removal.c \
+  src/engine/edit/symbol_removal.h src/engine/ir/attributes.c src/engine/ir/attributes.h \
+  src/engine/ir/calls.c src/engine/ir/calls.h src/engine/ir/cfg.c src/engine/ir/cfg.h \
+  src/engine/ir/naming.c src/engine/ir/naming.h src/engine/ir/uniformity.c \
+  src/engine/ir/uniformity.h src/engine/ir/values.c src/engine/ir/values.h \
+  src/engine/library_options.c src/engine/library_options.h src/engine/loaded_module.c \
+  src/engine/loaded_module.h src/engine/main.c src/engine/parsed_module.c \
+  src/engine/parsed_module.h src/engine/passes/allocations.c src/engine/passes/arguments.c \
+  src/engine/passes/attributes.c src/engine/passes/blocks.c src/engine/passes/instructions.c \
   src/engine/passes/keywords.c src/engine/passes/metadata.c src/engine/passes/names.c \
-  src/engine/passes/neighbours.c src/engine/passes/operands.c src/engine/passes/optimize.c \
-  src/engine/passes/pass.c src/engine/passes/pass.h src/engine/passes/retype.c \
-  src/engine/passes/retype.h src/engine/passes/signatures.c src/engine/passes/suspects.c \
-  src/engine/passes/suspicion.c src/engine/passes/suspicion.h src/engine/passes/symbols.c \
-  src/engine/passes/types.c
+  src/engine/passes/operands.c src/engine/passes/optimize.c src/engine/passes/pass.c \
+  src/engine/passes/pass.h src/engine/passes/retype.c src/engine/passes/retype.h \
+  src/engine/passes/suspect_ranking.c src/engine/passes/suspect_ranking.h \
+  src/engine/passes/suspects.c src/engine/passes/symbols.c src/engine/passes/types.c \
+  src/engine/passes/variants.c src/engine/server.c src/engine/server.h src/engine/size.c \
+  src/engine/size.h src/engine/target.c src/engine/target.h
 
 @INCLUDE_ENGINE_FLAGS@
 engine_programs = $(ENGINES:%=engines/engine-%)
@@ -191,7 +212,7 @@ unit_tests = \
   tests/unit/search_test \
   tests/unit/support_test
 
-check_PROGRAMS = $(unit_tests) tests/tools/engine_output tests/tools/random_edits tests/tools/simulate_workers
+check_PROGRAMS = $(unit_tests) tests/tools/engine_output tests/tools/shortcut_verdicts tests/tools/random_edits tests/tools/simulate_workers
 fake_search = tests/unit/fake_search.c tests/unit/fake_search.h tests/unit/random.h
 tests_unit_search_test_SOURCES = tests/unit/search_test.c $(fake_search)
 tests_tools_simulate_workers_SOURCES = tests/tools/simulate_workers.c $(fake_search)
@@ -222,7 +243,7 @@ BATS_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-drive
 AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_builddir)'; export BUILD_DIR;
 
 EXTRA_DIST = $(engine_sources) $(end_to_end_tests) bootstrap README.md docs examples tests/bench \
-  tests/cases tests/data tests/e2e/common.bash tests/e2e/report.bash tests/fuzz tests/passes tests/slurm \
+  tests/cases tests/data tests/e2e/common.bash tests/e2e/report.bash tests/fuzz tests/passes tests/retry.bash tests/slurm \
   tests/sweep
 
 # Apart from `make check`, as it starts daemons.

@@ -1,8 +1,7 @@
 // `check`: does the input fail, and how?
-#include "cli/opening.h"
-#include "report/recipe.h"
-#include "report/result.h"
-#include "report/table.h"
+#include "cli/input_run.h"
+#include "report/matrix_table.h"
+#include "report/result_file.h"
 #include "support/printable.h"
 
 #include <stdio.h>
@@ -16,12 +15,12 @@ static void print_field(const char *name, const char *value) {
   free(safe);
 }
 
-static void print_failure(const struct finding *finding, const struct specimen *specimen) {
-  const struct failure *failure = &specimen->failure;
-  char *summary = result_summary(finding, specimen);
+static void print_failure(const struct baseline *baseline, const struct testcase *testcase) {
+  const struct failure *failure = &testcase->failure;
+  char *summary = result_summary(baseline, testcase);
   print_field("failure:", summary);
   free(summary);
-  if (!specimen->has_failure)
+  if (!testcase->has_failure)
     return;
   print_field("kind:", failure_kind_name(failure->kind));
   print_field("id:", failure->id);
@@ -31,74 +30,72 @@ static void print_failure(const struct finding *finding, const struct specimen *
   print_field("message:", failure->message);
 }
 
-// The input as text, and the command with its triple and GPU. Without a failure, the finding has
+// The input as text, and the command with its triple and GPU. Without a failure, the baseline has
 // settled on no release; the oldest that reads the input prints it so that most can read it again.
-static char *read_input(const struct finding *finding, const struct cancel *cancel,
+static char *read_input(const struct baseline *baseline, const struct cancel *cancel,
                         struct command *command) {
-  const struct engines *engines = finding->judge.settings->engines;
-  char *module = NULL;
-  for (size_t i = engines->count; !module && i--;) {
-    struct finding reader = {.judge = finding->judge, .input = finding->input};
-    reader.judge.engine = &engines->items[i];
-    reader.judge.program = "none"; // the engine only reads, whatever the flags and the GPU
-    struct workspace workspace = {.engine = reader.judge.engine,
-                                  .cancel = cancel,
-                                  .configuration = judge_configuration(&reader.judge)};
-    struct specimen input = {.text = finding->input->module};
-    char *message = NULL;
-    if (workspace_load(&workspace, &(struct request){.module = input.text}, &message) ==
-        LOAD_DONE) {
-      module = result_module(&reader, &input);
-      *command = recipe_command(&finding->command, workspace.triple, workspace.function_gpu);
+  const struct engines *engines = baseline->settings->engines;
+  const struct command *given = &baseline->command;
+  struct text module = {0};
+  for (size_t i = engines->count; !module.length && i--;) {
+    struct session session = {
+        {&engines->items[i], {given->tool, .only_edits = true}, &given->flags}, .cancel = cancel};
+    struct problem problem = {0};
+    if (session_load(&session, &(struct session_module){.bytes = baseline->input->module},
+                     &problem)) {
+      if (!baseline->input->is_bitcode)
+        text_add(&module, baseline->input->module.data);
+      else if (!session_write(&session, FORMAT_TEXT, &module))
+        text_free(&module);
+      if (module.length)
+        *command = command_in_test_style(given, session.triple, session.function_gpu);
     }
-    workspace_close(&workspace);
-    free(message);
+    session_close(&session);
+    problem_free(&problem);
   }
-  return module;
+  return module.data;
 }
 
-static bool run_matrix(struct opening *opening, struct matrix *matrix) {
-  const struct finding *finding = &opening->finding;
-  const struct cancel *cancel = &opening->alarm.cancel;
-  bool fails = opening->status == FINDING_FAILS;
-  if (!fails && opening->status != FINDING_NO_FAILURE && opening->status != FINDING_TIMED_OUT)
+static bool run_matrix(struct input_run *run, struct matrix *matrix) {
+  const struct baseline *baseline = &run->baseline;
+  const struct cancel *cancel = &run->alarm.cancel;
+  bool fails = run->status == BASELINE_FAILS;
+  if (!fails && run->status != BASELINE_NO_FAILURE && run->status != BASELINE_TIMED_OUT)
     return false;
-  matrix_prepare(finding->judge.settings->engines);
+  matrix_prepare(baseline->settings->engines);
   struct command command;
-  char *module = read_input(finding, cancel, &command);
+  char *module = read_input(baseline, cancel, &command);
   if (!module)
     return false;
-  struct probe probe = probe_make(&finding->judge, fails ? &finding->specimen.failure : NULL,
-                                  finding->first_test_seconds, cancel);
-  matrix_run(&probe, &command, module, finding->version, matrix);
+  struct probe probe = probe_make(baseline, fails ? &baseline->testcase.failure : NULL,
+                                  baseline->first_test_seconds, cancel);
+  matrix_run(&probe, &command, module, matrix);
   command_free(&command);
   free(module);
   return true;
 }
 
 // The input compiles as it came, and the matrix has found flags under which it does not.
-static void announce_cell(struct opening *opening, const struct matrix *matrix,
+static void announce_cell(struct input_run *run, const struct matrix *matrix,
                           const struct matrix_cell *cell, json_t *facts) {
-  const struct judge *judge = &cell->release->probe.judge;
-  struct console *console = opening->invocation->console;
+  const struct engine *engine = cell->release->engine;
+  struct console *console = run->invocation->console;
   struct command command = matrix_command(matrix, cell);
   char *line = command_line(&command);
-  console_notes(console, &opening->input.notes);
+  console_notes(console, &run->input.notes);
   console_say(console,
               "It does not fail as asked with the flags given, but does on LLVM %s with: %s",
               cell->release->name, line);
-  opening->facts.status = "fails";
-  json_object_set_new(facts, "llvm",
-                      json_of_bytes(judge->program ? cell->release->name : judge->engine->version));
+  run->facts.status = "fails";
+  json_object_set_new(facts, "llvm", json_of_bytes(engine ? engine->version : cell->release->name));
   json_object_set_new(facts, "command", json_of_command(&command));
-  json_object_set_new(facts, "failure",
-                      json_of_failure(&cell->failure, opening->facts.is_anonymous));
+  json_object_set_new(facts, "failure", json_of_failure(&cell->failure, run->facts.is_anonymous));
   free(line);
   command_free(&command);
 }
 
 static void print_matrix(const struct matrix *matrix, bool follows_failure) {
-  char *table = table_text(matrix, false), *safe = printable(table);
+  char *table = matrix_table(matrix, /*is_markdown=*/false), *safe = printable(table);
   printf("%s%s", follows_failure ? "\n" : "", safe);
   free(safe);
   free(table);
@@ -106,34 +103,34 @@ static void print_matrix(const struct matrix *matrix, bool follows_failure) {
 
 enum exit_status command_check(const struct invocation *invocation) {
   const struct options *options = invocation->options;
-  struct opening opening;
-  opening_begin(&opening, invocation);
-  opening_find(&opening, GOAL_CHECK);
+  struct input_run run;
+  input_run_begin(&run, invocation);
+  input_run_find(&run, GOAL_CHECK);
   struct matrix matrix = {0};
   bool has_matrix =
-      options->matrix && run_matrix(&opening, &matrix) && !cancel_is_fired(invocation->stop);
+      options->matrix && run_matrix(&run, &matrix) && !cancel_is_fired(invocation->stop);
   const struct matrix_cell *found =
-      has_matrix && opening.status != FINDING_FAILS ? matrix_example(&matrix) : NULL;
+      has_matrix && run.status != BASELINE_FAILS ? matrix_example(&matrix) : NULL;
   json_t *facts = json_object();
-  enum exit_status status = found ? EXIT_DONE : opening_announce(&opening);
-  struct specimen specimen = opening.finding.specimen;
+  enum exit_status status = found ? EXIT_DONE : input_run_announce(&run);
+  struct testcase testcase = run.baseline.testcase;
   if (found) {
-    announce_cell(&opening, &matrix, found, facts);
-    specimen = (struct specimen){.has_failure = true, .failure = found->failure};
+    announce_cell(&run, &matrix, found, facts);
+    testcase = (struct testcase){.has_failure = true, .failure = found->failure};
   }
 
   bool json_has_stdout = options->json && strcmp(options->json, "-") == 0;
   bool prints = !json_has_stdout && options->verbosity >= 0;
   if (status == EXIT_DONE && json_has_stdout)
-    opening_describe_failure(&opening, &specimen);
+    input_run_describe_failure(&run, &testcase);
   else if (status == EXIT_DONE && prints)
-    print_failure(&opening.finding, &specimen);
+    print_failure(&run.baseline, &testcase);
   if (has_matrix && prints)
     print_matrix(&matrix, status == EXIT_DONE);
   if (has_matrix)
-    json_object_set_new(facts, "matrix", table_json(&matrix));
+    json_object_set_new(facts, "matrix", matrix_json(&matrix));
   matrix_free(&matrix);
-  json_t *json = opening_json(&opening);
+  json_t *json = input_run_json(&run);
   json_object_update_new(json, facts);
-  return opening_end(&opening, json, status);
+  return input_run_end(&run, json, status);
 }

@@ -4,7 +4,7 @@
 #include "support/memory.h"
 #include "support/printable.h"
 #include "support/text.h"
-#include "support/tokens.h"
+#include "syntax/tokens.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -60,7 +60,7 @@ static void print_message(struct console *console, const char *colour, const cha
     text_format(&text, "%s%.*s%s\n", line == safe ? "" : "  | ", (int)shown, line,
                 shown < length ? "..." : "");
   }
-  put(console, &text, false);
+  put(console, &text, /*is_live=*/false);
   free(safe);
 }
 
@@ -142,7 +142,7 @@ void console_show_module(struct console *console, const char *module) {
   }
   text_add(&text, "\n");
   if (lines <= MAX_SHOWN_LINES)
-    put(console, &text, false);
+    put(console, &text, /*is_live=*/false);
   text_free(&text);
   free(safe);
 }

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
-#include "cli/home.h"
-#include "cli/lists.h"
+#include "cli/install_paths.h"
+#include "cli/list_options.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -48,7 +48,7 @@ static enum exit_status run(const struct options *options, struct console *conso
       [SUBCOMMAND_TRIAGE] = command_triage};
   enum exit_status status = EXIT_DONE;
   if (options->listing)
-    lists_print(options);
+    list_options_print(options);
   else
     status = commands[options->subcommand](&(struct invocation){options, console, &stop});
   if (fflush(stdout) == 0)
@@ -59,23 +59,28 @@ static enum exit_status run(const struct options *options, struct console *conso
 
 int main(int argc, char **argv) {
   prepare_process();
-  struct home home = home_find();
+  struct install_paths paths = install_paths_find();
   struct engines engines;
-  struct options options = {.oracle_folder = home.oracles, .settings.engines = &engines};
-  char *error = NULL;
-  enum exit_status status = !engines_load(home.engines, &engines, &error)  ? EXIT_BROKEN
-                            : !options_parse(argc, argv, &options, &error) ? EXIT_USAGE
-                                                                           : EXIT_DONE;
+  struct options options = {.oracle_folder = paths.oracles, .settings.engines = &engines};
+  char *error = NULL, *no_engines = NULL;
+  engines_load(paths.engines, &engines, &no_engines);
+  bool is_parsed = options_parse(argc, argv, &options, &error);
+  bool needs_engines = options.subcommand != SUBCOMMAND_CHECK || !options.settings.command.binary;
+  enum exit_status status = no_engines && needs_engines ? EXIT_BROKEN
+                            : is_parsed                 ? EXIT_DONE
+                                                        : EXIT_USAGE;
   struct console console;
   console_open(&console, options.verbosity);
   if (status == EXIT_DONE)
     status = run(&options, &console);
+  else if (status == EXIT_BROKEN)
+    console_error(&console, "cannot find the engines: %s", no_engines);
   else
-    console_error(&console, "%s%s", status == EXIT_BROKEN ? "cannot find the engines: " : "",
-                  error);
+    console_error(&console, "%s", error);
+  free(no_engines);
   free(error);
   options_free(&options);
   engines_free(&engines);
-  home_free(&home);
+  install_paths_free(&paths);
   return stop_signal ? 128 + stop_signal : (int)status;
 }

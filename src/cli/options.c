@@ -1,10 +1,13 @@
 #include "cli/options.h"
 
-#include "cli/values.h"
-#include "pool/processors.h"
-#include "reduce/choice.h"
+#include "cli/option_values.h"
+#include "input/command_parser.h"
+#include "oracle/oracle_file.h"
+#include "process/processors.h"
+#include "reduce/attempts.h"
 #include "support/error.h"
-#include "support/flags.h"
+#include "syntax/flags.h"
+#include "toolchain/tool_info.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -19,104 +22,96 @@ enum {
 };
 enum { ANY = REDUCE | CHECK | TRIAGE, MAX_JOBS = 1024 };
 
-enum option_id {
-  ORACLE,
-  MATCH,
-  REGEX,
-  REJECT,
-  LOOSE,
-  OUTPUT_REGEX,
-  TEST,
-  TEST_ARG,
-  LLVM,
-  LOG,
-  CLANG,
-  OUTPUT,
-  ALL,
-  ANONYMIZE,
-  JSON,
-  REPORT,
-  MATRIX,
-  QUIET,
-  VERBOSE,
-  JOBS,
-  TIMEOUT,
-  TIME_LIMIT,
-  MEMORY_LIMIT,
-  PASSES,
-  SKIP_PASSES,
-  STRICT,
-  SHARD,
-  KNOWN,
-  GITHUB,
-  ORACLES,
-  PASS_LIST,
-  LLVM_LIST,
-  GPU_LIST,
-  OPTION_LIST,
-  HELP,
-  VERSION,
-  OPTION_COUNT
+struct parse {
+  struct options *options;
+  const char *misplaced[SUBCOMMAND_TRIAGE + 1]; // the first option that each subcommand lacks
+  struct pass_set chosen_passes;
+  bool has_chosen_passes, reads_past_first_error;
 };
 
+typedef bool take_function(struct parse *parse, const char *value, char **error);
+static take_function take_oracle, take_match, take_regex, take_reject, take_script, take_jobs,
+    take_megabytes, take_passes, take_skipped_passes, take_shard;
+
+enum storage { BY_FUNCTION, AS_TRUE, AS_STRING, IN_LIST, AS_NUMBER, AS_SECONDS };
+
+#define FIELD(name) offsetof(struct options, name)
+#define SWITCH(name) .storage = AS_TRUE, .offset = FIELD(name)
+#define STRING(name) .storage = AS_STRING, .offset = FIELD(name)
+#define LIST(name) .storage = IN_LIST, .offset = FIELD(name)
+#define SETS(name, value) .storage = AS_NUMBER, .offset = FIELD(name), .number = (value)
+#define SECONDS(name) .storage = AS_SECONDS, .offset = FIELD(name)
+
+// clang-format off
 static const struct option_row {
-  const char *name;
-  char letter;
+  const char *name, *argument;
   unsigned subcommands;
-  const char *argument, *help, *heading;
-} rows[OPTION_COUNT] = {
-    [ORACLE] = {"oracle", 0, ANY, "NAME|FILE", "the failure must satisfy this oracle",
-                "What must stay (by default, the input's own failure)"},
-    [MATCH] = {"match", 0, ANY, "WORDS", "a line of the diagnostics holds these words in order",
-               NULL},
-    [REGEX] = {"regex", 0, ANY, "RE", "a line of the diagnostics matches (POSIX extended)", NULL},
-    [REJECT] = {"reject", 0, ANY, "RE", "no line of the diagnostics matches", NULL},
-    [LOOSE] = {"loose", 0, ANY, NULL, "any failure that meets the conditions will do", NULL},
-    [OUTPUT_REGEX] = {"output-regex", 0, REDUCE | CHECK, "RE",
-                      "it compiles; the output matches and the IR does not", NULL},
-    [TEST] = {"test", 0, REDUCE | CHECK, "SCRIPT", "the script exits 0, as for llvm-reduce", NULL},
-    [TEST_ARG] = {"test-arg", 0, REDUCE | CHECK, "ARG", "an argument for the script", NULL},
-    [LLVM] = {"llvm", 0, ANY, "RELEASE", "use this LLVM, not the first on which the input fails",
-              "The compiler"},
-    [LOG] = {"log", 0, REDUCE | CHECK, "FILE", "take the command from a crash log", NULL},
-    [CLANG] = {"clang", 0, ANY, "PATH", "the clang for a crash reproducer (.sh)", NULL},
-    [OUTPUT] = {"output", 'o', REDUCE | TRIAGE, "FILE",
-                "the result (STEM.reduced.ll); for triage, a folder", "Output"},
-    [ALL] = {"all", 0, REDUCE, NULL, "one result for each distinct failure in the module", NULL},
-    [ANONYMIZE] = {"anonymize", 0, REDUCE | TRIAGE, NULL,
-                   "leave no name or string that the failure does not need", NULL},
-    [JSON] = {"json", 0, REDUCE | CHECK, "FILE", "write the facts of the run; - is standard output",
-              NULL},
-    [REPORT] = {"report", 0, REDUCE, "DIR", "write a bug report, a lit test and their files", NULL},
-    [MATRIX] = {"matrix", 0, CHECK, NULL, "check: on which GPUs, selectors and LLVMs it fails",
-                NULL},
-    [QUIET] = {"quiet", 'q', ANY, NULL, "print only errors", NULL},
-    [VERBOSE] = {"verbose", 'v', ANY, NULL, "show each pass, and where the time went", NULL},
-    [JOBS] = {"jobs", 'j', ANY, "N", "tests at once (the CPUs that this process may use)",
-              "Limits and passes"},
-    [TIMEOUT] = {"timeout", 0, ANY, "SECONDS", "for one test; a longer one counts as a hang", NULL},
-    [TIME_LIMIT] = {"time-limit", 0, ANY, "SECONDS",
-                    "for one reduction; then the best so far is the result", NULL},
-    [MEMORY_LIMIT] = {"memory-limit", 0, ANY, "MB",
-                      "for one test (4096, and more for large inputs)", NULL},
-    [PASSES] = {"passes", 0, REDUCE | TRIAGE, "A,B", "run only these reduction passes", NULL},
-    [SKIP_PASSES] = {"skip-passes", 0, REDUCE | TRIAGE, "A,B", "run all but these", NULL},
-    [STRICT] = {"strict", 0, REDUCE, NULL, "stop at an edit that crashes or gives invalid IR",
-                NULL},
-    [SHARD] = {"shard", 0, TRIAGE, "K/N", "do only part K of N; shards may share the folder",
-               "Triage"},
-    [KNOWN] = {"known", 0, TRIAGE, "SUMMARY.json",
-               "failures listed there are not new; a new one exits 4", NULL},
-    [GITHUB] = {"github", 0, TRIAGE, NULL, "print annotations and append to the job summary", NULL},
-    [ORACLES] = {"list-oracles", 0, ANY, NULL, "the named oracles", "Lists"},
-    [PASS_LIST] = {"list-passes", 0, ANY, NULL, "the reduction passes", NULL},
-    [LLVM_LIST] = {"list-llvm", 0, ANY, NULL, "the LLVMs that this build has engines for", NULL},
-    [GPU_LIST] = {"list-gpus", 0, ANY, NULL, "the GPUs that the newest or the chosen LLVM knows",
-                  NULL},
-    [OPTION_LIST] = {"list-options", 0, ANY, NULL, "the names of these options", NULL},
-    [HELP] = {"help", 'h', ANY, NULL, "this text", NULL},
-    [VERSION] = {"version", 0, ANY, NULL, "the version", NULL},
+  const char *help, *heading;
+  char letter;
+  enum storage storage;
+  size_t offset;
+  int number;
+  take_function *take;
+} rows[] = {
+  {"oracle", "NAME|FILE", ANY, "the failure must satisfy this oracle",
+   .take = take_oracle, .heading = "What must stay (by default, the input's own failure)"},
+  {"match", "WORDS", ANY, "a line of the diagnostics holds these words in order",
+   .take = take_match},
+  {"regex", "RE", ANY, "a line of the diagnostics matches (POSIX extended)", .take = take_regex},
+  {"reject", "RE", ANY, "no line of the diagnostics matches", .take = take_reject},
+  {"loose", NULL, ANY, "any failure that meets the conditions will do", SWITCH(settings.is_loose)},
+  {"output-regex", "RE", REDUCE | CHECK, "it compiles; the output matches and the IR does not",
+   LIST(output_patterns)},
+  {"test", "SCRIPT", REDUCE | CHECK, "the script exits 0, as for llvm-reduce",
+   .take = take_script},
+  {"test-arg", "ARG", REDUCE | CHECK, "an argument for the script", LIST(script_arguments)},
+  {"llvm", "RELEASE", ANY, "use this LLVM, not the first on which the input fails",
+   STRING(settings.llvm), .heading = "The compiler"},
+  {"log", "FILE", REDUCE | CHECK, "take the command from a crash log", STRING(log)},
+  {"clang", "PATH", ANY, "the clang for a crash reproducer (.sh)", STRING(clang)},
+  {"output", "FILE", REDUCE | TRIAGE, "the result (STEM.reduced.ll); for triage, a folder",
+   STRING(output), .letter = 'o', .heading = "Output"},
+  {"all", NULL, REDUCE, "one result for each distinct failure in the module", SWITCH(all)},
+  {"anonymize", NULL, REDUCE | TRIAGE, "leave no name or string that the failure does not need",
+   SWITCH(settings.anonymizes)},
+  {"json", "FILE", REDUCE | CHECK, "write the facts of the run; - is standard output",
+   STRING(json)},
+  {"report", "DIR", REDUCE, "write a bug report, a lit test and their files", STRING(report)},
+  {"matrix", NULL, CHECK, "check: on which GPUs, selectors and LLVMs it fails", SWITCH(matrix)},
+  {"quiet", NULL, ANY, "print only errors", SETS(verbosity, -1), .letter = 'q'},
+  {"verbose", NULL, ANY, "show each pass, and where the time went",
+   SETS(verbosity, 1), .letter = 'v'},
+  {"jobs", "N", ANY, "tests at once (the CPUs that this process may use)",
+   .take = take_jobs, .letter = 'j', .heading = "Limits and passes"},
+  {"timeout", "SECONDS", ANY, "for one test; a longer one counts as a hang",
+   SECONDS(settings.timeout_seconds)},
+  {"time-limit", "SECONDS", ANY, "for one reduction; then the best so far is the result",
+   SECONDS(settings.time_limit_seconds)},
+  {"memory-limit", "MB", ANY, "for one test (4096, and more for large inputs)",
+   .take = take_megabytes},
+  {"passes", "A,B", REDUCE | TRIAGE, "run only these reduction passes", .take = take_passes},
+  {"skip-passes", "A,B", REDUCE | TRIAGE, "run all but these", .take = take_skipped_passes},
+  {"strict", NULL, REDUCE, "stop at an edit that crashes or gives invalid IR",
+   SWITCH(settings.is_strict)},
+  {"no-shortcuts", NULL, ANY, "compile each test to its end, in a fresh process",
+   SWITCH(settings.forbids_shortcuts)},
+  {"shard", "K/N", TRIAGE, "do only part K of N; shards may share the folder",
+   .take = take_shard, .heading = "Triage"},
+  {"known", "SUMMARY.json", TRIAGE, "failures listed there are not new; a new one exits 4",
+   STRING(known)},
+  {"github", NULL, TRIAGE, "print annotations and append to the job summary", SWITCH(github)},
+  {"list-oracles", NULL, ANY, "the named oracles",
+   SETS(listing, LIST_ORACLES), .heading = "Lists"},
+  {"list-passes", NULL, ANY, "the reduction passes", SETS(listing, LIST_PASSES)},
+  {"list-llvm", NULL, ANY, "the LLVMs that this build has engines for", SETS(listing, LIST_LLVM)},
+  {"list-gpus", NULL, ANY, "the GPUs that the newest or the chosen LLVM knows",
+   SETS(listing, LIST_GPUS)},
+  {"list-options", NULL, ANY, "the names of these options", SETS(listing, LIST_OPTIONS)},
+  {"help", NULL, ANY, "this text", SETS(listing, LIST_HELP), .letter = 'h'},
+  {"version", NULL, ANY, "the version", SETS(listing, LIST_VERSION)},
 };
+// clang-format on
+enum { OPTION_COUNT = COUNT_OF(rows) };
 
 static const char *const subcommand_names[] = {"reduce", "check", "triage"};
 
@@ -155,108 +150,75 @@ void options_print_names(void) {
     printf("--%s\n", row->name);
 }
 
-static bool add_condition(struct options *options, enum option_id id, const char *value,
-                          char **error) {
-  struct settings *settings = &options->settings;
-  settings->asks_for_failure = true;
-  settings->reads_diagnostics |= id != ORACLE || strpbrk(value, "/. ") || access(value, F_OK) == 0;
-  if (id == ORACLE)
-    list_add(&options->oracle_arguments, value);
-  if (id == ORACLE)
-    return oracle_add(settings->oracle, value, options->oracle_folder, error);
-  return (id == MATCH   ? oracle_add_match
-          : id == REGEX ? oracle_add_regex
-                        : oracle_add_reject)(settings->oracle, value, error);
+static struct oracle *oracle_with_lines(struct parse *parse) {
+  parse->options->settings.asks_for_failure = parse->reads_past_first_error = true;
+  return parse->options->settings.oracle;
 }
 
-struct parse {
-  struct options *options;
-  uint64_t chosen_passes, skipped_passes;
-  bool given[OPTION_COUNT];
-};
-
-static bool take_option(struct parse *parse, enum option_id id, const char *value, char **error) {
+static bool take_oracle(struct parse *parse, const char *value, char **error) {
   struct options *options = parse->options;
-  struct settings *settings = &options->settings;
-  const char *name = rows[id].name;
-  parse->given[id] = true;
-  switch (id) {
-  case ORACLE:
-  case MATCH:
-  case REGEX:
-  case REJECT:
-    return add_condition(options, id, value, error);
-  case OUTPUT_REGEX:
-    return value_output_regex(value, settings, error);
-  case TEST:
-    return value_script(value, &settings->scripts, error);
-  case TEST_ARG:
-    list_add(&settings->script_arguments, value);
-    break;
-  case LOOSE:
-    settings->is_loose = true;
-    break;
-  case LLVM:
-    settings->llvm = value;
-    break;
-  case LOG:
-    options->log = value;
-    break;
-  case CLANG:
-    options->clang = value;
-    break;
-  case OUTPUT:
-    options->output = value;
-    break;
-  case ALL:
-    options->all = true;
-    break;
-  case ANONYMIZE:
-    settings->anonymizes = true;
-    break;
-  case JSON:
-    options->json = value;
-    break;
-  case REPORT:
-    options->report = value;
-    break;
-  case MATRIX:
-    options->matrix = true;
-    break;
-  case QUIET:
-    options->verbosity = -1;
-    break;
-  case VERBOSE:
-    options->verbosity = 1;
-    break;
-  case JOBS:
-    return value_count(name, value, MAX_JOBS, &settings->jobs, error);
-  case TIMEOUT:
-    return value_seconds(name, value, &settings->timeout_seconds, error);
-  case TIME_LIMIT:
-    return value_seconds(name, value, &settings->time_limit_seconds, error);
-  case MEMORY_LIMIT:
-    return value_count(name, value, UINT32_MAX, &settings->memory_limit_mb, error);
-  case PASSES:
-    return value_passes(value, &parse->chosen_passes, error);
-  case SKIP_PASSES:
-    return value_passes(value, &parse->skipped_passes, error);
-  case STRICT:
-    settings->is_strict = true;
-    break;
-  case SHARD:
-    return value_shard(value, &options->shard, &options->shard_count, error);
-  case KNOWN:
-    options->known = value;
-    break;
-  case GITHUB:
-    options->github = true;
-    break;
-  default:
-    options->listing =
-        (const enum listing[]){LIST_ORACLES, LIST_PASSES, LIST_LLVM,   LIST_GPUS,
-                               LIST_OPTIONS, LIST_HELP,   LIST_VERSION}[id - ORACLES];
-  }
+  options->settings.asks_for_failure = true;
+  // The named oracles are about the first error alone.
+  parse->reads_past_first_error |= strpbrk(value, "/. ") || access(value, F_OK) == 0;
+  list_add(&options->oracle_arguments, value);
+  return oracle_add(options->settings.oracle, value, options->oracle_folder, error);
+}
+
+static bool take_match(struct parse *parse, const char *value, char **error) {
+  return oracle_add_match(oracle_with_lines(parse), value, error);
+}
+
+static bool take_regex(struct parse *parse, const char *value, char **error) {
+  return oracle_add_regex(oracle_with_lines(parse), value, error);
+}
+
+static bool take_reject(struct parse *parse, const char *value, char **error) {
+  return oracle_add_reject(oracle_with_lines(parse), value, error);
+}
+
+static bool take_script(struct parse *parse, const char *value, char **error) {
+  return value_script(value, &parse->options->scripts, error);
+}
+
+static bool take_jobs(struct parse *parse, const char *value, char **error) {
+  return value_count("jobs", value, MAX_JOBS, &parse->options->settings.jobs, error);
+}
+
+static bool take_megabytes(struct parse *parse, const char *value, char **error) {
+  return value_count("memory-limit", value, UINT32_MAX, &parse->options->settings.memory_limit_mb,
+                     error);
+}
+
+static bool take_passes(struct parse *parse, const char *value, char **error) {
+  parse->has_chosen_passes = true;
+  return value_passes(value, &parse->chosen_passes, error);
+}
+
+static bool take_skipped_passes(struct parse *parse, const char *value, char **error) {
+  return value_passes(value, &parse->options->settings.skipped_passes, error);
+}
+
+static bool take_shard(struct parse *parse, const char *value, char **error) {
+  return value_shard(value, &parse->options->shard, &parse->options->shard_count, error);
+}
+
+static bool take_option(struct parse *parse, const struct option_row *row, const char *value,
+                        char **error) {
+  for (size_t i = 0; i < COUNT_OF(parse->misplaced); i++)
+    if (!parse->misplaced[i] && !(row->subcommands & 1U << i))
+      parse->misplaced[i] = row->name;
+  void *field = (char *)parse->options + row->offset;
+  if (row->storage == AS_TRUE)
+    *(bool *)field = true;
+  else if (row->storage == AS_STRING)
+    *(const char **)field = value;
+  else if (row->storage == IN_LIST)
+    list_add(field, value);
+  else if (row->storage == AS_NUMBER)
+    *(int *)field = row->number;
+  else
+    return row->take ? row->take(parse, value, error)
+                     : value_seconds(row->name, value, field, error);
   return true;
 }
 
@@ -294,7 +256,7 @@ static bool take_next_option(struct parse *parse, int argc, char **argv, char **
   int id = code - LONG_OPTION;
   for (int i = 0; i < OPTION_COUNT; i++)
     id = rows[i].letter == code ? i : id;
-  return take_option(parse, (enum option_id)id, optarg, error);
+  return take_option(parse, &rows[id], optarg, error);
 }
 
 static bool take_command(int argc, char **argv, struct settings *settings, char **error) {
@@ -304,7 +266,7 @@ static bool take_command(int argc, char **argv, struct settings *settings, char 
   settings->has_command = words.count > 0;
   bool ok = command_from_user(&words, &settings->command, error);
   if (ok && settings->command.binary)
-    settings->program_version = choice_version_of(settings->command.binary);
+    settings->program_version = tool_info_version(settings->command.binary, NULL);
   list_free(&words);
   return ok;
 }
@@ -312,21 +274,20 @@ static bool take_command(int argc, char **argv, struct settings *settings, char 
 static bool check_combination(const struct parse *parse, char **error) {
   const struct options *options = parse->options;
   const struct settings *settings = &options->settings;
-  for (size_t i = 0; i < OPTION_COUNT; i++)
-    if (parse->given[i] && !(rows[i].subcommands & 1U << options->subcommand))
-      return FAIL(error, "--%s is not an option of %s", rows[i].name,
-                  subcommand_names[options->subcommand]);
+  if (parse->misplaced[options->subcommand])
+    return FAIL(error, "--%s is not an option of %s", parse->misplaced[options->subcommand],
+                subcommand_names[options->subcommand]);
   if (!options->inputs.count)
     return FAIL(error, "no input given; see --help");
   if (options->inputs.count > 1 && options->subcommand != SUBCOMMAND_TRIAGE)
     return FAIL(error, "more than one input: %s and %s; triage takes many",
                 options->inputs.items[0], options->inputs.items[1]);
-  if (parse->given[TEST_ARG] && !parse->given[TEST])
+  if (options->script_arguments.count && !options->scripts.count)
     return FAIL(error, "--test-arg needs --test");
-  if (parse->given[OUTPUT_REGEX] && settings->asks_for_failure)
+  if (options->output_patterns.count && settings->asks_for_failure)
     return FAIL(error, "--output-regex is for a module that compiles; it cannot also fail");
   bool needs_signature = options->all || options->report || options->matrix;
-  if (needs_signature && (parse->given[OUTPUT_REGEX] || parse->given[TEST]))
+  if (needs_signature && (options->output_patterns.count || options->scripts.count))
     return FAIL(error,
                 "--all, --report and --matrix are about failures, not --output-regex or --test");
   return true;
@@ -335,7 +296,7 @@ static bool check_combination(const struct parse *parse, char **error) {
 static bool check_releases(const struct settings *settings, char **error) {
   const char *named[] = {settings->llvm, settings->command.release};
   for (size_t i = 0; i < COUNT_OF(named); i++)
-    if (named[i] && !choice_check_llvm(settings->engines, named[i], error))
+    if (named[i] && !attempts_check_llvm(settings->engines, named[i], error))
       return false;
   if (!named[0] || !named[1])
     return true;
@@ -353,6 +314,28 @@ static size_t jobs_that_fit(size_t jobs) {
   long files = sysconf(_SC_OPEN_MAX);
   size_t most = files > RESERVED + PER_JOB ? (size_t)(files - RESERVED) / PER_JOB : 1;
   return jobs < most ? jobs : most;
+}
+
+// The compiler is asked before a script, which costs more.
+static bool add_interests(const struct parse *parse, char **error) {
+  struct options *options = parse->options;
+  struct settings *settings = &options->settings;
+  if (options->output_patterns.count) {
+    struct interest *output = interest_in_output(&options->output_patterns, error);
+    if (!output)
+      return false;
+    interests_add(&settings->interests, output);
+  } else if (settings->asks_for_failure || !options->scripts.count) {
+    struct failure_wish wish = {
+        settings->oracle, .holds_signature = !settings->is_loose && !options->scripts.count,
+        .counts_hangs = settings->timeout_seconds > 0 || oracle_asks_for_hang(settings->oracle),
+        .reads_past_first_error = parse->reads_past_first_error};
+    interests_add(&settings->interests, interest_in_failure(wish));
+  }
+  if (options->scripts.count)
+    interests_add(&settings->interests,
+                  interest_in_scripts(&options->scripts, &options->script_arguments));
+  return true;
 }
 
 bool options_parse(int argc, char **argv, struct options *options, char **error) {
@@ -376,26 +359,24 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
       list_add(&options->inputs, word);
     }
   }
-  settings->passes =
-      (parse.given[PASSES] ? parse.chosen_passes : PUBLIC_PASSES) & ~parse.skipped_passes;
+  for (size_t i = 0; parse.has_chosen_passes && i < PASS_COUNT; i++)
+    settings->skipped_passes.has[i] |=
+        !parse.chosen_passes.has[i] && !(pass_infos[i].properties & HIDDEN);
   settings->jobs = jobs_that_fit(settings->jobs ? settings->jobs : processors_available());
   return ok && take_command(argc, argv, settings, error) && check_releases(settings, error) &&
-         (options->listing || check_combination(&parse, error));
+         (options->listing || check_combination(&parse, error)) && add_interests(&parse, error);
 }
 
 void options_free(struct options *options) {
   struct settings *settings = &options->settings;
-  for (size_t i = 0; i < settings->output_regexes.count; i++)
-    regfree(&settings->output_regexes.items[i]);
-  free(settings->output_regexes.items);
-  list_free(&settings->output_patterns);
-  list_free(&settings->scripts);
-  list_free(&settings->script_arguments);
+  interests_free(&settings->interests);
+  list_free(&options->output_patterns);
+  list_free(&options->scripts);
+  list_free(&options->script_arguments);
   list_free(&settings->extra_flags);
   command_free(&settings->command);
   free(settings->program_version);
-  if (settings->oracle)
-    oracle_free(settings->oracle);
+  oracle_free(settings->oracle);
   list_free(&options->inputs);
   list_free(&options->oracle_arguments);
 }

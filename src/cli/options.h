@@ -20,7 +20,7 @@ struct options {
   enum listing listing;
   struct settings settings;
   const char *oracle_folder;
-  struct list inputs, oracle_arguments;
+  struct list inputs, oracle_arguments, output_patterns, scripts, script_arguments;
   const char *output, *json, *report, *log, *clang;
   bool all, matrix;
   int verbosity; // -1 for -q, 1 for -v

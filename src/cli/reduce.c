@@ -1,9 +1,9 @@
 // The main command: shrink one failing input.
-#include "cli/closing.h"
-#include "cli/paths.h"
-#include "reduce/survey.h"
+#include "cli/output_paths.h"
+#include "cli/result_summary.h"
+#include "reduce/split_functions.h"
 #include "report/report.h"
-#include "report/result.h"
+#include "report/result_file.h"
 #include "support/clock.h"
 #include "support/file.h"
 
@@ -14,7 +14,7 @@
 
 // One result in the making.
 struct output {
-  struct opening *opening;
+  struct input_run *run;
   char *path;
   bool was_saved;
 };
@@ -22,15 +22,15 @@ struct output {
 static void show_progress(void *context, const struct progress *progress) {
   const struct output *output = context;
   if (progress->tests)
-    console_progress(output->opening->invocation->console,
+    console_progress(output->run->invocation->console,
                      "%" PRIu64 " instructions, %" PRIu64 " tests, pass %s", progress->instructions,
                      progress->tests, progress->pass);
 }
 
-static bool save_best(void *context, const struct specimen *best, char **error) {
+static bool save_best(void *context, const struct testcase *best, char **error) {
   struct output *output = context;
   output->was_saved = true;
-  return result_write(&output->opening->finding, best, output->path, NULL, error);
+  return result_write(&output->run->baseline, best, output->path, NULL, error);
 }
 
 static enum exit_status deliver(struct output *output, struct reduction *reduction) {
@@ -44,13 +44,13 @@ static enum exit_status deliver(struct output *output, struct reduction *reducti
       [REDUCTION_CANNOT_SAVE] = {"error", EXIT_USAGE},
       [REDUCTION_BROKEN] = {"error", EXIT_BROKEN},
   };
-  struct opening *opening = output->opening;
-  struct console *console = opening->invocation->console;
-  struct run_facts *facts = &opening->facts;
+  struct input_run *run = output->run;
+  struct console *console = run->invocation->console;
+  struct run_facts *facts = &run->facts;
   char *error = NULL;
   facts->output_path = NULL;
   if (reduction->has_result && reduction->status != REDUCTION_CANNOT_SAVE) {
-    if (result_write(&opening->finding, &reduction->result, output->path, &facts->output_bytes,
+    if (result_write(&run->baseline, &reduction->result, output->path, &facts->output_bytes,
                      &error)) {
       facts->output_path = output->path;
     } else {
@@ -65,24 +65,24 @@ static enum exit_status deliver(struct output *output, struct reduction *reducti
   if (reduction->message)
     console_error(console, "%s", reduction->message);
   if (facts->output_path)
-    closing_print(opening, reduction, output->path);
+    result_summary_print(run, reduction, output->path);
   facts->reduction = reduction;
   facts->message = reduction->message;
   bool was_stopped =
-      reduction->status == REDUCTION_CUT_SHORT && cancel_is_fired(opening->invocation->stop);
+      reduction->status == REDUCTION_CUT_SHORT && cancel_is_fired(run->invocation->stop);
   facts->status = was_stopped ? "interrupted" : outcomes[reduction->status].name;
   return reduction->status == REDUCTION_CUT_SHORT && !reduction->has_result
              ? EXIT_NO_FAILURE
              : outcomes[reduction->status].exit;
 }
 
-static enum exit_status write_report(struct opening *opening, size_t number, json_t *json) {
-  const struct invocation *invocation = opening->invocation;
-  char *folder = path_of_report(opening, number), *error = NULL;
+static enum exit_status write_report(struct input_run *run, size_t number, json_t *json) {
+  const struct invocation *invocation = run->invocation;
+  char *folder = path_of_report(run, number), *error = NULL;
   double started = clock_seconds();
   console_progress(invocation->console, "trying other flags, GPUs and releases for the report");
   // --time-limit is for the reduction; its best result still gets a report.
-  bool ok = report_write(&opening->facts, folder, invocation->stop, &error);
+  bool ok = report_write(&run->facts, folder, invocation->stop, &error);
   if (ok) {
     console_say(invocation->console, "Drafted a bug report in %.2f s: %s%sreport.md",
                 clock_seconds() - started, folder, ends_with(folder, "/") ? "" : "/");
@@ -99,69 +99,71 @@ static enum exit_status write_report(struct opening *opening, size_t number, jso
 }
 
 // Adds the run's facts to `results`. `number` is 0 without --all.
-static enum exit_status reduce_one(struct opening *opening, const struct specimen *start,
+static enum exit_status reduce_one(struct input_run *run, const struct testcase *start,
                                    size_t number, json_t *results) {
-  struct output output = {opening, path_of_result(opening, number), false};
-  if (!paths_check(opening, number)) {
-    console_error(opening->invocation->console, "%s", opening->error);
-    opening->facts.status = "error";
-    opening->facts.message = opening->error;
+  struct output output = {run, path_of_result(run, number), false};
+  if (!paths_check(run, number)) {
+    console_error(run->invocation->console, "%s", run->error);
+    run->facts.status = "error";
+    run->facts.message = run->error;
     free(output.path);
     return EXIT_USAGE;
   }
-  opening_describe_failure(opening, start);
+  input_run_describe_failure(run, start);
   bool saves_along = !path_is_standard_output(output.path) && !file_is_special(output.path);
   struct observer observer = {&output, show_progress, saves_along ? save_best : NULL};
   struct reduction reduction;
-  reduction_run(&opening->finding, start, &observer, &reduction);
+  reduction_run(&run->baseline, start, &observer, &reduction);
   enum exit_status status = deliver(&output, &reduction);
-  json_t *json = opening_json(opening);
-  if (opening->invocation->options->report && status == EXIT_DONE &&
-      !cancel_is_fired(opening->invocation->stop))
-    status = write_report(opening, number, json);
+  json_t *json = input_run_json(run);
+  if (run->invocation->options->report && status == EXIT_DONE &&
+      !cancel_is_fired(run->invocation->stop))
+    status = write_report(run, number, json);
   json_array_append_new(results, json);
-  opening->facts.reduction = NULL;
-  opening->facts.message = opening->facts.output_path = NULL;
+  run->facts.reduction = NULL;
+  run->facts.message = run->facts.output_path = NULL;
   reduction_free(&reduction);
   free(output.path);
   return status;
 }
 
-static struct specimens find_other_failures(struct opening *opening) {
-  struct finding *finding = &opening->finding;
-  struct specimens others = {0};
-  char *message = NULL;
-  opening_restart_clock(opening);
-  if (workspace_load(&finding->workspace, &(struct request){.module = opening->input.module},
-                     &message) == LOAD_DONE)
-    others = survey_functions(&finding->judge, &finding->workspace, false);
-  if (message || cancel_is_fired(&opening->alarm.cancel))
-    console_note(opening->invocation->console,
+static struct testcases find_other_failures(struct input_run *run) {
+  struct baseline *baseline = &run->baseline;
+  struct testcases others = {0};
+  struct problem problem = {0};
+  input_run_restart_clock(run);
+  if (session_load(&baseline->session, &(struct session_module){.bytes = run->input.module},
+                   &problem))
+    others = split_functions(baseline->settings, &baseline->tester, &baseline->command,
+                             &baseline->session, EVERY_FAILURE);
+  bool is_late = cancel_is_fired(&run->alarm.cancel);
+  if (problem.kind || is_late)
+    console_note(run->invocation->console,
                  "not every function was tried alone, so there may be more failures: %s",
-                 message ? message : "time ran out");
-  free(message);
+                 is_late ? "time ran out" : problem.text);
+  problem_free(&problem);
   return others;
 }
 
-static enum exit_status reduce_all(struct opening *opening, json_t *results) {
-  const struct cancel *stop = opening->invocation->stop;
-  const struct specimen *first = &opening->finding.specimen;
+static enum exit_status reduce_all(struct input_run *run, json_t *results) {
+  const struct cancel *stop = run->invocation->stop;
+  const struct testcase *first = &run->baseline.testcase;
   size_t number = 1;
-  enum exit_status status = reduce_one(opening, first, number++, results);
-  struct specimens others = {0};
+  enum exit_status status = reduce_one(run, first, number++, results);
+  struct testcases others = {0};
   if (status < EXIT_USAGE && !cancel_is_fired(stop))
-    others = find_other_failures(opening);
+    others = find_other_failures(run);
   for (size_t i = 0; i < others.count && status < EXIT_USAGE && !cancel_is_fired(stop); i++) {
     if (strcmp(others.items[i].failure.id, first->failure.id) == 0)
       continue;
-    opening_restart_clock(opening);
-    enum exit_status next = reduce_one(opening, &others.items[i], number++, results);
+    input_run_restart_clock(run);
+    enum exit_status next = reduce_one(run, &others.items[i], number++, results);
     status = next > status ? next : status;
   }
-  specimens_free(&others);
-  char *beyond = path_of_result(opening, number);
+  testcases_free(&others);
+  char *beyond = path_of_result(run, number);
   if (status == EXIT_DONE && access(beyond, F_OK) == 0)
-    console_note(opening->invocation->console, "%s is not from this run", beyond);
+    console_note(run->invocation->console, "%s is not from this run", beyond);
   free(beyond);
   return status;
 }
@@ -173,22 +175,22 @@ enum exit_status command_reduce(const struct invocation *invocation) {
   bool made_folder =
       report && access(report, F_OK) != 0 && *report && folder_create(report, &ignored);
   free(ignored);
-  struct opening opening;
-  opening_begin(&opening, invocation);
-  paths_check(&opening, invocation->options->all);
-  opening_find(&opening, GOAL_REDUCE);
-  enum exit_status status = opening_announce(&opening);
+  struct input_run run;
+  input_run_begin(&run, invocation);
+  paths_check(&run, invocation->options->all);
+  input_run_find(&run, GOAL_REDUCE);
+  enum exit_status status = input_run_announce(&run);
   json_t *results = json_array();
   if (status == EXIT_DONE)
-    status = invocation->options->all ? reduce_all(&opening, results)
-                                      : reduce_one(&opening, &opening.finding.specimen, 0, results);
+    status = invocation->options->all ? reduce_all(&run, results)
+                                      : reduce_one(&run, &run.baseline.testcase, 0, results);
   // With --all, the first result stands for the run, and holds them all.
   json_t *json =
-      json_array_size(results) ? json_copy(json_array_get(results, 0)) : opening_json(&opening);
+      json_array_size(results) ? json_copy(json_array_get(results, 0)) : input_run_json(&run);
   if (invocation->options->all)
     json_object_set(json, "results", results);
   json_decref(results);
-  status = opening_end(&opening, json, status);
+  status = input_run_end(&run, json, status);
   if (made_folder)
     rmdir(report); // if it has stayed empty
   return status;

@@ -36,7 +36,7 @@ static void print_outcome(struct console *console, const struct batch *batch) {
   char *totals = summary_totals(batch);
   console_say(console, "%s", totals);
   console_say(console, "This run examined %zu and reduced %zu: %s/summary.md",
-              (size_t)batch->examined, (size_t)batch->reduced, batch->plan->folder);
+              (size_t)batch->examined, (size_t)batch->reduced, batch->options->folder);
   free(totals);
 }
 
@@ -72,25 +72,25 @@ static enum exit_status judge_run(const struct invocation *invocation, const str
                   corpus->items[0].message ? corpus->items[0].message : corpus->items[0].path);
     return is_broken ? EXIT_BROKEN : EXIT_USAGE;
   }
-  return batch->plan->known && summary_count_new(batch) ? EXIT_NEW_FAILURE : EXIT_DONE;
+  return batch->options->known && summary_count_new(batch) ? EXIT_NEW_FAILURE : EXIT_DONE;
 }
 
 enum exit_status command_triage(const struct invocation *invocation) {
   const struct options *options = invocation->options;
-  struct plan plan = {.settings = &options->settings,
-                      .paths = &options->inputs,
-                      .folder = options->output ? options->output : default_folder,
-                      .clang = options->clang,
-                      .known = options->known,
-                      .shard = options->shard_count ? options->shard : 1,
-                      .shard_count = options->shard_count ? options->shard_count : 1,
-                      .stop = invocation->stop,
-                      .context = invocation->console,
-                      .show_progress = show_progress,
-                      .show_reduction = show_reduction};
+  struct triage_options triage = {.settings = &options->settings,
+                                  .paths = &options->inputs,
+                                  .folder = options->output ? options->output : default_folder,
+                                  .clang = options->clang,
+                                  .known = options->known,
+                                  .shard = options->shard_count ? options->shard : 1,
+                                  .shard_count = options->shard_count ? options->shard_count : 1,
+                                  .stop = invocation->stop,
+                                  .context = invocation->console,
+                                  .show_progress = show_progress,
+                                  .show_reduction = show_reduction};
   struct batch batch;
   enum exit_status status = EXIT_USAGE;
-  if (triage_run(&plan, &batch) && (!options->github || tell_github(&batch, &batch.error))) {
+  if (triage_run(&triage, &batch) && (!options->github || tell_github(&batch, &batch.error))) {
     print_outcome(invocation->console, &batch);
     status = judge_run(invocation, &batch);
   } else {

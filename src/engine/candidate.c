@@ -1,53 +1,18 @@
 #include "engine/candidate.h"
 
+#include "engine/edit/finish.h"
 #include "engine/ir/naming.h"
-#include "support/error.h"
+#include "engine/size.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { SMALL_INPUT_BYTES = 1 << 16 };
-
-static const struct pass {
-  void (*list)(struct edit *edit, struct sites *sites);
-  void (*apply)(struct edit *edit, const struct sites *chosen);
-} passes[PASS_COUNT] = {
-#define PASS(id, ...) {list_##id, apply_##id},
-#define TEXT_PASS(id, ...) {list_##id, apply_spans},
-#include "support/passes.def"
-};
-
-// What `tidy` does, with all sites. Those that edit the module come before those that edit text.
-static const enum pass_id cosmetic_passes[] = {
-    PASS_debug_info, PASS_arguments, PASS_attributes, PASS_features, PASS_alignments, PASS_names,
-    PASS_header,     PASS_metadata,  PASS_linkage,    PASS_flags,    PASS_type_names};
-
-static struct edit edit_of(struct subject *subject) {
-  return (struct edit){
-      .unit = &subject->unit, .target = &subject->target, .settings = &subject->settings};
-}
-
-static bool edits_text(enum pass_id pass) {
+static bool edits_text(size_t pass) {
   return passes[pass].apply == apply_spans;
 }
 
-const struct sites *candidate_sites(struct subject *subject, enum pass_id pass) {
-  if (!(subject->listed & PASS_BIT(pass)) &&
-      (subject->unit.text || pass <= PASS_reprint || pass == PASS_alone)) {
-    struct edit edit = edit_of(subject);
-    passes[pass].list(&edit, &subject->sites[pass]);
-    uniformity_free(&edit.uniformity);
-  }
-  subject->listed |= PASS_BIT(pass);
-  return &subject->sites[pass];
-}
-
-void candidate_forget_sites(struct subject *subject) {
-  for (size_t pass = 0; pass < PASS_COUNT; pass++) {
-    free(subject->sites[pass].items);
-    subject->sites[pass] = (struct sites){0};
-  }
-  subject->listed = 0;
+static bool is_part_of_tidy(const struct edit *edit, size_t pass) {
+  return pass_infos[pass].properties & COSMETIC && edit_allows(edit, pass);
 }
 
 struct ranked_text {
@@ -57,9 +22,8 @@ struct ranked_text {
 
 static int compare_ranks(const void *left, const void *right) {
   const struct ranked_text *one = left, *other = right;
-  if (one->rank != other->rank)
-    return one->rank < other->rank ? -1 : 1;
-  return one->begin < other->begin ? -1 : 1;
+  return one->rank != other->rank ? COMPARE(one->rank, other->rank)
+                                  : COMPARE(one->begin, other->begin);
 }
 
 // A rebuilt function lands at the end of the module, and the C API cannot move it. But the order of
@@ -68,7 +32,7 @@ static char *restore_function_order(const struct edit *edit, const char *text) {
   ARRAY(struct ranked_text) pieces = {0};
   bool is_sorted = true;
   const char *line = text;
-  FOR_FUNCTIONS(function, edit->unit->module) {
+  FOR_FUNCTIONS(function, edit->parsed->module) {
     while (!starts_with(line, "define ") && !starts_with(line, "declare "))
       line = line_after(line);
     const char *end = LLVMIsDeclaration(function) ? line : strstr(line, "\n}\n") + 1;
@@ -92,10 +56,6 @@ static char *restore_function_order(const struct edit *edit, const char *text) {
   return sorted.data;
 }
 
-static bool read_unit(struct subject *subject, const char *text, char **error) {
-  return unit_read(&subject->unit, &subject->target, text, strlen(text), true, error);
-}
-
 static void fold_casts(LLVMModuleRef module) {
   FOR_CODE(cast, module) {
     if (LLVMIsABitCastInst(cast) && LLVMTypeOf(cast) == LLVMTypeOf(LLVMGetOperand(cast, 0)) &&
@@ -112,14 +72,9 @@ static void rename_all(LLVMModuleRef module) {
   free(renamings.items);
 }
 
-static bool is_enabled(const struct subject *subject, enum pass_id pass) {
-  return (subject->settings.is.policy.passes & PASS_BIT(pass)) != 0;
-}
-
-static void tidy_module(struct subject *subject, struct edit *edit) {
-  for (size_t i = 0; i < COUNT_OF(cosmetic_passes); i++) {
-    enum pass_id pass = cosmetic_passes[i];
-    if (is_enabled(subject, pass) && !edits_text(pass)) {
+static void tidy_module(struct edit *edit) {
+  for (size_t pass = 0; pass < PASS_COUNT; pass++) {
+    if (is_part_of_tidy(edit, pass) && !edits_text(pass)) {
       struct sites all = {0};
       passes[pass].list(edit, &all);
       if (all.count)
@@ -129,82 +84,65 @@ static void tidy_module(struct subject *subject, struct edit *edit) {
   }
 }
 
-static void tidy_text(struct subject *subject, struct edit *edit, const char *text) {
+static void tidy_text(struct edit *edit, const char *text) {
   struct sites all = {0};
-  subject->unit.text = text;
-  for (size_t i = 0; i < COUNT_OF(cosmetic_passes); i++)
-    if (is_enabled(subject, cosmetic_passes[i]) && edits_text(cosmetic_passes[i]))
-      passes[cosmetic_passes[i]].list(edit, &all);
+  edit->parsed->text = text;
+  for (size_t pass = 0; pass < PASS_COUNT; pass++)
+    if (is_part_of_tidy(edit, pass) && edits_text(pass))
+      passes[pass].list(edit, &all);
   if (all.count)
     apply_spans(edit, &all);
 }
 
 // Ends an edit of the module. If the text then needs another reading, it is left in `edit->text`.
-static bool print_edited(struct subject *subject, struct edit *edit, bool renames, char **error) {
+static bool print_edited(struct edit *edit, struct problem *problem) {
+  struct parsed_module *parsed = edit->parsed;
   edit_finish(edit);
   if (edit->tidies)
-    tidy_module(subject, edit);
-  if (renames)
-    rename_all(subject->unit.module);
-  if (!unit_verify(&subject->unit, error))
+    tidy_module(edit);
+  if (edit->keeps_names_regular)
+    rename_all(parsed->module);
+  if (!parsed_module_verify(parsed, problem))
     return false;
-  subject->unit.text = unit_print(&subject->unit);
-  edit->text = restore_function_order(edit, subject->unit.text);
+  parsed->text = parsed_module_print(parsed);
+  edit->text = restore_function_order(edit, parsed->text);
   if (edit->tidies)
-    tidy_text(subject, edit, edit->text ? edit->text : subject->unit.text);
+    tidy_text(edit, edit->text ? edit->text : parsed->text);
   return true;
 }
 
-bool candidate_make(struct subject *subject, enum pass_id pass, const struct site_range *ranges,
-                    size_t range_count, char **error) {
-  const struct sites *all = candidate_sites(subject, pass);
+bool candidate_make(struct loaded_module *loaded, unsigned pass, const struct site_range *ranges,
+                    size_t range_count, struct problem *problem) {
+  struct parsed_module *parsed = &loaded->parsed;
+  const struct sites *all = loaded_module_sites(loaded, pass);
   struct sites chosen = {0};
   for (size_t r = 0; r < range_count; r++)
     for (size_t i = ranges[r].begin; i < ranges[r].end && i < all->count; i++)
       ARRAY_PUSH(chosen, all->items[i]);
   if (!chosen.count)
-    return FAIL(error, "the pass has no such site");
+    return problem_set(problem, PROBLEM_UNREADABLE, xstrdup("the pass has no such site"));
 
-  // Regular names are known not to matter, so they are kept regular at no cost in tests.
-  bool renames =
-      subject->unit.text && !subject->facts.size.names && is_enabled(subject, PASS_names);
-  struct edit edit = edit_of(subject);
+  struct edit edit = loaded_module_edit(loaded);
   edit_start(&edit);
-  edit.declarations_last = renames;
+  // Regular names are known not to matter, so they are kept regular at no cost in tests.
+  edit.keeps_names_regular = edit.declarations_last =
+      parsed->text && !loaded->facts.size.names && edit_allows(&edit, PASS_names);
   passes[pass].apply(&edit, &chosen);
   free(chosen.items);
-  if (!edit.text && !print_edited(subject, &edit, renames, error))
+  if (!edit.text && !print_edited(&edit, problem))
     return false;
   if (edit.text) {
-    if (!read_unit(subject, edit.text, error) || !unit_verify(&subject->unit, error))
+    if (!parsed_module_read_printed(parsed, &loaded->target, edit.text, problem) ||
+        !parsed_module_verify(parsed, problem))
       return false;
     if (edit.folds_casts)
-      fold_casts(subject->unit.module);
-    if (renames || (edit.tidies && is_enabled(subject, PASS_names)))
-      rename_all(subject->unit.module);
-    subject->unit.text = unit_print(&subject->unit);
+      fold_casts(parsed->module);
+    if (edit.keeps_names_regular || (edit.tidies && edit_allows(&edit, PASS_names)))
+      rename_all(parsed->module);
+    parsed->text = parsed_module_print(parsed);
   }
-  if (!read_unit(subject, subject->unit.text, error))
+  if (!parsed_module_read_printed(parsed, &loaded->target, parsed->text, problem))
     return false;
-  subject->facts = size_measure(&subject->unit);
+  loaded->facts = size_measure(parsed);
   return true;
-}
-
-void candidate_measure(struct subject *subject) {
-  subject->facts = size_measure(&subject->unit);
-  const struct text *input = &subject->settings.module;
-  if (subject->unit.text || input->length > SMALL_INPUT_BYTES)
-    return;
-  // A small input may be a result already, and then no other module of its size may replace it.
-  struct unit copy, printed;
-  char *error = NULL;
-  if (unit_read(&copy, &subject->target, input->data, input->length, false, &error)) {
-    char *text = unit_print(&copy);
-    if (unit_read(&printed, &subject->target, text, strlen(text), true, &error))
-      subject->facts.size = size_measure(&printed).size;
-    unit_free(&printed);
-    free(text);
-  }
-  unit_free(&copy);
-  free(error);
 }

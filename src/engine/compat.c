@@ -1,7 +1,7 @@
 #include "engine/compat.h"
 
 #include "support/memory.h"
-#include "support/triple.h"
+#include "syntax/triple.h"
 
 #include <llvm-c/IRReader.h>
 #include <llvm/Config/llvm-config.h>
@@ -103,7 +103,8 @@ LLVMValueRef compat_build_call(LLVMBuilderRef builder, LLVMTypeRef type, LLVMVal
 
 LLVMModuleRef compat_parse(LLVMContextRef context, const char *bytes, size_t length,
                            const char *name, char **message) {
-  LLVMMemoryBufferRef buffer = LLVMCreateMemoryBufferWithMemoryRange(bytes, length, name, true);
+  LLVMMemoryBufferRef buffer =
+      LLVMCreateMemoryBufferWithMemoryRange(bytes, length, name, /*RequiresNullTerminator=*/true);
   LLVMModuleRef module = NULL;
 #ifdef HAVE_LLVMParseIRInContext2
   bool failed = LLVMParseIRInContext2(context, buffer, &module, message);

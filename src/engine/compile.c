@@ -4,8 +4,7 @@
 #include "engine/ir/attributes.h"
 #include "engine/ir/values.h"
 #include "engine/library_options.h"
-#include "support/error.h"
-#include "support/flags.h"
+#include "syntax/flags.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -47,10 +46,10 @@ static void print_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
 }
 
 // What llc and opt do to a module between reading and compiling it.
-static void apply_flags(const struct target *target, const struct unit *unit) {
+static void apply_flags(const struct target *target, const struct parsed_module *parsed) {
   if (flags_get(&target->flags, "mtriple"))
-    LLVMSetTarget(unit->module, unit->triple);
-  FOR_FUNCTIONS(function, unit->module) {
+    LLVMSetTarget(parsed->module, parsed->triple);
+  FOR_FUNCTIONS(function, parsed->module) {
     if (*target->gpu && !function_string(function, "target-cpu"))
       function_set_string(function, "target-cpu", target->gpu);
     if (*target->features) {
@@ -75,11 +74,11 @@ static void verify_or_die(LLVMModuleRef module, const char *what) {
     if (!LLVMIsDeclaration(function) && LLVMVerifyFunction(function, LLVMReturnStatusAction)) {
       dprintf(STDERR_FILENO, "0.\tRunning pass 'Module Verifier' on function '@\"%s\"'\n",
               value_name(function));
-      crash_end(ENDING_SIGNALLED, SIGABRT, NULL, 0);
+      crash_end(PROCESS_SIGNALLED, SIGABRT, NULL, 0);
     }
   }
   dprintf(STDERR_FILENO, "0.\tRunning pass 'Module Verifier' on module ''.\n");
-  crash_end(ENDING_SIGNALLED, SIGABRT, NULL, 0);
+  crash_end(PROCESS_SIGNALLED, SIGABRT, NULL, 0);
 }
 
 static LLVMMemoryBufferRef emit(const struct target *target, LLVMModuleRef module) {
@@ -105,47 +104,47 @@ static LLVMErrorRef run_pipeline(const struct target *target, LLVMModuleRef modu
   return error;
 }
 
-bool compile_check_pipeline(const struct target *target, char **error) {
+bool compile_check_pipeline(const struct target *target, struct problem *problem) {
   if (target->tool != TOOL_OPT || target->only_edits)
     return true;
   LLVMContextRef context = LLVMContextCreate();
   LLVMModuleRef empty = LLVMModuleCreateWithNameInContext("", context);
   LLVMSetTarget(empty, target->machine_triple);
-  LLVMErrorRef problem = run_pipeline(target, empty);
+  LLVMErrorRef error = run_pipeline(target, empty);
   LLVMContextDispose(context);
-  return !problem || FAIL(error, "-passes: %s", LLVMGetErrorMessage(problem));
+  return !error || FAIL_WITH(problem, PROBLEM_BAD_FLAG, "-passes: %s", LLVMGetErrorMessage(error));
 }
 
-void compile_and_end(struct target *target, const struct unit *unit,
-                     const struct request *request) {
-  struct errors errors = {.end_at_first = request->is.stops_at_error};
-  LLVMContextSetDiagnosticHandler(unit->context, print_diagnostic, &errors);
-  apply_flags(target, unit);
-  bool verifies = request->is.action == ACTION_VERIFY, wants_output = request->is.wants_output;
-  crash_limit(&request->is);
+void compile_and_end(struct target *target, const struct parsed_module *parsed,
+                     const struct compile_message *request) {
+  struct errors errors = {.end_at_first = request->shortcuts.stops_at_error};
+  LLVMContextSetDiagnosticHandler(parsed->context, print_diagnostic, &errors);
+  apply_flags(target, parsed);
+  bool verifies = request->shortcuts.only_verifies, wants_output = request->wants_output;
+  crash_limit(request);
 
   if (target->tool == TOOL_OPT) {
-    LLVMErrorRef problem = run_pipeline(target, unit->module);
+    LLVMErrorRef problem = run_pipeline(target, parsed->module);
     if (problem)
       crash_fatal_error(LLVMGetErrorMessage(problem));
-    verify_or_die(unit->module, "module");
-    const char *output = wants_output ? LLVMPrintModuleToString(unit->module) : "";
-    crash_end(ENDING_EXITED, errors.seen, output, strlen(output));
+    verify_or_die(parsed->module, "module");
+    const char *output = wants_output ? LLVMPrintModuleToString(parsed->module) : "";
+    crash_end(PROCESS_EXITED, errors.seen, output, strlen(output));
   }
 
-  const char *last_pass = verifies ? "stack-protector" : request->stop_after;
-  if (*last_pass && !target->stops_early) // a process that stays is always asked for the same
+  const char *last_pass = verifies ? "stack-protector" : request->shortcuts.stop_after;
+  if (*last_pass && !target->stops_early) // a reused child is always asked for the same
     library_options_set(xformat("-stop-after=%s", last_pass));
   target->stops_early = *last_pass;
-  FOR_FUNCTIONS(function, unit->module)
+  // For optnone, OptLevelChanger lowers the level, and a jump would skip its destructor.
+  FOR_FUNCTIONS(function, parsed->module)
     if (attribute_find(function, SLOT_FUNCTION, "optnone"))
-      crash_forbid_recovery(); // selection lowers the machine's level, and a jump would not restore
-                               // it
-  crash_watch(verifies ? NULL : unit->module);
-  LLVMMemoryBufferRef output = emit(target, unit->module);
+      crash_forbid_jump();
+  crash_watch(verifies ? NULL : parsed->module);
+  LLVMMemoryBufferRef output = emit(target, parsed->module);
   if (verifies)
-    verify_or_die(unit->module, "function");
-  crash_end(ENDING_EXITED, errors.seen, LLVMGetBufferStart(output),
+    verify_or_die(parsed->module, "function");
+  crash_end(PROCESS_EXITED, errors.seen, LLVMGetBufferStart(output),
             wants_output ? LLVMGetBufferSize(output) : 0);
 }
 
@@ -162,18 +161,18 @@ void compile_warm_up(struct target *target, const char *triple, const char *gpu)
                        "  ret void\n"
                        "}\n",
                        triple);
-  struct unit unit;
-  char *error = NULL;
-  if (unit_read(&unit, target, text, strlen(text), true, &error) && target->tool == TOOL_LLC &&
+  struct parsed_module parsed;
+  struct problem problem = {0};
+  if (parsed_module_read_printed(&parsed, target, text, &problem) && target->tool == TOOL_LLC &&
       !target->only_edits) {
     if (*gpu)
-      function_set_string(LLVMGetFirstFunction(unit.module), "target-cpu", gpu);
-    LLVMContextSetDiagnosticHandler(unit.context, ignore_diagnostic, NULL);
-    apply_flags(target, &unit);
-    LLVMDisposeMemoryBuffer(emit(target, unit.module));
+      function_set_string(LLVMGetFirstFunction(parsed.module), "target-cpu", gpu);
+    LLVMContextSetDiagnosticHandler(parsed.context, ignore_diagnostic, NULL);
+    apply_flags(target, &parsed);
+    LLVMDisposeMemoryBuffer(emit(target, parsed.module));
   }
-  unit_free(&unit);
-  free(error);
+  parsed_module_free(&parsed);
+  problem_free(&problem);
   free(text);
 }
 

@@ -1,8 +1,8 @@
 #include "engine/crash.h"
 
-#include "engine/overhear.h"
+#include "engine/captured_stderr.h"
+#include "protocol/messages.h"
 #include "support/memory.h"
-#include "support/protocol.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -41,12 +41,12 @@ static struct {
   int channel;
   LLVMModuleRef module;
   struct sigaction llvm_handler;
-  struct reply_header reply;
+  struct reply reply;
   const char *output;
   size_t output_length;
   void *frames[MAX_FRAMES];
   int first_frame, frame_count;
-  bool timed_out, ending, recovers, is_unsound, aborts_itself, is_snapshot;
+  bool timed_out, is_ending, skips_stack_dump, cannot_jump, has_jumped, aborts_itself, is_snapshot;
   int postponements;
   sigjmp_buf *resume, *survivor;
   double started;
@@ -67,34 +67,27 @@ static _Noreturn void send_last_reply(void) {
   set_timer(ITIMER_REAL, 0);
   set_timer(ITIMER_PROF, 0);
   set_timer(ITIMER_VIRTUAL, 0);
-  state.reply.stays = state.resume != NULL;
+  state.reply.can_go_on = state.resume != NULL;
   reply_send(state.channel, &state.reply, state.output, state.output_length);
   if (state.resume)
     siglongjmp(*state.resume, 1);
   _exit(0);
 }
 
-void crash_end_with(enum reply_kind kind, const char *text) {
-  state.reply = (struct reply_header){.kind = kind};
-  state.output = text;
-  state.output_length = text ? strlen(text) : 0;
-  send_last_reply();
-}
-
-void crash_end(enum ending_kind kind, int code, const char *output, size_t length) {
-  if (state.ending) // the verifier tripped over what a crash left behind
+void crash_end(enum process_end kind, int code, const char *output, size_t length) {
+  if (state.is_ending) // the verifier tripped over what a crash left behind
     send_last_reply();
-  state.ending = true;
+  state.is_ending = true;
   set_timer(ITIMER_VIRTUAL, 0);
-  state.reply = (struct reply_header){.kind = REPLY_ENDED, .ending = (int)kind, .code = code};
+  state.reply = (struct reply){REPLY_ENDED, .ended = {.kind = kind, .code = code}};
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
-  state.reply.peak_memory_kb = (uint64_t)usage.ru_maxrss;
-  state.reply.processor_seconds = processor_seconds() - state.started;
+  state.reply.ended.peak_memory_kb = (uint64_t)usage.ru_maxrss;
+  state.reply.ended.processor_seconds = processor_seconds() - state.started;
   state.output = output;
   state.output_length = length;
-  if (state.module && kind != ENDING_TIMED_OUT)
-    state.reply.left_broken_ir = LLVMVerifyModule(state.module, LLVMReturnStatusAction, NULL);
+  if (state.module && kind != PROCESS_TIMED_OUT)
+    state.reply.ended.left_broken_ir = LLVMVerifyModule(state.module, LLVMReturnStatusAction, NULL);
   send_last_reply();
 }
 
@@ -123,9 +116,9 @@ static void after_llvm_handler(int signal) {
   state.resume = NULL;
   if (state.is_snapshot)
     _exit(0);
-  if (!state.ending)
+  if (!state.is_ending)
     print_frames(signal);
-  crash_end(state.timed_out ? ENDING_TIMED_OUT : ENDING_SIGNALLED, signal, NULL, 0);
+  crash_end(state.timed_out ? PROCESS_TIMED_OUT : PROCESS_SIGNALLED, signal, NULL, 0);
 }
 
 // LLVM's handler prints the running pass, restores the handlers that it found, and then either
@@ -136,7 +129,7 @@ static void before_llvm_handler(int signal, siginfo_t *info, void *context) {
   state.resume = NULL;
   set_timer(ITIMER_VIRTUAL, 0);
   // After a jump out of LLVM, its list of running passes points into dead frames.
-  if (state.ending || state.recovers)
+  if (state.is_ending || state.skips_stack_dump || state.has_jumped)
     after_llvm_handler(signal);
   if (!state.aborts_itself) {
     state.frame_count = backtrace(state.frames, MAX_FRAMES);
@@ -184,14 +177,14 @@ static void on_progress_due(int signal) {
   (void)signal;
   int saved_errno = errno;
   if (!postpone(ITIMER_VIRTUAL, __builtin_return_address(0))) {
-    off_t mark = overhear_begin();
+    off_t mark = captured_stderr_mark();
     pid_t copy = fork();
     state.is_snapshot = copy == 0;
     if (state.is_snapshot)
       abort_for_stack_dump();
     waitpid(copy, NULL, 0);
-    char *dump = overhear_end(mark);
-    reply_send(state.channel, &(struct reply_header){.kind = REPLY_RUNNING}, dump, strlen(dump));
+    char *dump = captured_stderr_take(mark);
+    reply_send(state.channel, &(struct reply){.kind = REPLY_RUNNING}, dump, strlen(dump));
     free(dump);
     set_timer(ITIMER_VIRTUAL, progress_interval_seconds);
   }
@@ -201,14 +194,15 @@ static void on_progress_due(int signal) {
 static void on_llvm_exit(int status, void *unused) {
   (void)unused;
   state.resume = NULL;
-  crash_end(ENDING_EXITED, status, NULL, 0);
+  crash_end(PROCESS_EXITED, status, NULL, 0);
 }
 
 // The stack dump names the pass and the function, which the message may not.
 void crash_abort(void) {
-  if (state.recovers && !state.is_unsound)
-    crash_end(ENDING_SIGNALLED, SIGABRT, NULL, 0);
-  abort_for_stack_dump();
+  if (!state.skips_stack_dump || state.cannot_jump)
+    abort_for_stack_dump();
+  state.has_jumped = true;
+  crash_end(PROCESS_SIGNALLED, SIGABRT, NULL, 0);
 }
 
 void crash_fatal_error(const char *reason) {
@@ -239,19 +233,24 @@ void crash_install(void) {
   for (size_t i = 0; i < COUNT_OF(stops); i++)
     signal(stops[i], SIG_DFL);
   signal(SIGXFSZ, SIG_IGN);
-  signal(SIGALRM, on_deadline);
-  signal(SIGPROF, on_deadline);
-  signal(SIGVTALRM, on_progress_due);
+  // These call more than a handler may, but never from within the C library; see postpone().
+  sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_deadline, .sa_flags = SA_RESTART}, NULL);
+  sigaction(SIGPROF, &(struct sigaction){.sa_handler = on_deadline, .sa_flags = SA_RESTART}, NULL);
+  sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_progress_due, .sa_flags = SA_RESTART},
+            NULL);
   LLVMInstallFatalErrorHandler(crash_fatal_error);
   on_exit(on_llvm_exit, NULL);
 }
 
-void crash_begin_job(int channel, sigjmp_buf *resume, bool recovers) {
+void crash_reply_to(int channel) {
   state.channel = channel;
-  state.resume = resume;
-  state.recovers = recovers;
+  state.resume = NULL;
   state.module = NULL;
-  state.ending = state.is_unsound = false;
+  state.is_ending = state.cannot_jump = state.skips_stack_dump = false;
+}
+
+void crash_resume_at(sigjmp_buf *resume) {
+  state.resume = resume;
 }
 
 bool crash_survive(bool (*attempt)(void *context), void *context) {
@@ -264,26 +263,27 @@ bool crash_survive(bool (*attempt)(void *context), void *context) {
   return succeeded;
 }
 
-void crash_forbid_recovery(void) {
-  state.is_unsound = true;
+void crash_forbid_jump(void) {
+  state.cannot_jump = true;
 }
 
 void crash_watch(LLVMModuleRef module) {
   state.module = module;
 }
 
-void crash_limit(const struct request_header *request) {
+void crash_limit(const struct compile_message *request) {
+  state.skips_stack_dump = request->shortcuts.skips_stack_dump;
   state.started = processor_seconds();
-  set_timer(ITIMER_REAL, request->timeout_seconds);
-  set_timer(ITIMER_PROF, request->processor_limit_seconds);
+  set_timer(ITIMER_REAL, request->limits.timeout_seconds);
+  set_timer(ITIMER_PROF, request->limits.processor_seconds);
   set_timer(ITIMER_VIRTUAL, request->reports_progress ? progress_interval_seconds : 0);
 // A sanitizer's shadow memory alone is past any limit.
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
-  rlim_t memory = request->memory_limit_mb << 20;
+  rlim_t memory = request->limits.memory_mb << 20;
   if (memory)
     setrlimit(RLIMIT_DATA, &(struct rlimit){memory, memory});
 #endif
-  rlim_t stack = request->stack_limit_kb << 10;
+  rlim_t stack = request->shortcuts.stack_limit_kb << 10;
   if (stack)
     setrlimit(RLIMIT_STACK, &(struct rlimit){stack, stack});
 }

@@ -2,28 +2,29 @@
 // prints what llc would and sends one last reply. Then it is gone, unless it may resume.
 #pragma once
 
-#include "support/ending.h"
-#include "support/protocol.h"
+#include "protocol/messages.h"
+#include "support/process_result.h"
 
 #include <llvm-c/Core.h>
 #include <setjmp.h>
 
 void crash_install(void);
-// Begins a job, whose last reply goes to the channel; -1 is nowhere. If `resume` is not NULL, a job
-// that ends in good order jumps there; and with `recovers`, so does one that ends in a fatal error.
-void crash_begin_job(int channel, sigjmp_buf *resume, bool recovers);
-// A fatal error in this job ends the process after all.
-void crash_forbid_recovery(void);
+// Begins the work for a message. Its last reply goes to the channel; -1 is nowhere.
+void crash_reply_to(int channel);
+// A compile that ends in good order jumps there; and if it skips the stack dump, so does one that
+// ends in a fatal error.
+void crash_resume_at(sigjmp_buf *resume);
+// A fatal error in this compile ends the process after all.
+void crash_forbid_jump(void);
 // The module being compiled, to be verified at the end; see compile.h.
 void crash_watch(LLVMModuleRef module);
 // Sets the request's limits on time, memory and stack, from now on. Zero stops a timer.
-void crash_limit(const struct request_header *request);
+void crash_limit(const struct compile_message *request);
 
 // What `attempt` returns; or false if it crashes. It must not touch anything that is used later.
 bool crash_survive(bool (*attempt)(void *context), void *context);
 
-_Noreturn void crash_end(enum ending_kind kind, int code, const char *output, size_t length);
-_Noreturn void crash_end_with(enum reply_kind kind, const char *text);
+_Noreturn void crash_end(enum process_end kind, int code, const char *output, size_t length);
 _Noreturn void crash_fatal_error(const char *reason);
 // Ends a compile that has printed its error.
 _Noreturn void crash_abort(void);

@@ -1,9 +1,8 @@
 #include "engine/library_options.h"
 
-#include "engine/overhear.h"
-#include "support/error.h"
-#include "support/flags.h"
+#include "engine/captured_stderr.h"
 #include "support/text.h"
+#include "syntax/flags.h"
 
 #include <llvm-c/Support.h>
 #include <stdlib.h>
@@ -22,7 +21,7 @@ void library_options_set(const char *flag) {
 // What LLVM prints for these arguments. In a child, as parsing cannot be undone and may exit.
 static char *try_in_child(const char *const *arguments, int count) {
   enum { INHERITED_DESCRIPTORS = 32 };
-  off_t mark = overhear_begin();
+  off_t mark = captured_stderr_mark();
   pid_t child = fork();
   if (child == 0) {
     for (int descriptor = STDERR_FILENO + 1; descriptor < INHERITED_DESCRIPTORS; descriptor++)
@@ -32,7 +31,7 @@ static char *try_in_child(const char *const *arguments, int count) {
     _exit(0);
   }
   waitpid(child, NULL, 0);
-  return overhear_end(mark);
+  return captured_stderr_take(mark);
 }
 
 // The parser passes over an unknown option in silence, but complains when a known one has a bad
@@ -71,12 +70,13 @@ bool library_options_know(const char *flag) {
   return known;
 }
 
-bool library_options_parse(const struct list *arguments, char **error) {
-  off_t mark = overhear_begin();
+bool library_options_parse(const struct list *arguments, struct problem *problem) {
+  off_t mark = captured_stderr_mark();
   LLVMParseCommandLineOptions((int)arguments->count, (const char *const *)arguments->items, "");
-  char *complaint = overhear_end(mark);
+  char *complaint = captured_stderr_take(mark);
   const char *reason = after_prefix(complaint, "llc: ");
-  bool ok = !reason || FAIL(error, "bad value %.*s", (int)strcspn(reason, "\n"), reason);
+  bool ok = !reason || FAIL_WITH(problem, PROBLEM_BAD_FLAG, "bad value %.*s",
+                                 (int)strcspn(reason, "\n"), reason);
   free(complaint);
   return ok;
 }

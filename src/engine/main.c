@@ -1,7 +1,8 @@
 // The engine: the only program that links LLVM. The driver starts one for each release it needs,
-// and talks to it as support/protocol.h describes.
+// and talks to it as protocol/messages.h describes.
 #include "engine/crash.h"
 #include "engine/server.h"
+#include "engine/target.h"
 
 #include <signal.h>
 #include <stdio.h>

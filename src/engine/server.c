@@ -1,10 +1,8 @@
 #include "engine/server.h"
 
+#include "engine/candidate.h"
 #include "engine/compile.h"
 #include "engine/crash.h"
-#include "engine/ir/attributes.h"
-#include "engine/ir/values.h"
-#include "engine/library_options.h"
 
 #include <fcntl.h>
 #include <llvm-c/BitWriter.h>
@@ -14,9 +12,17 @@
 #include <string.h>
 #include <unistd.h>
 
-static void reply(int channel, struct reply_header header, const char *text) {
-  reply_send(channel, &header, text, text ? strlen(text) : 0);
-}
+// A child frees next to nothing, so it takes only so many modules, or grows only by so much.
+enum { MAX_MODULES = 256, MAX_GROWTH_BYTES = 16 << 20 };
+
+struct server {
+  struct loaded_module loaded;
+  int channel;
+  bool is_inline; // it obeys a job itself, and has not forked for it
+  unsigned modules;
+  const char *first_heap_end;
+  sigjmp_buf next_message;
+};
 
 // The kernel kills this process when the driver closes the pipe, even if the driver was killed.
 static void hold_lifeline(int lifeline) {
@@ -27,160 +33,144 @@ static void hold_lifeline(int lifeline) {
     _exit(0);
 }
 
-static const char *first_function_gpu(LLVMModuleRef module) {
-  FOR_FUNCTIONS(function, module) {
-    const char *gpu = function_string(function, "target-cpu");
-    if (gpu && !LLVMIsDeclaration(function))
-      return gpu;
-  }
-  return "";
+static bool can_go_on(const struct server *server) {
+  return server->modules < MAX_MODULES &&
+         (char *)sbrk(0) - server->first_heap_end < MAX_GROWTH_BYTES;
 }
 
-static bool load(struct subject *subject, const struct request *request, char **error) {
-  candidate_forget_sites(subject);
-  subject->settings = *request;
-  if (request->is.policy.keeps_use_order && !subject->keeps_use_order)
-    library_options_set("-preserve-ll-uselistorder");
-  subject->keeps_use_order |= request->is.policy.keeps_use_order;
-  struct unit *unit = &subject->unit;
-  if (!unit_read(unit, &subject->target, request->module.data, request->module.length,
-                 request->is.is_printed, error) ||
-      (!request->is.is_printed &&
-       (!unit_verify(unit, error) || !compile_check_pipeline(&subject->target, error))))
+static void send_text(const struct server *server, struct reply reply, const char *text) {
+  reply_send(server->channel, &reply, text, strlen(text));
+}
+
+static bool load(struct server *server, const struct message *message, struct problem *problem) {
+  struct loaded_module *loaded = &server->loaded;
+  bool is_limited = message->load.limits.processor_seconds > 0;
+  if (server->is_inline) // in a child, a compile may have left it in any state
+    parsed_module_free(&loaded->parsed);
+  server->modules++;
+  lseek(STDERR_FILENO, 0, SEEK_SET);
+  if (is_limited)
+    crash_limit(&(struct compile_message){.limits = message->load.limits});
+  if (!loaded_module_read(loaded, &message->bytes, &message->load, problem))
     return false;
-  if (request->is.is_measured)
-    subject->facts = request->is.facts;
-  else
-    candidate_measure(subject);
+  if (is_limited)
+    crash_limit(&(struct compile_message){0});
+  if (!message->load.is_measured) {
+    char *names = xformat("%s\n%s", loaded->parsed.triple, loaded_module_first_gpu(loaded));
+    send_text(server, (struct reply){REPLY_LOADED, .facts = loaded->facts}, names);
+    free(names);
+  }
   return true;
 }
 
-static void announce_module(const struct subject *subject, int channel) {
-  char *names = xformat("%s\n%s", subject->unit.triple, first_function_gpu(subject->unit.module));
-  reply(channel, (struct reply_header){.kind = REPLY_LOADED, .facts = subject->facts}, names);
-  free(names);
-}
-
-static void edit(struct subject *subject, const struct request *request, int channel) {
-  struct size before = subject->facts.size;
-  char *error = NULL;
-  if (!candidate_make(subject, request->is.pass, request->sites, request->site_ranges, &error))
-    crash_end_with(REPLY_INVALID, error);
-  if (!request->is.may_grow && size_compare(&subject->facts.size, &before) >= 0)
-    crash_end_with(REPLY_NOT_SMALLER, NULL);
-  reply(channel, (struct reply_header){.kind = REPLY_EDITED, .facts = subject->facts},
-        subject->unit.text);
-  if (request->is.stays && !go_ahead_receive(channel))
-    crash_end(ENDING_NOT_RUN, 0, NULL, 0);
-}
-
-static void prepare(struct subject *subject, const struct request *request, int channel) {
-  char *error = NULL;
-  bool unknown = false;
-  if (request->is.configures && !target_configure(&subject->target, request, &unknown, &error)) {
-    crash_begin_job(channel, NULL, false); // with half its options set, it cannot stay
-    crash_end_with(unknown ? REPLY_UNKNOWN_FLAG : REPLY_REFUSED, error);
-  }
-  if (request->is.warms)
-    compile_warm_up(&subject->target, request->triple, request->gpu);
-  bool is_limited = request->is.action == ACTION_SERVE; // a test has its limits from the compile on
-  if (is_limited)
-    crash_limit(&request->is);
-  if (request->is.loads && !load(subject, request, &error))
-    crash_end_with(REPLY_REFUSED, error);
-  if (is_limited)
-    crash_limit(&(struct request_header){0});
-  if (request->is.loads && !request->is.is_measured)
-    announce_module(subject, channel);
-  if (request->is.edits)
-    edit(subject, request, channel);
-}
-
-static _Noreturn void act(struct subject *subject, const struct request *request) {
-  if (request->is.action == ACTION_COMPILE || request->is.action == ACTION_VERIFY)
-    compile_and_end(&subject->target, &subject->unit, request);
-  if (request->is.action == ACTION_WRITE_BITCODE) { // which has no RUN line to name the triple
-    LLVMSetTarget(subject->unit.module, subject->unit.triple);
-    LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(subject->unit.module);
-    crash_end(ENDING_EXITED, 0, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
-  }
-  if (request->is.action == ACTION_LIST_GPUS)
-    compile_list_gpus(request->triple);
-  crash_end(ENDING_EXITED, 0, NULL, 0);
-}
-
-// Returns only if the job is to serve. Nothing is freed: a job's memory lasts as long as its
-// process, which therefore stays only until it has grown by so much.
-static void do_jobs(struct subject *subject, int channel) {
-  enum { MAX_GROWTH_BYTES = 16 << 20, MAX_JOBS = 256 };
-  const char *const first_heap_end = sbrk(0);
-  volatile unsigned jobs = 0;
-  sigjmp_buf resume;
-  sigsetjmp(resume, false);
-
-  struct request request;
-  if (!request_receive(channel, &request, &(struct text){0}))
-    _exit(0);
-  bool stays =
-      request.is.stays && ++jobs < MAX_JOBS && (char *)sbrk(0) - first_heap_end < MAX_GROWTH_BYTES;
-  lseek(STDERR_FILENO, 0, SEEK_SET);
-  crash_begin_job(channel, stays ? &resume : NULL, request.is.recovers);
-  prepare(subject, &request, channel);
-  if (request.is.action != ACTION_SERVE)
-    act(subject, &request);
-  crash_begin_job(-1, NULL, false);
-  reply(channel, (struct reply_header){.kind = REPLY_SERVING}, NULL);
-}
-
 // Sites are listed in the server itself, so that every child inherits the list.
-static void send_sites(struct subject *subject, enum pass_id pass, int channel) {
-  const struct sites *sites = candidate_sites(subject, pass);
+static void send_sites(struct server *server, unsigned edit) {
+  const struct sites *sites = loaded_module_sites(&server->loaded, edit);
   struct text body = {0};
-  for (size_t i = 0; i < sites->count; i++)
-    text_append(&body, (const char *)&sites->items[i].weight, sizeof(uint32_t));
+  FOR_SITES(site, sites)
+    text_append(&body, (const char *)&site->weight, sizeof site->weight);
   for (size_t i = 0; i < sites->count && sites->items[i].label; i++)
     text_append(&body, sites->items[i].label, strlen(sites->items[i].label) + 1);
-  reply_send(channel, &(struct reply_header){.kind = REPLY_SITES, .count = sites->count}, body.data,
+  reply_send(server->channel, &(struct reply){REPLY_SITES, .count = sites->count}, body.data,
              body.length);
   text_free(&body);
 }
 
-static void answer_inline(struct subject *subject, int channel) {
-  struct request request;
-  struct text frame = {0};
-  char *error = NULL;
-  if (!request_receive(channel, &request, &frame))
-    return;
-  if (!request.is.loads) {
-    send_sites(subject, request.is.pass, channel);
-    text_free(&frame);
-    return;
+static void edit(struct server *server, const struct message *message) {
+  struct loaded_module *loaded = &server->loaded;
+  struct problem problem = {0};
+  if (candidate_make(loaded, message->edit, (const void *)message->bytes.data,
+                     message->bytes.length / sizeof(struct site_range), &problem))
+    send_text(server, (struct reply){REPLY_EDITED, can_go_on(server), .facts = loaded->facts},
+              loaded->parsed.text);
+  else
+    send_text(server, (struct reply){REPLY_PROBLEM, can_go_on(server), .problem = problem.kind},
+              problem.text);
+}
+
+static _Noreturn void write_bitcode(const struct parsed_module *parsed) {
+  LLVMSetTarget(parsed->module, parsed->triple); // there is no RUN line to name it
+  LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(parsed->module);
+  crash_end(PROCESS_EXITED, 0, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
+}
+
+// False if the messages that follow cannot be obeyed.
+static bool obey(struct server *server, const struct message *message, struct problem *problem) {
+  struct loaded_module *loaded = &server->loaded;
+  switch (message->kind) {
+  case MESSAGE_CONFIGURE:
+    return target_configure(&loaded->target, &message->configure, &message->strings, problem);
+  case MESSAGE_WARM_UP:
+    compile_warm_up(&loaded->target, message->strings.items[0], message->strings.items[1]);
+    break;
+  case MESSAGE_SET_POLICY:
+    loaded_module_set_policy(loaded, &message->policy, &message->strings);
+    break;
+  case MESSAGE_LOAD:
+    return load(server, message, problem);
+  case MESSAGE_LIST_SITES:
+    send_sites(server, message->edit);
+    break;
+  case MESSAGE_EDIT:
+    edit(server, message);
+    break;
+  case MESSAGE_COMPILE:
+    if (message->compile.shortcuts.reuses_children && can_go_on(server))
+      crash_resume_at(&server->next_message);
+    compile_and_end(&loaded->target, &loaded->parsed, &message->compile);
+  case MESSAGE_WRITE_BITCODE:
+    write_bitcode(&loaded->parsed);
+  case MESSAGE_LIST_GPUS:
+    compile_list_gpus(message->strings.items[0]);
+    crash_end(PROCESS_EXITED, 0, NULL, 0);
+  case MESSAGE_SERVE:
+    send_text(server, (struct reply){.kind = REPLY_SERVING}, "");
   }
-  if (request.is.keeps_module) {
-    candidate_forget_sites(subject);
-    request.module = subject->settings.module;
-    subject->settings = request;
-    return;
-  }
-  unit_free(&subject->unit);
-  if (!load(subject, &request, &error))
-    _exit(0); // the driver starts another server, and hears the reason from that
+  return true;
+}
+
+// Returns whether the job ends with the order to serve.
+static bool do_job(struct server *server) {
+  struct message message = {0};
+  sigsetjmp(server->next_message, 0);
+  do {
+    struct problem problem = {0};
+    // If a server dies, the driver starts another, and hears the reason from that.
+    crash_reply_to(server->is_inline ? -1 : server->channel);
+    if (!message_receive(server->channel, &message))
+      return false;
+    if (!obey(server, &message, &problem)) {
+      send_text(server, (struct reply){REPLY_PROBLEM, .problem = problem.kind}, problem.text);
+      _exit(0);
+    }
+    if (message.kind != MESSAGE_LOAD)
+      text_free(&message.bytes);
+  } while (message.kind != MESSAGE_SERVE);
+  crash_reply_to(-1);
+  return true;
 }
 
 void server_run(int control) {
-  struct subject subject = {0};
-  enum call call;
+  static struct server server;
+  target_configure(&server.loaded.target, &(struct configure_message){0}, &(struct list){0},
+                   &(struct problem){0});
+  loaded_module_set_policy(&server.loaded, &(struct edit_policy){0}, &(struct list){0});
   int descriptors[CALL_DESCRIPTORS];
-  for (size_t count; (count = call_receive(control, &call, descriptors));) {
-    if (call == CALL_INLINE) {
-      answer_inline(&subject, descriptors[CALL_CHANNEL]);
+  for (size_t count; (count = call_receive(control, descriptors));) {
+    server.channel = descriptors[CALL_CHANNEL];
+    server.is_inline = count == 1;
+    if (server.is_inline) {
+      do_job(&server);
     } else if (fork() == 0) {
       close(control);
       hold_lifeline(descriptors[CALL_LIFELINE]);
       dup2(descriptors[CALL_DIAGNOSTICS], STDERR_FILENO);
       close(descriptors[CALL_DIAGNOSTICS]);
-      do_jobs(&subject, descriptors[CALL_CHANNEL]);
-      close(descriptors[CALL_CHANNEL]);
+      server.modules = 0;
+      server.first_heap_end = sbrk(0);
+      if (!do_job(&server))
+        _exit(0);
+      close(server.channel);
       control = descriptors[CALL_CONTROL];
       continue;
     }

@@ -1,10 +1,10 @@
-// The size order of support/protocol.h, which says what "smaller" means.
+// The size order of protocol/messages.h, which says what "smaller" means.
 #pragma once
 
-#include "engine/unit.h"
+#include "engine/parsed_module.h"
 
 // The user's own input counts as larger than any printed module.
-struct module_facts size_measure(const struct unit *unit);
+struct module_facts size_measure(const struct parsed_module *parsed);
 // The alignment that the memory operation would get if the text gave none; 0 for other
 // instructions.
-unsigned natural_alignment(const struct unit *unit, LLVMValueRef instruction);
+unsigned natural_alignment(const struct parsed_module *parsed, LLVMValueRef instruction);

@@ -1,15 +1,13 @@
 #include "engine/target.h"
 
+#include "engine/captured_stderr.h"
 #include "engine/compat.h"
 #include "engine/library_options.h"
-#include "engine/overhear.h"
-#include "support/error.h"
-#include "support/flags.h"
+#include "syntax/flags.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static const char default_triple[] = "amdgcn-amd-amdhsa";
+#include <unistd.h>
 
 // Flags of the tools themselves, which this file and compile.c stand in for.
 static const struct own_flag {
@@ -47,28 +45,32 @@ static const struct own_flag *find_own_flag(enum tool tool, const char *flag) {
   return NULL;
 }
 
-static bool check_value(const struct own_flag *own, const char *flag, char **error) {
+static bool check_value(const struct own_flag *own, const char *flag, struct problem *problem) {
   struct list values = {0};
   list_add_split(&values, own->values ? own->values : "", " ");
   bool allowed = !own->values || list_contains(&values, flag_value(flag, own->name));
   list_free(&values);
-  return allowed || FAIL(error, "bad value in %s; the choices are %s", flag, own->values);
+  return allowed || FAIL_WITH(problem, PROBLEM_BAD_FLAG, "bad value in %s; the choices are %s",
+                              flag, own->values);
 }
 
-bool target_configure(struct target *target, const struct request *request, bool *unknown,
-                      char **error) {
-  // A child that stayed is given the same library options again, and they cannot be set twice.
-  bool has_options = target->has_stayed;
+bool target_configure(struct target *target, const struct configure_message *configure,
+                      const struct list *flags, struct problem *problem) {
+  // A reused child is given the same library options again, and they cannot be set twice.
+  bool has_options = target->configured_by == getpid();
   if (has_options && target->machine)
     LLVMDisposeTargetMachine(target->machine);
-  *target = (struct target){.tool = request->is.tool,
-                            .only_edits = request->is.only_edits,
-                            .has_stayed = request->is.stays};
-  list_add_all(&target->flags, &request->flags);
+  *target = (struct target){.tool = configure->tool,
+                            .only_edits = configure->only_edits,
+                            .configured_by = getpid(),
+                            .flags = *flags};
   const char *gpu = flags_get(&target->flags, "mcpu");
   target->gpu = gpu ? gpu : "";
   target->default_gpu = xstrdup(target->gpu);
-  target->features = flags_features(&target->flags);
+  struct list features = {0};
+  flags_list_features(flags, &features);
+  target->features = list_join(&features, ",");
+  list_free(&features);
   if (target->only_edits)
     return true;
 
@@ -78,26 +80,21 @@ bool target_configure(struct target *target, const struct request *request, bool
   for (size_t i = 0; ok && i < target->flags.count; i++) {
     const char *flag = target->flags.items[i];
     const struct own_flag *own = find_own_flag(target->tool, flag);
-    *unknown = !own && !has_options && !library_options_know(flag);
-    if (*unknown)
-      ok = FAIL(error, "%s", flag);
+    if (!own && !has_options && !library_options_know(flag))
+      ok = problem_set(problem, PROBLEM_UNKNOWN_FLAG, xstrdup(flag));
     else if (own)
-      ok = check_value(own, flag, error);
+      ok = check_value(own, flag, problem);
     else if (!has_options)
       flags_set(&options, flag);
   }
-  ok = ok && (options.count == 1 || library_options_parse(&options, error));
+  ok = ok && (options.count == 1 || library_options_parse(&options, problem));
   list_free(&options);
   return ok;
 }
 
-bool target_flags_name_triple(const struct target *target) {
-  return flags_get(&target->flags, "mtriple") || flags_get(&target->flags, "march");
-}
-
 static char *default_triple_for(const char *gpu) {
-  char *triple = compat_wants_gpu_in_triple() ? triple_with_gpu(default_triple, gpu) : NULL;
-  return triple ? triple : xstrdup(default_triple);
+  char *triple = compat_wants_gpu_in_triple() ? triple_with_gpu(DEFAULT_TRIPLE, gpu) : NULL;
+  return triple ? triple : xstrdup(DEFAULT_TRIPLE);
 }
 
 char *target_triple(const struct target *target, const char *module_triple) {
@@ -121,37 +118,40 @@ static LLVMCodeGenOptLevel optimization_level(const struct target *target) {
   return (LLVMCodeGenOptLevel)(*level - '0');
 }
 
-static bool check_complaints(const struct target *target, const char *complaints, char **error) {
+static bool check_complaints(const struct target *target, const char *complaints,
+                             struct problem *problem) {
   if (strstr(complaints, "not a recognized processor") || strstr(complaints, "Available CPUs"))
-    return FAIL(error, "unknown GPU '%s'; `llc -march=amdgcn -mcpu=help` lists them", target->gpu);
+    return FAIL_WITH(problem, PROBLEM_BAD_TARGET,
+                     "unknown GPU '%s'; `llc -march=amdgcn -mcpu=help` lists them", target->gpu);
   const char *feature = strstr(complaints, "' is not a recognized feature");
   if (feature)
-    return FAIL(error, "unknown target feature %.*s in -mattr", (int)(feature + 1 - complaints),
-                complaints);
+    return FAIL_WITH(problem, PROBLEM_BAD_FLAG, "unknown target feature %.*s in -mattr",
+                     (int)(feature + 1 - complaints), complaints);
   return true;
 }
 
-bool target_select(struct target *target, const char *triple, char **error) {
+bool target_select(struct target *target, const char *triple, struct problem *problem) {
   if (target->machine && strcmp(target->machine_triple, triple) == 0)
     return true;
   LLVMTargetRef back_end;
   char *message;
   if (!triple_is_amdgpu(triple))
-    return FAIL(error,
-                "the target is %s, not AMDGPU; give -mtriple=%s, or use --test for other targets",
-                triple, default_triple);
+    return FAIL_WITH(
+        problem, PROBLEM_BAD_TARGET,
+        "the target is %s, not AMDGPU; give -mtriple=%s, or use --test for other targets", triple,
+        DEFAULT_TRIPLE);
   if (LLVMGetTargetFromTriple(triple, &back_end, &message))
-    return FAIL(error, "unknown triple %s: %s", triple,
-                starts_with(triple, "amdgpu") ? "it needs LLVM 23 or later" : message);
+    return FAIL_WITH(problem, PROBLEM_BAD_TARGET, "unknown triple %s: %s", triple,
+                     starts_with(triple, "amdgpu") ? "it needs LLVM 23 or later" : message);
 
   // Another program may know GPUs that this release does not.
   bool generic = target->only_edits;
-  off_t mark = overhear_begin();
+  off_t mark = captured_stderr_mark();
   target->machine = LLVMCreateTargetMachine(
       back_end, triple, generic ? "" : target->gpu, generic ? "" : target->features,
       optimization_level(target), LLVMRelocDefault, LLVMCodeModelDefault);
-  char *complaints = overhear_end(mark);
-  bool ok = check_complaints(target, complaints, error);
+  char *complaints = captured_stderr_take(mark);
+  bool ok = check_complaints(target, complaints, problem);
   free(complaints);
   LLVMSetTargetMachineAsmVerbosity(target->machine,
                                    !flags_get(&target->flags, "asm-verbose") ||

@@ -1,15 +1,17 @@
 // llc's and opt's flags, turned into LLVM's options and a target machine.
 #pragma once
 
-#include "support/protocol.h"
-#include "support/triple.h"
+#include "protocol/messages.h"
+#include "syntax/triple.h"
 
 #include <llvm-c/Target.h>
 #include <llvm-c/TargetMachine.h>
+#include <sys/types.h>
 
 struct target {
   enum tool tool;
-  bool only_edits, stops_early, has_stayed;
+  bool only_edits, stops_early;
+  pid_t configured_by;
   struct list flags;
   const char *gpu; // of -mcpu; "" without it
   char *features;
@@ -20,12 +22,9 @@ struct target {
 };
 
 void target_initialize_llvm(void);
-// On failure, `*unknown` tells whether `*error` is a flag that the libraries lack, or a message.
-bool target_configure(struct target *target, const struct request *request, bool *unknown,
-                      char **error);
-
-bool target_flags_name_triple(const struct target *target);
+bool target_configure(struct target *target, const struct configure_message *configure,
+                      const struct list *flags, struct problem *problem);
 // The triple that llc would compile for.
 char *target_triple(const struct target *target, const char *module_triple);
 // Sets `machine`, `layout` and `default_gpu`.
-bool target_select(struct target *target, const char *triple, char **error);
+bool target_select(struct target *target, const char *triple, struct problem *problem);

@@ -1,16 +1,14 @@
-// From a file in any form that a crash arrives in, to a module and the commands that came with it.
-// Safe in any thread.
+// What an input file comes to, whatever its form.
 #pragma once
 
-#include "input/command.h"
+#include "input/command_parser.h"
+#include "process/cancel.h"
 #include "support/memory.h"
 #include "support/text.h"
 
-#include <stdatomic.h>
-
 struct input_options {
-  const char *clang;         // --clang, or NULL
-  const atomic_bool *cancel; // stops a running clang; may be NULL
+  const char *clang;           // --clang, or NULL
+  const struct cancel *cancel; // stops a running clang; may be NULL
 };
 
 struct input {
@@ -22,16 +20,3 @@ struct input {
   char *source_path;              // the file beside a reproducer that was read too, or NULL
   struct list notes;              // what the user should be told, such as dropped flags
 };
-
-// "-" is standard input. Messages start with the path. Call input_free() after a failure too.
-bool input_load(const char *path, const struct input_options *options, struct input *input,
-                char **error);
-// Puts the command and release of a crash log in the place of the input's own.
-bool input_apply_log(const char *log_path, struct input *input, char **error);
-// Whether a file met in a folder has a name like an input's: .ll .bc .md .sh .html, perhaps .gz.
-bool input_is_likely(const char *path);
-// Whether a regular file of any name starts as IR or bitcode does.
-bool input_holds_module(const char *path);
-// The file's name without folder and endings such as ".ll.gz"; "stdin" for "-".
-char *input_stem(const char *path);
-void input_free(struct input *input);

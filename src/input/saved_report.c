@@ -1,12 +1,12 @@
 #include "input/saved_report.h"
 
-#include "input/form.h"
+#include "input/file_type.h"
+#include "input/find_commands.h"
 #include "input/html.h"
-#include "input/paste.h"
-#include "input/release.h"
-#include "input/script.h"
-#include "input/words.h"
+#include "input/release_hint.h"
 #include "support/error.h"
+#include "syntax/lookalikes.h"
+#include "syntax/shell_words.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -55,7 +55,7 @@ static const char *find_stretch(const char *start, const char **end) {
       *end = fence == first ? line : fence;
       const char *rest = fence + strspn(fence, "`~");
       char *info = xstrndup(rest, strcspn(rest, breaks));
-      bool is_code = form_starts_as_ir(info) || *info == ';';
+      bool is_code = file_type_starts_as_ir(info) || *info == ';';
       free(info);
       return is_code ? rest : line_after(rest);
     }
@@ -69,7 +69,7 @@ static const char *find_stretch(const char *start, const char **end) {
 
 // A whole module beats a function that a log has dumped, which beats a quoted declaration.
 static int rank_as_module(const char *block) {
-  return 2 * form_defines_function(block) + form_starts_as_ir(block);
+  return 2 * file_type_defines_function(block) + file_type_starts_as_ir(block);
 }
 
 static bool take_module(const char *text, struct text *module) {
@@ -121,14 +121,14 @@ static bool add_unprompted(const char *line, struct input *input) {
   bool found = false;
   while (*line) {
     struct list words = {0};
-    line = words_read(line, &words);
+    line = shell_words_read(line, &words);
     size_t tool = 0;
     while (tool < words.count && !command_is_tool(words.items[tool]))
       tool++;
     bool is_command = tool + 1 < words.count && strcmp(words.items[0], "-") != 0;
     for (size_t i = tool + 1; i < words.count; i++)
       is_command &= !is_english(words.items[i]) || *words.items[i - 1] == '-';
-    found |= is_command && script_add_words(&words, input);
+    found |= is_command && commands_add_words(&words, input);
     list_free(&words);
   }
   return found;
@@ -138,7 +138,7 @@ static bool add_typed(const char *line, struct input *input) {
   static const char label[] = "Program arguments:";
   const char *logged = strstr(line, label);
   const char *command = logged ? logged + strlen(label) : after_prompt(line);
-  return command ? script_add_line(command, input) : add_unprompted(line, input);
+  return command ? commands_add_line(command, input) : add_unprompted(line, input);
 }
 
 // A command on a line of its own, or between backticks outside a heading.
@@ -177,7 +177,7 @@ static bool add_mentioned(const char *line, struct input *input) {
   bool has_flag = false;
   for (size_t j = 1; j < words.count; j++)
     has_flag |= *words.items[j] == '-' && words.items[j][1];
-  bool found = has_flag && script_add_words(&words, input);
+  bool found = has_flag && commands_add_words(&words, input);
   list_free(&words);
   list_free(&all);
   return found;
@@ -198,9 +198,9 @@ static void add_first(const char *text, bool add(const char *, struct input *),
 static void find_commands(const char *text, struct input *input) {
   add_first(text, add_set_off, input);
   if (!input->commands.count)
-    script_add_run_lines(input->module.data, input);
+    commands_add_run_lines(input->module.data, input);
   if (!input->commands.count)
-    script_add_run_lines(text, input);
+    commands_add_run_lines(text, input);
   add_first(text, add_mentioned, input);
 }
 
@@ -208,13 +208,13 @@ bool saved_report_read(const char *text, struct input *input, char **error) {
   struct text plain = {0};
   if (html_is_page(text)) {
     html_to_text(text, &plain);
-    paste_clean(&plain);
+    lookalikes_replace(&plain);
   } else {
     text_add(&plain, text);
   }
   blank_quote_marks(plain.data);
   const char *refusal = take_module(plain.data, &input->module)
-                            ? form_refuse_text(input->module.data)
+                            ? file_type_refuse_text(input->module.data)
                             : "is a report in which no block holds LLVM IR; if the IR is attached "
                               "or linked, save that and give this file to --log";
   if (!refusal) {

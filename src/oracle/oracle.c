@@ -1,7 +1,7 @@
 #include "oracle/oracle.h"
 
-#include "oracle/lines.h"
-#include "oracle/words.h"
+#include "diagnostics/lines.h"
+#include "oracle/word_match.h"
 #include "support/error.h"
 #include "support/regex.h"
 
@@ -73,7 +73,7 @@ bool oracle_add_kinds(struct oracle *oracle, const char *names, char **error) {
 
 bool oracle_add_match(struct oracle *oracle, const char *words, char **error) {
   struct condition condition = {0};
-  words_split(&condition.words, words);
+  word_match_split(&condition.words, words);
   if (!condition.words.count)
     return FAIL(error, "\"%s\" holds no word to match; use a regex for punctuation", words);
   condition.wording = xformat("match the words \"%s\"", words);
@@ -94,11 +94,11 @@ static bool add_pattern(struct oracle *oracle, const char *pattern, bool rejects
 }
 
 bool oracle_add_regex(struct oracle *oracle, const char *pattern, char **error) {
-  return add_pattern(oracle, pattern, false, error);
+  return add_pattern(oracle, pattern, /*rejects=*/false, error);
 }
 
 bool oracle_add_reject(struct oracle *oracle, const char *pattern, char **error) {
-  return add_pattern(oracle, pattern, true, error);
+  return add_pattern(oracle, pattern, /*rejects=*/true, error);
 }
 
 static bool some_line_matches(const struct condition *condition, const struct text *diagnostics) {
@@ -107,7 +107,7 @@ static bool some_line_matches(const struct condition *condition, const struct te
   for (const char *line; !found && (line = lines_next(&lines));)
     if (!line_is_command(line))
       found = condition->regex ? regexec(condition->regex, line, 0, NULL, 0) == 0
-                               : words_found(&condition->words, line);
+                               : word_match_found(&condition->words, line);
   lines_close(&lines);
   return found;
 }

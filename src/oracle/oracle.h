@@ -2,7 +2,7 @@
 // Once built, an oracle may be asked from many threads.
 #pragma once
 
-#include "oracle/failure.h"
+#include "diagnostics/failure.h"
 #include "support/list.h"
 
 struct oracle;
@@ -11,11 +11,6 @@ struct oracle;
 struct oracle *oracle_create(void);
 void oracle_free(struct oracle *oracle);
 
-// The argument of --oracle: the name of a file in `folder`, a path, or two or more words.
-bool oracle_add(struct oracle *oracle, const char *argument, const char *folder, char **error);
-// The text of an oracle file; `origin` names it in messages.
-bool oracle_add_text(struct oracle *oracle, const char *text, size_t length, const char *origin,
-                     char **error);
 // Names of kinds, parted by spaces or commas. The failure must be of one of them.
 bool oracle_add_kinds(struct oracle *oracle, const char *names, char **error);
 bool oracle_add_match(struct oracle *oracle, const char *words, char **error);
@@ -31,6 +26,3 @@ bool oracle_asks_for_hang(const struct oracle *oracle);
 
 // Adds each condition in words. Equal lists mean equal oracles.
 void oracle_describe(const struct oracle *oracle, struct list *conditions);
-
-// The oracles in `folder`, sorted by name.
-void oracle_list(const char *folder, struct list *names, struct list *descriptions);

@@ -1,6 +1,6 @@
 // Oracle files: their format, and the folder of named ones.
-#include "oracle/lines.h"
-#include "oracle/oracle.h"
+#include "oracle/oracle_file.h"
+#include "diagnostics/lines.h"
 #include "support/error.h"
 #include "support/file.h"
 

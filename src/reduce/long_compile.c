@@ -1,45 +1,34 @@
 #include "reduce/long_compile.h"
 
-#include "oracle/stack.h"
-#include "pool/pool.h"
 #include "support/clock.h"
-#include "support/memory.h"
 
-#include <stdlib.h>
+#include <stdio.h>
 
-static const double interval_seconds = 0.2;
-
-static void *show_until_ended(void *argument) {
-  struct long_compile *watch = argument;
-  double started = clock_seconds();
-  while (cancel_wait(&watch->ended, -1, clock_seconds() + interval_seconds) == WAIT_LATE) {
-    pthread_mutex_lock(&watch->lock);
-    char *pass = xstrdup(watch->pass ? watch->pass : "");
-    pthread_mutex_unlock(&watch->lock);
-    watch->observer->show(watch->observer->context, clock_seconds() - started, pass);
-    free(pass);
-  }
-  return NULL;
-}
-
-void long_compile_watch(struct long_compile *watch, const struct long_compile_observer *observer) {
-  *watch = (struct long_compile){.observer = observer, .lock = PTHREAD_MUTEX_INITIALIZER};
-  cancel_init(&watch->ended);
-  thread_start(&watch->thread, show_until_ended, watch);
-}
-
-void long_compile_note_stack(struct long_compile *watch, const struct text *dump) {
-  struct stack stack = stack_read(dump->data, dump->length, "");
+static void show(void *context) {
+  struct long_compile *watch = context;
   pthread_mutex_lock(&watch->lock);
-  free(watch->pass);
-  watch->pass = stack.pass ? xstrdup(stack.pass) : NULL;
+  watch->observer.show(watch->observer.context, clock_seconds() - watch->started, watch->pass);
   pthread_mutex_unlock(&watch->lock);
-  stack_free(&stack);
+}
+
+static void note_pass(void *context, const char *pass) {
+  struct long_compile *watch = context;
+  pthread_mutex_lock(&watch->lock);
+  snprintf(watch->pass, sizeof watch->pass, "%s", pass);
+  pthread_mutex_unlock(&watch->lock);
+}
+
+void long_compile_watch(struct long_compile *watch, struct long_compile_observer observer,
+                        struct compile_options *options) {
+  *watch = (struct long_compile){observer, .started = clock_seconds()};
+  if (!observer.show)
+    return;
+  options->on_pass = note_pass;
+  options->context = watch;
+  ticker_start(&watch->ticker, show, watch);
 }
 
 void long_compile_end(struct long_compile *watch) {
-  cancel_fire(&watch->ended);
-  pthread_join(watch->thread, NULL);
-  cancel_free(&watch->ended);
-  free(watch->pass);
+  if (watch->observer.show)
+    ticker_stop(&watch->ticker);
 }

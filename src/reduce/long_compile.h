@@ -1,26 +1,24 @@
-// A thread that tells the user of a first compile that runs long, as it may never end.
+// Tells the user for how long a compile has run, and in which pass.
 #pragma once
 
-#include "pool/cancel.h"
-#include "support/text.h"
-
-#include <pthread.h>
+#include "compiler/compiler.h"
+#include "process/ticker.h"
 
 struct long_compile_observer {
   void *context;
-  // Several times a second, from another thread. `pass` is "" if it is not known.
+  // From another thread, several times a second. `pass` is "" if it is not known.
   void (*show)(void *context, double seconds, const char *pass);
 };
 
 struct long_compile {
-  const struct long_compile_observer *observer;
-  pthread_t thread;
-  struct cancel ended;
+  struct long_compile_observer observer;
+  struct ticker ticker;
+  double started;
   pthread_mutex_t lock;
-  char *pass;
+  char pass[128];
 };
 
-void long_compile_watch(struct long_compile *watch, const struct long_compile_observer *observer);
-// Takes the running pass from a stack dump.
-void long_compile_note_stack(struct long_compile *watch, const struct text *dump);
+// Watches the compiles that are run with `options`, unless the observer is zeros.
+void long_compile_watch(struct long_compile *watch, struct long_compile_observer observer,
+                        struct compile_options *options);
 void long_compile_end(struct long_compile *watch);

@@ -1,12 +1,11 @@
 #include "report/matrix.h"
 
-#include "input/target_flags.h"
-#include "pool/pool.h"
-#include "report/gpus.h"
-#include "report/portable.h"
-#include "report/recipe.h"
-#include "support/flags.h"
-#include "support/triple.h"
+#include "process/thread_pool.h"
+#include "report/matrix_gpus.h"
+#include "report/strip_target.h"
+#include "syntax/flags.h"
+#include "syntax/target_flags.h"
+#include "syntax/triple.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -40,8 +39,8 @@ void matrix_prepare(struct engines *engines) {
   }
 }
 
-static void add_releases(struct matrix *matrix, const struct probe *probe, const char *version) {
-  const struct engines *engines = probe->judge.settings->engines;
+static void add_releases(struct matrix *matrix, const struct probe *probe) {
+  const struct engines *engines = probe->settings->engines;
   for (size_t i = engines->count; i--;) {
     struct engine *engine = &engines->items[i];
     if (access(engine->path, X_OK) != 0)
@@ -50,16 +49,17 @@ static void add_releases(struct matrix *matrix, const struct probe *probe, const
     for (size_t other = 0; other < engines->count; other++)
       namesakes += engines->items[other].release == engine->release;
     char *name = namesakes > 1 ? xstrdup(engine->name) : xformat("%d", engine->release);
+    struct probe other = *probe;
+    other.tester.setup.compiler = compiler_in_engine(engine);
     ARRAY_PUSH(matrix->releases,
-               (struct matrix_release){probe_on(probe, engine), name, engine->release, {0}});
+               (struct matrix_release){other, engine, name, engine->release, {0}});
   }
-  if (probe->judge.program)
-    ARRAY_PUSH(matrix->releases,
-               (struct matrix_release){*probe,
-                                       version ? xformat("%s (own build)", version)
-                                               : xstrdup("(own build)"),
-                                       version ? (int)strtol(version, NULL, 10) : 0,
-                                       {0}});
+  const struct compiler *own = &probe->tester.setup.compiler;
+  if (own->binary)
+    ARRAY_PUSH(
+        matrix->releases,
+        (struct matrix_release){
+            *probe, NULL, xformat("%s (own build)", own->version), compiler_release(own), {0}});
 }
 
 static void list_gpus(void *context, size_t index) {
@@ -67,23 +67,8 @@ static void list_gpus(void *context, size_t index) {
   struct matrix_release *release = &matrix->releases.items[index];
   const char *triple =
       triple_is_r600(flags_get(&matrix->command.flags, "mtriple")) ? "r600--" : "amdgcn--";
-  if (!release->probe.judge.program) {
-    engine_list_gpus(release->probe.judge.engine, triple, &release->gpus);
-    return;
-  }
-  struct list flags = {0}, words = {0};
-  list_adopt(&flags, xformat("-mtriple=%s", triple));
-  list_add(&flags, "-mcpu=help");
-  struct ending ending;
-  probe_run_tool(&release->probe, &flags, "", &ending);
-  // "  gfx900 - Select the gfx900 processor."
-  list_add_split(&words, ending.diagnostics.data, " \n");
-  for (size_t i = 1; i < words.count; i++)
-    if (strcmp(words.items[i], "processor.") == 0)
-      list_add(&release->gpus, words.items[i - 1]);
-  ending_free(&ending);
-  list_free(&words);
-  list_free(&flags);
+  compiler_list_gpus(&release->probe.tester.setup.compiler, matrix->command.tool, triple,
+                     &release->gpus);
 }
 
 static void add_rows(struct matrix *matrix) {
@@ -93,17 +78,19 @@ static void add_rows(struct matrix *matrix) {
   for (size_t i = 0; i < matrix->releases.count; i++)
     gpus_choose(&matrix->releases.items[i].gpus, &gpus);
   gpus_sort(&gpus);
-  char *features = flags_features(&matrix->command.flags);
+  struct list features = {0};
+  flags_list_features(&matrix->command.flags, &features);
   for (size_t i = 0; i < gpus.count; i++) {
     const char *gpu = gpus.items[i];
     bool is_own = strcmp(gpu, own) == 0;
-    bool has_two = gpu_has_two_waves(gpu), owns_second = strstr(features, "+wavefrontsize64");
+    bool has_two = gpu_has_two_waves(gpu),
+         owns_second = list_contains(&features, "+wavefrontsize64");
     ARRAY_PUSH(matrix->rows, (struct matrix_row){xstrdup(gpu), gpu_default_wave(gpu),
                                                  is_own && !(has_two && owns_second)});
     if (has_two)
       ARRAY_PUSH(matrix->rows, (struct matrix_row){xstrdup(gpu), 64, is_own && owns_second});
   }
-  free(features);
+  list_free(&features);
   free(own);
   list_free(&gpus);
 }
@@ -111,7 +98,7 @@ static void add_rows(struct matrix *matrix) {
 static void add_columns(struct matrix *matrix) {
   static const char *const selectors[] = {"SelectionDAG", "GlobalISel"};
   const struct list *flags = &matrix->command.flags;
-  if (matrix->command.is_opt) {
+  if (matrix->command.tool == TOOL_OPT) {
     ARRAY_PUSH(matrix->columns, (struct matrix_column){.is_own = true});
     return;
   }
@@ -130,18 +117,18 @@ static void set_wave(struct list *flags, const struct matrix_row *row) {
   if (row->is_own)
     return;
   struct list features = {0};
-  recipe_get_features(flags, &features);
+  flags_list_features(flags, &features);
   for (size_t i = features.count; i--;)
     if (strstr(features.items[i], "wavefrontsize"))
       list_remove(&features, i);
   if (row->wave != gpu_default_wave(row->gpu))
     list_add(&features, "+wavefrontsize64");
-  recipe_set_features(flags, &features);
+  flags_set_features(flags, &features);
   list_free(&features);
 }
 
 struct command matrix_command(const struct matrix *matrix, const struct matrix_cell *cell) {
-  struct command command = {.is_opt = matrix->command.is_opt};
+  struct command command = {.tool = matrix->command.tool};
   struct list *flags = &command.flags;
   list_add_all(flags, &matrix->command.flags);
   target_flags_set_gpu(flags, cell->row->gpu, cell->release->number);
@@ -158,12 +145,11 @@ struct command matrix_command(const struct matrix *matrix, const struct matrix_c
 }
 
 // The reader's complaint without its position.
-static char *describe_refusal(const char *problem, const char *module) {
-  if (strstr(problem, "-opaque-pointers") ||
-      (strstr(problem, "expected type") && strstr(module, "ptr ")))
+static char *describe_refusal(const struct problem *problem, int release) {
+  if (problem_is_opaque_pointers(problem, release))
     return xstrdup("opaque pointers are not supported");
-  static const char *const leads[] = {"error: ", "warning: ", "invalid IR: "};
-  const char *start = problem, *end = strchrnul(problem, '\n');
+  static const char *const leads[] = {"error: ", "warning: "};
+  const char *start = problem->text, *end = strchrnul(start, '\n');
   for (size_t i = 0; i < COUNT_OF(leads); i++)
     for (const char *lead; (lead = strstr(start, leads[i])) && lead < end;)
       start = lead + strlen(leads[i]);
@@ -175,11 +161,10 @@ static void run_cell(const struct sweep *sweep, struct matrix_cell *cell) {
   struct test test;
   cell->outcome = probe_run(&cell->release->probe, &command, sweep->module, &test);
   cell->is_as_asked = test.verdict == VERDICT_KEEPS;
-  cell->has_failure = test.specimen.has_failure && test.verdict != VERDICT_INVALID;
-  if (cell->has_failure)
-    failure_copy(&cell->failure, &test.specimen.failure);
-  if (test.verdict == VERDICT_INVALID && test.problem)
-    cell->refusal = describe_refusal(test.problem, sweep->module);
+  cell->has_failure = test.compilation.has_failure;
+  cell->failure = failure_copy(&test.compilation.failure);
+  if (test.verdict == VERDICT_INVALID)
+    cell->refusal = describe_refusal(&test.compilation.problem, cell->release->number);
   test_free(&test);
   command_free(&command);
 }
@@ -187,7 +172,7 @@ static void run_cell(const struct sweep *sweep, struct matrix_cell *cell) {
 static bool knows_gpu(const struct matrix_cell *cell) {
   // A wrapper script may list nothing, but it has compiled for the user's GPU.
   return !*cell->row->gpu || list_contains(&cell->release->gpus, cell->row->gpu) ||
-         (cell->row->is_own && cell->release->probe.judge.program);
+         (cell->row->is_own && !cell->release->engine);
 }
 
 // One thread has a whole column of a release, so what it skips does not depend on timing.
@@ -209,7 +194,7 @@ static void run_column(void *context, size_t index) {
       run_cell(sweep, cell);
     is_unreadable |= cell->outcome == OUTCOME_UNREADABLE;
     if (cell->has_failure && cell->failure.kind == FAILURE_HANG)
-      hung_seconds += cell->release->probe.judge.timeout_seconds;
+      hung_seconds += cell->release->probe.tester.setup.options.limits.timeout_seconds;
   }
 }
 
@@ -238,8 +223,7 @@ static void choose_home(struct matrix *matrix, const struct probe *asked) {
     size_t count = 0;
     FOR_CELLS(cell, matrix)
       count += cell->release == release && cell->outcome == OUTCOME_SAME;
-    if (count && asked->failure && release->probe.judge.engine == asked->judge.engine &&
-        release->probe.judge.program == asked->judge.program)
+    if (count && asked->failure && release->engine == asked->tester.setup.compiler.engine)
       count = SIZE_MAX;
     if (count && count >= most) {
       most = count;
@@ -249,12 +233,12 @@ static void choose_home(struct matrix *matrix, const struct probe *asked) {
 }
 
 void matrix_run(const struct probe *probe, const struct command *command, const char *module,
-                const char *version, struct matrix *matrix) {
-  struct portable portable = portable_make(module);
-  *matrix = (struct matrix){.removed_attributes = portable.had_attributes};
-  command_copy(&matrix->command, command);
-  size_t jobs = probe->judge.settings->jobs;
-  add_releases(matrix, probe, version);
+                struct matrix *matrix) {
+  struct stripped_module stripped = strip_target(module);
+  *matrix = (struct matrix){.removed_attributes = stripped.had_attributes};
+  matrix->command = command_copy(command);
+  size_t jobs = probe->settings->jobs;
+  add_releases(matrix, probe);
   pool_for_each(jobs, matrix->releases.count, list_gpus, matrix);
   add_rows(matrix);
   add_columns(matrix);
@@ -266,13 +250,15 @@ void matrix_run(const struct probe *probe, const struct command *command, const 
                                             .row = &matrix->rows.items[i / columns % rows],
                                             .column = &matrix->columns.items[i % columns]};
   pool_for_each(jobs, matrix->releases.count * columns, run_column,
-                &(struct sweep){matrix, portable.module});
+                &(struct sweep){matrix, stripped.module});
   if (!probe->failure)
     adopt_commonest_failure(matrix);
   choose_home(matrix, probe);
-  portable_free(&portable);
+  stripped_module_free(&stripped);
 }
 
+// In this order: the user's own GPU, llc's default level, a GPU that every release knows, and its
+// default wave size.
 static int plainness(const struct matrix_cell *cell) {
   return 8 * (cell->row->is_own && *cell->row->gpu) + 4 * (cell->column->level == '2') +
          2 * (gpu_generation(cell->row->gpu) == 9) +

@@ -5,8 +5,9 @@
 
 struct matrix_release {
   struct probe probe;
-  char *name; // "19", or more where that is ambiguous
-  int number; // 19; 0 if the user's binary does not say
+  const struct engine *engine; // NULL for the user's binary
+  char *name;                  // "19", or more where that is ambiguous
+  int number;                  // 19; 0 if the user's binary does not say
   struct list gpus;
 };
 
@@ -52,9 +53,9 @@ struct matrix {
 // Lets every release load while the caller does something else.
 void matrix_prepare(struct engines *engines);
 // `command` names the triple. If the probe knows no failure, the commonest of those that satisfy
-// the user's conditions counts as "the same". `version` is that of a binary of the user's, or NULL.
+// the user's conditions counts as "the same".
 void matrix_run(const struct probe *probe, const struct command *command, const char *module,
-                const char *version, struct matrix *matrix);
+                struct matrix *matrix);
 void matrix_free(struct matrix *matrix);
 
 struct matrix_cell *matrix_cell(const struct matrix *matrix, size_t release, size_t row,

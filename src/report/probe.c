@@ -1,113 +1,67 @@
 #include "report/probe.h"
 
-#include "pool/program.h"
-#include "reduce/shortcuts.h"
+#include "compiler/shortcuts.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const double least_timeout_seconds = 3, timeout_factor = 10;
 
-struct probe probe_make(const struct judge *judge, const struct failure *failure,
+struct probe probe_make(const struct baseline *baseline, const struct failure *failure,
                         double usual_seconds, const struct cancel *cancel) {
-  struct probe probe = {judge_without_shortcuts(judge), failure, false, cancel};
+  const struct settings *settings = baseline->settings;
+  struct probe probe = {baseline->tester, settings, failure, .cancel = cancel};
+  struct compile_options *options = &probe.tester.setup.options;
   // The user's limit says what a hang is; for other failures it only bounds ours.
   double limit = least_timeout_seconds + timeout_factor * usual_seconds;
-  bool limit_was_asked = judge->settings->timeout_seconds > 0 && judge->timeout_seconds < limit;
+  bool limit_was_asked = settings->timeout_seconds > 0 && settings->timeout_seconds < limit;
   bool seeks_hang =
-      failure ? failure->kind == FAILURE_HANG : oracle_asks_for_hang(judge->settings->oracle);
+      failure ? failure->kind == FAILURE_HANG : oracle_asks_for_hang(settings->oracle);
   if (!limit_was_asked && !seeks_hang)
-    probe.judge.timeout_seconds = limit;
-  probe.judge.program = judge->command->binary;
-  probe.judge.wanted = NULL;
-  judge_take_shortcuts(&probe.judge, true);
-  if (failure)
-    judge_reuse_children(&probe.judge, failure);
+    options->limits.timeout_seconds = limit;
+  if (!baseline->command.binary) // other flags may not need the real tool
+    probe.tester.setup.compiler = compiler_in_engine(baseline->editor.engine);
+  options->shortcuts = settings_shortcuts(settings);
+  if (failure && !settings->forbids_shortcuts)
+    options->shortcuts = shortcuts_for_any_command(options->shortcuts, failure);
   return probe;
 }
 
-struct probe probe_on(const struct probe *probe, struct engine *engine) {
-  struct probe other = *probe;
-  other.judge.engine = engine;
-  other.judge.program = NULL;
-  return other;
+struct tester probe_tester(const struct probe *probe, const struct command *command) {
+  struct tester tester = probe->tester;
+  if (probe->uses_real_tools)
+    tester.setup.compiler = compiler_real(&tester.setup.compiler, command);
+  tester.setup.expected = probe->failure;
+  tester.setup.is_same = failure_alike;
+  return tester;
 }
 
-char *probe_tool(const struct probe *probe) {
-  const struct judge *judge = &probe->judge;
-  return judge->program ? xstrdup(judge->program)
-                        : engine_tool(judge->engine, command_tool(judge->command));
-}
-
-static bool blames_flag(const struct test *test) {
-  static const char *const complaints[] = {
-      "Unknown command line", "unknown target feature", "unknown pass",    "-passes: ", "bad value",
-      ": for the -",          "is no longer supported", "via module flags"};
-  for (size_t i = 0; test->problem && i < COUNT_OF(complaints); i++)
-    if (strstr(test->problem, complaints[i]))
-      return true;
-  return test->load == LOAD_UNKNOWN_FLAG;
-}
-
-enum outcome probe_weigh(const struct probe *probe, const struct test *test) {
-  const struct failure *failure = &test->specimen.failure;
+static enum outcome outcome_of(const struct probe *probe, const struct test *test) {
+  const struct compilation *compilation = &test->compilation;
+  enum problem_kind problem = compilation->problem.kind;
   if (test->verdict == VERDICT_NOT_RUN)
     return OUTCOME_UNTRIED;
-  if (test->verdict == VERDICT_INVALID)
-    return blames_flag(test) ? OUTCOME_BAD_FLAG : OUTCOME_UNREADABLE;
-  if (!test->specimen.has_failure)
+  if (problem)
+    return problem == PROBLEM_BAD_FLAG || problem == PROBLEM_UNKNOWN_FLAG ? OUTCOME_BAD_FLAG
+                                                                          : OUTCOME_UNREADABLE;
+  if (!compilation->has_failure)
     return OUTCOME_COMPILES;
-  if (probe->failure && failure_alike(probe->failure, failure))
+  if (probe->failure && failure_alike(probe->failure, &compilation->failure))
     return OUTCOME_SAME;
-  return failure->kind == FAILURE_HANG ? OUTCOME_TIMED_OUT : OUTCOME_OTHER;
+  return compilation->failure.kind == FAILURE_HANG ? OUTCOME_TIMED_OUT : OUTCOME_OTHER;
 }
 
 enum outcome probe_run(const struct probe *probe, const struct command *command, const char *module,
                        struct test *test) {
-  struct test run = {.verdict = VERDICT_NOT_RUN};
-  struct text text = {(char *)module, strlen(module), 0};
-  struct judge judge = probe->judge;
-  judge.command = command;
-  char *tool = probe_tool(probe);
-  if (probe->distrusts_engines)
-    judge.program = tool;
-  if (!cancel_is_fired(probe->cancel))
-    judge_module(&judge, &text, &run, probe->cancel);
-  if (run.load == LOAD_UNKNOWN_FLAG && tool) {
-    test_free(&run);
-    judge.program = tool;
-    judge_module(&judge, &text, &run, probe->cancel);
-  }
-  free(tool);
-  run.module = NULL;
-  enum outcome outcome = probe_weigh(probe, &run);
+  struct tester tester = probe_tester(probe, command);
+  struct test run = tester_run_module(
+      &tester, command, &(struct text){(char *)module, strlen(module), 0}, probe->cancel);
+  run.candidate.module = NULL;
+  enum outcome outcome = outcome_of(probe, &run);
   if (test)
     *test = run;
   else
     test_free(&run);
   return outcome;
-}
-
-bool probe_run_tool(const struct probe *probe, const struct list *flags, const char *module,
-                    struct ending *ending) {
-  *ending = (struct ending){0};
-  char *tool = probe_tool(probe);
-  if (!tool)
-    return false;
-  struct list arguments = {0};
-  list_adopt(&arguments, tool);
-  list_add_all(&arguments, flags);
-  program_run(&(struct program){.arguments = arguments.items,
-                                .input = &(struct text){(char *)module, strlen(module), 0},
-                                .wants_output = true,
-                                .timeout_seconds = probe->judge.timeout_seconds,
-                                .memory_limit_mb = probe->judge.memory_limit_mb,
-                                .cancel = probe->cancel ? &probe->cancel->is_fired : NULL},
-              ending);
-  list_free(&arguments);
-  text_add(&ending->output, "");
-  text_add(&ending->diagnostics, "");
-  return true;
 }
 
 const char *outcome_name(enum outcome outcome) {

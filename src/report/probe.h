@@ -2,7 +2,7 @@
 // LLVM, compared with the failure in hand?
 #pragma once
 
-#include "reduce/judge.h"
+#include "reduce/baseline.h"
 
 enum outcome {
   OUTCOME_UNTRIED,
@@ -18,27 +18,21 @@ enum outcome {
 
 // It owns nothing, so it may be copied and changed.
 struct probe {
-  struct judge judge;            // its `command` is the user's; each run brings its own
+  struct tester tester;
+  const struct settings *settings;
   const struct failure *failure; // NULL if none is known yet
-  bool distrusts_engines;        // each release's real tool runs, where it is installed
   const struct cancel *cancel;
+  bool uses_real_tools; // each release's own llc or opt runs, where it is installed
 };
 
 // `usual_seconds` is how long the module takes to compile or fail.
-struct probe probe_make(const struct judge *judge, const struct failure *failure,
+struct probe probe_make(const struct baseline *baseline, const struct failure *failure,
                         double usual_seconds, const struct cancel *cancel);
-// The same question for one of the tool's own releases.
-struct probe probe_on(const struct probe *probe, struct engine *engine);
-// The user's binary, or else the release's own llc or opt; NULL if that is not installed.
-char *probe_tool(const struct probe *probe);
-
+// The tester that keeps the same failure, in the compiler that the probe would use.
+struct tester probe_tester(const struct probe *probe, const struct command *command);
 // `test` may be NULL; otherwise the caller frees it.
 enum outcome probe_run(const struct probe *probe, const struct command *command, const char *module,
                        struct test *test);
-enum outcome probe_weigh(const struct probe *probe, const struct test *test);
-// Runs the real tool with these flags on `module`. False if there is none.
-bool probe_run_tool(const struct probe *probe, const struct list *flags, const char *module,
-                    struct ending *ending);
 
 // For JSON.
 const char *outcome_name(enum outcome outcome);

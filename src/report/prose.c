@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static char *one_line(const char *bytes) {
+char *prose_one_line(const char *bytes) {
   char *line = printable(bytes);
   for (char *at = line; (at = strpbrk(at, "\n\t"));)
     *at = ' ';
@@ -15,7 +15,7 @@ static char *one_line(const char *bytes) {
 }
 
 char *prose_escape(const char *bytes) {
-  char *line = one_line(bytes);
+  char *line = prose_one_line(bytes);
   struct text text = {0};
   for (const char *at = line; *at; at++) {
     bool is_inside_word =
@@ -40,7 +40,7 @@ static char *backticks_around(const char *bytes, size_t least) {
 }
 
 char *prose_code(const char *bytes) {
-  char *line = one_line(bytes), *ticks = backticks_around(line, 1);
+  char *line = prose_one_line(bytes), *ticks = backticks_around(line, 1);
   const char *space = ticks[1] ? " " : "";
   char *span = xformat("%s%s%s%s%s", ticks, space, line, space, ticks);
   free(ticks);
@@ -54,20 +54,6 @@ void prose_append_block(struct text *text, const char *language, const char *byt
               fence);
   free(fence);
   free(safe);
-}
-
-char *prose_lit_comment(const char *bytes) {
-  char *line = one_line(bytes);
-  struct text text = {0};
-  for (const char *at = line; *at; at++) {
-    bool ends_keyword = at > line && (isupper((unsigned char)at[-1]) || at[-1] == '}' ||
-                                      (isdigit((unsigned char)at[-1]) && strstr(line, "CHECK")));
-    if ((*at == ':' && ends_keyword) || (at - line >= 3 && starts_with(at - 3, "END.")))
-      text_add(&text, " ");
-    text_append(&text, at, 1);
-  }
-  free(line);
-  return text_take(&text);
 }
 
 // A folder's name may hold a space, so a path goes on while the next word has a slash in it.
@@ -93,6 +79,15 @@ char *prose_without_paths(const char *bytes) {
   return text_take(&text);
 }
 
+void prose_add_clause(struct list *clauses, const char *opening, struct list *words,
+                      const char *conjunction) {
+  char *joined = prose_join(words, conjunction);
+  if (words->count)
+    list_adopt(clauses, xformat("%s %s", opening, joined));
+  free(joined);
+  list_free(words);
+}
+
 char *prose_join(const struct list *words, const char *conjunction) {
   struct text text = {0};
   for (size_t i = 0; i < words->count; i++) {
@@ -103,13 +98,4 @@ char *prose_join(const struct list *words, const char *conjunction) {
     text_add(&text, words->items[i]);
   }
   return text_take(&text);
-}
-
-bool prose_add_once(struct list *words, char *word) {
-  bool is_new = !list_contains(words, word);
-  if (is_new)
-    list_adopt(words, word);
-  else
-    free(word);
-  return is_new;
 }

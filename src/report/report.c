@@ -1,10 +1,11 @@
 #include "report/report.h"
 
-#include "pool/pool.h"
-#include "report/dossier.h"
+#include "process/thread_pool.h"
+#include "report/lit.h"
+#include "report/matrix_table.h"
 #include "report/prose.h"
-#include "report/result.h"
-#include "report/table.h"
+#include "report/report_data.h"
+#include "report/result_file.h"
 #include "support/error.h"
 #include "support/file.h"
 
@@ -20,7 +21,7 @@ static const char *const file_names[FILE_COUNT] = {
     [ORIGINAL] = "original.ll.gz", [MARKDOWN] = "report.md", [FACTS] = "result.json"};
 
 // They run side by side.
-enum inquiry { INQUIRY_TRACE, INQUIRY_MATRIX, INQUIRY_MIR, INQUIRY_TRIGGERS, INQUIRY_COUNT };
+enum inquiry { INQUIRY_EXCERPT, INQUIRY_MATRIX, INQUIRY_MIR, INQUIRY_VARIANTS, INQUIRY_COUNT };
 
 void report_list_paths(const char *folder, struct list *paths) {
   for (size_t i = 0; i < FILE_COUNT; i++)
@@ -28,28 +29,27 @@ void report_list_paths(const char *folder, struct list *paths) {
 }
 
 static void inquire(void *context, size_t inquiry) {
-  struct dossier *dossier = context;
-  const struct recipe *recipe = &dossier->recipe;
-  if (inquiry == INQUIRY_TRACE)
-    dossier->trace = trace_take(recipe);
+  struct report_data *data = context;
+  const struct shortest_command *shortest = &data->shortest;
+  if (inquiry == INQUIRY_EXCERPT)
+    data->excerpt = crash_excerpt_take(shortest);
   else if (inquiry == INQUIRY_MATRIX)
-    matrix_run(&recipe->probe, &recipe->command, recipe->module, dossier->finding->version,
-               &dossier->matrix);
+    matrix_run(&shortest->probe, &shortest->command, shortest->module, &data->matrix);
   else if (inquiry == INQUIRY_MIR)
-    dossier->mir = mir_take(recipe);
+    data->mir = mir_take(shortest);
   else
-    dossier->triggers = triggers_find(recipe);
+    data->variants = variants_find(shortest);
 }
 
 // The result as it is, so that it still fails under the user's own flags; but with the shortest
 // command, if that serves for it too.
-static char *reduced_text(const struct dossier *dossier) {
-  const struct recipe *recipe = &dossier->recipe;
-  char *text = result_text(dossier->finding, &dossier->reduction->result);
-  if (probe_run(&recipe->probe, &recipe->command, text, NULL) != OUTCOME_SAME)
+static char *reduced_text(const struct report_data *data) {
+  const struct shortest_command *shortest = &data->shortest;
+  char *text = result_text(data->baseline, &data->reduction->result);
+  if (probe_run(&shortest->probe, &shortest->command, text, NULL) != OUTCOME_SAME)
     return text;
-  char *run = draft_run_line(&recipe->command);
-  char *shorter = xformat("%s%s", run, strchr(text, '\n') + 1);
+  char *run = lit_public_run_line(&shortest->command);
+  char *shorter = xformat("%s%s", run, strchr(text, '\n'));
   free(run);
   free(text);
   return shorter;
@@ -72,33 +72,33 @@ static void remove_paths(json_t *json) {
   }
 }
 
-static json_t *report_json(const struct dossier *dossier, struct run_facts facts,
+static json_t *report_json(const struct report_data *data, struct run_facts facts,
                            size_t reduced_bytes) {
   const char *slash = strrchr(facts.input_path, '/');
   facts.input_path = slash ? slash + 1 : facts.input_path;
   facts.output_path = file_names[REDUCED];
   facts.output_bytes = reduced_bytes;
-  facts.is_anonymous = !dossier->has_original;
+  facts.is_anonymous = !data->has_original;
   json_t *json = json_of_run(&facts);
   struct list labels = {0};
-  draft_labels(dossier, &labels);
-  char *title = draft_title(dossier);
+  issue_labels(data, &labels);
+  char *title = issue_title(data);
   // A flag that does not matter may hold a name.
   if (facts.is_anonymous) {
-    json_object_set_new(json, "command", json_of_command(&dossier->recipe.command));
+    json_object_set_new(json, "command", json_of_command(&data->shortest.command));
     json_t *kept = json_object_get(json, "kept_words");
     for (size_t i = json_array_size(kept); i--;) {
       const char *word = json_string_value(json_array_get(kept, i));
-      if (list_contains(&dossier->finding->command.flags, word) &&
-          !list_contains(&dossier->recipe.command.flags, word))
+      if (list_contains(&data->baseline->command.flags, word) &&
+          !list_contains(&data->shortest.command.flags, word))
         json_array_remove(kept, i);
     }
   }
   json_object_update_new(json, json_pack("{so so so so so}", "title", json_of_bytes(title),
                                          "labels", json_of_list(&labels), "shortest_command",
-                                         json_of_command(&dossier->recipe.command), "matrix",
-                                         table_json(&dossier->matrix), "neighbours",
-                                         triggers_json(&dossier->triggers)));
+                                         json_of_command(&data->shortest.command), "matrix",
+                                         matrix_json(&data->matrix), "neighbours",
+                                         variants_json(&data->variants)));
   remove_paths(json);
   free(title);
   list_free(&labels);
@@ -124,23 +124,23 @@ static bool write_files(const char *folder, char *const contents[FACTS], json_t 
   return ok;
 }
 
-static bool deliver(const struct dossier *dossier, const struct run_facts *facts,
+static bool deliver(const struct report_data *data, const struct run_facts *facts,
                     const char *folder, char **error) {
-  const struct finding *finding = dossier->finding;
-  const struct cancel *cancel = dossier->recipe.probe.cancel;
-  struct specimen input = {.text = finding->input->module};
-  char *contents[FACTS] = {[REDUCED] = reduced_text(dossier),
-                           [TEST] = lit_test(dossier),
-                           [MIR] = dossier->mir.text ? xstrdup(dossier->mir.text) : NULL,
-                           [ORIGINAL] = dossier->has_original && !cancel_is_fired(cancel)
-                                            ? result_module(finding, &input)
+  const struct baseline *baseline = data->baseline;
+  const struct cancel *cancel = data->shortest.probe.cancel;
+  struct testcase input = {.module = baseline->input->module};
+  char *contents[FACTS] = {[REDUCED] = reduced_text(data),
+                           [TEST] = lit_test(data),
+                           [MIR] = data->mir.text ? xstrdup(data->mir.text) : NULL,
+                           [ORIGINAL] = data->has_original && !cancel_is_fired(cancel)
+                                            ? result_module(baseline, &input)
                                             : NULL,
-                           [MARKDOWN] = draft_markdown(dossier)};
+                           [MARKDOWN] = issue_markdown(data)};
   // A test that was cancelled says nothing, so nothing that rests on it is written.
   bool ok = cancel_is_fired(cancel)
                 ? FAIL(error, "stopped before the report was ready; %s is unchanged", folder)
                 : write_files(folder, contents,
-                              report_json(dossier, *facts, strlen(contents[REDUCED])), error);
+                              report_json(data, *facts, strlen(contents[REDUCED])), error);
   for (size_t i = 0; i < FACTS; i++)
     free(contents[i]);
   return ok;
@@ -148,23 +148,23 @@ static bool deliver(const struct dossier *dossier, const struct run_facts *facts
 
 bool report_write(const struct run_facts *facts, const char *folder, const struct cancel *cancel,
                   char **error) {
-  const struct settings *settings = facts->finding->judge.settings;
+  const struct settings *settings = facts->baseline->settings;
   if (!facts->reduction->result.has_failure)
     return FAIL(error, "no report for %s: the result shows no compiler failure", folder);
   if (!folder_create(folder, error))
     return false;
   matrix_prepare(settings->engines);
-  struct dossier dossier = {.finding = facts->finding,
-                            .reduction = facts->reduction,
-                            .has_original = !facts->is_anonymous && !settings->anonymizes,
-                            .recipe =
-                                recipe_find(facts->finding, &facts->reduction->result, cancel)};
-  pool_for_each(settings->jobs, INQUIRY_COUNT, inquire, &dossier);
-  bool ok = deliver(&dossier, facts, folder, error);
-  mir_free(&dossier.mir);
-  trace_free(&dossier.trace);
-  triggers_free(&dossier.triggers);
-  matrix_free(&dossier.matrix);
-  recipe_free(&dossier.recipe);
+  struct report_data data = {
+      .baseline = facts->baseline,
+      .reduction = facts->reduction,
+      .has_original = !facts->is_anonymous && !settings->anonymizes,
+      .shortest = shortest_command_find(facts->baseline, &facts->reduction->result, cancel)};
+  pool_for_each(settings->jobs, INQUIRY_COUNT, inquire, &data);
+  bool ok = deliver(&data, facts, folder, error);
+  mir_free(&data.mir);
+  crash_excerpt_free(&data.excerpt);
+  variants_free(&data.variants);
+  matrix_free(&data.matrix);
+  shortest_command_free(&data.shortest);
   return ok;
 }

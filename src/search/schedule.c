@@ -44,7 +44,7 @@ static void enter_pass(struct schedule *schedule, struct cursor *cursor) {
   const struct pass_info *pass = &schedule->passes[cursor->pass];
   double done = parts_allowed(pass, cursor->phase),
          allowed = parts_allowed(pass, cursor->phase + 1);
-  if (!(schedule->enabled & PASS_BIT(cursor->pass)) || allowed == 0)
+  if ((schedule->enabled && !schedule->enabled[cursor->pass]) || allowed == 0)
     return;
   const struct site_list *list = list_of(schedule, cursor->pass);
   double count = (double)list->count;

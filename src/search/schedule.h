@@ -7,7 +7,7 @@
 // change.
 #pragma once
 
-#include "search/search.h"
+#include "search/search_host.h"
 
 struct site_list {
   const uint32_t *weights;
@@ -20,7 +20,7 @@ struct schedule {
   const struct search_host *host;
   const struct pass_info *passes;
   size_t pass_count;
-  uint64_t enabled;
+  const bool *enabled;
   struct site_list *lists; // of the current module, for each pass
 };
 

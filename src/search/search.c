@@ -233,7 +233,7 @@ static bool take_winners(struct search *search, const struct winners *winners) {
 }
 
 bool search_run(const struct search_host *host, const struct pass_info *passes, size_t pass_count,
-                uint64_t enabled) {
+                const bool *enabled) {
   struct search search = {.host = host,
                           .schedule = {host, passes, pass_count, enabled,
                                        xcalloc(pass_count, sizeof(struct site_list))},

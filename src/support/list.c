@@ -64,3 +64,12 @@ void list_free(struct list *list) {
   free(list->items);
   *list = (struct list){0};
 }
+
+bool list_adopt_once(struct list *list, char *string) {
+  bool is_new = !list_contains(list, string);
+  if (is_new)
+    list_adopt(list, string);
+  else
+    free(string);
+  return is_new;
+}

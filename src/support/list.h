@@ -13,6 +13,8 @@ struct list {
 void list_add(struct list *list, const char *string);
 // Takes ownership of the string.
 void list_adopt(struct list *list, char *string);
+// Takes the string. False if the list had it already.
+bool list_adopt_once(struct list *list, char *string);
 void list_add_all(struct list *list, const struct list *more);
 // Adds the non-empty pieces between any of the separators.
 void list_add_split(struct list *list, const char *string, const char *separators);

@@ -5,6 +5,9 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
+// -1, 0 or 1, as qsort() wants it.
+#define COMPARE(one, other) (((one) > (other)) - ((one) < (other)))
+
 // An array that grows; zero-initialize it, and free() its items.
 #define ARRAY(type) \
   struct {          \

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 bool batch_owns(const struct batch *batch, uint64_t number) {
-  return number % batch->plan->shard_count + 1 == batch->plan->shard;
+  return number % batch->options->shard_count + 1 == batch->options->shard;
 }
 
 void batch_fail(struct batch *batch, char *error) {

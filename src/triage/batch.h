@@ -1,7 +1,7 @@
 // The state of one triage, which its stages and their threads share.
 #pragma once
 
-#include "pool/alarm.h"
+#include "process/alarm.h"
 #include "reduce/settings.h"
 #include "support/map.h"
 #include "triage/corpus.h"
@@ -9,7 +9,7 @@
 #include "triage/known.h"
 
 // What the user asked for.
-struct plan {
+struct triage_options {
   const struct settings *settings;
   const struct list *paths;
   const char *folder;
@@ -47,7 +47,7 @@ struct bug {
 };
 
 struct batch {
-  const struct plan *plan;
+  const struct triage_options *options;
   struct alarm alarm; // fires when the user stops the run, or its output cannot be written
   struct corpus corpus;
   struct journal journal;

@@ -1,6 +1,6 @@
 #include "triage/corpus.h"
 
-#include "input/input.h"
+#include "input/load.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "triage/journal.h"

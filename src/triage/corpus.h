@@ -1,7 +1,7 @@
 // The inputs of a triage, and the little that is kept in memory about each.
 #pragma once
 
-#include "pool/cancel.h"
+#include "process/cancel.h"
 #include "support/list.h"
 #include "support/memory.h"
 
@@ -27,7 +27,7 @@ struct fingerprint {
 
 struct entry {
   char *path;
-  uint64_t key; // see triage/keys.h; 0 if the file cannot be read
+  uint64_t key; // see triage/journal_keys.h; 0 if the file cannot be read
   enum entry_status status;
   char *message; // may be NULL
   // If it fails.

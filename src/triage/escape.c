@@ -11,7 +11,6 @@ void escape_add(struct text *text, enum escape escape, const char *bytes) {
     const char *special;
     bool is_entity;
   } escapes[] = {[ESCAPE_XML] = {"<>&\"\n\t", true},
-                 [ESCAPE_MARKDOWN] = {"<>&\\`*_[]|~$@\n\t", true},
                  [ESCAPE_MESSAGE] = {"%\n", false},
                  [ESCAPE_PROPERTY] = {"%\n:,", false}};
   char *safe = printable(bytes);
@@ -21,11 +20,7 @@ void escape_add(struct text *text, enum escape escape, const char *bytes) {
     at += plain;
     if (!*at)
       break;
-    // A backslash keeps Markdown readable as it is, but does not work on white space.
-    if (escape == ESCAPE_MARKDOWN && *at > ' ')
-      text_format(text, "\\%c", *at);
-    else
-      text_format(text, escapes[escape].is_entity ? "&#%d;" : "%%%02X", *at);
+    text_format(text, escapes[escape].is_entity ? "&#%d;" : "%%%02X", *at);
     at++;
   }
   free(safe);

@@ -5,7 +5,6 @@
 
 enum escape {
   ESCAPE_XML,      // an attribute or an element's text
-  ESCAPE_MARKDOWN, // a cell of a table
   ESCAPE_MESSAGE,  // of a workflow command
   ESCAPE_PROPERTY, // the same
 };

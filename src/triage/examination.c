@@ -1,12 +1,12 @@
 #include "triage/examination.h"
 
-#include "oracle/wording.h"
-#include "pool/pool.h"
-#include "report/json.h"
-#include "triage/attempt.h"
-#include "triage/keys.h"
+#include "diagnostics/stable_wording.h"
+#include "process/thread_pool.h"
+#include "report/result_json.h"
+#include "triage/journal_keys.h"
+#include "triage/open_input.h"
 #include "triage/operations.h"
-#include "triage/subject.h"
+#include "triage/reduce_entry.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -19,46 +19,46 @@ struct stage {
   ARRAY(struct entry *) missing;
 };
 
-static void add_failure(json_t *record, struct subject *subject) {
-  const struct finding *finding = &subject->finding;
-  const struct failure *failure = &finding->specimen.failure;
+static void add_failure(json_t *record, struct open_input *input) {
+  const struct baseline *baseline = &input->baseline;
+  const struct failure *failure = &baseline->testcase.failure;
   // Not the compiler's message: its addresses differ from run to run.
   json_object_set_new(record, "failure",
                       json_pack("{ss ss ss sb ss ss ss so}", "id", failure->id, "former_id",
                                 failure->former_id, "kind", failure_kind_name(failure->kind),
                                 "weak", failure->weak, "signature", failure->signature, "title",
                                 failure->title, "family", failure->family, "llvm",
-                                json_of_bytes(finding->version)));
+                                json_of_bytes(baseline->version)));
   json_object_set_new(record, "instructions",
-                      json_integer((json_int_t)finding->input_facts.instructions));
+                      json_integer((json_int_t)baseline->input_facts.instructions));
   if (!failure->weak)
     return;
-  struct list operations = subject_operations(subject);
+  struct list operations = open_input_operations(input);
   json_object_set_new(record, "operations", json_of_list(&operations));
   json_object_set_new(record, "frames", json_sprintf("%" PRIx64, failure->detail));
   list_free(&operations);
 }
 
-static json_t *record_of(struct subject *subject) {
+static json_t *record_of(struct open_input *input) {
   static const enum entry_status statuses[] = {
-      [FINDING_FAILS] = ENTRY_FAILS,         [FINDING_NO_FAILURE] = ENTRY_NO_FAILURE,
-      [FINDING_TIMED_OUT] = ENTRY_TIMED_OUT, [FINDING_BAD_INPUT] = ENTRY_INVALID,
-      [FINDING_BROKEN] = ENTRY_ERROR,        [FINDING_CANCELLED] = ENTRY_PENDING};
-  const struct specimen *seen = &subject->finding.specimen;
-  enum entry_status status = statuses[subject->status];
+      [BASELINE_FAILS] = ENTRY_FAILS,         [BASELINE_NO_FAILURE] = ENTRY_NO_FAILURE,
+      [BASELINE_TIMED_OUT] = ENTRY_TIMED_OUT, [BASELINE_BAD_INPUT] = ENTRY_INVALID,
+      [BASELINE_BROKEN] = ENTRY_ERROR,        [BASELINE_CANCELLED] = ENTRY_PENDING};
+  const struct testcase *seen = &input->baseline.testcase;
+  enum entry_status status = statuses[input->status];
   // Like a hang, it is a bug to reduce only on request: each test could take all the memory.
   if (status == ENTRY_FAILS && seen->failure.kind == FAILURE_OUT_OF_MEMORY &&
-      !subject->settings.asks_for_failure)
+      !input->settings.asks_for_failure)
     status = ENTRY_OUT_OF_MEMORY;
   json_t *record = json_pack("{ss}", "examined", entry_status_name(status));
   if (status == ENTRY_FAILS)
-    add_failure(record, subject);
+    add_failure(record, input);
   else if (status == ENTRY_OUT_OF_MEMORY)
     json_object_set_new(record, "message",
                         json_sprintf("the compiler ran out of memory; its limit is %" PRIu64 " MB",
-                                     subject->finding.judge.memory_limit_mb));
+                                     input->baseline.tester.setup.options.limits.memory_mb));
   else if (status != ENTRY_NO_FAILURE)
-    json_object_set_new(record, "message", subject_message(subject));
+    json_object_set_new(record, "message", open_input_message(input));
   else if (seen->has_failure)
     json_object_set_new(record, "message",
                         json_sprintf("fails in another way: %s", seen->failure.signature));
@@ -135,7 +135,7 @@ static void take_record(void *context, uint64_t key, json_t *record) {
   struct stage *stage = context;
   size_t number = key ? map_get_word(&stage->entries, key) : 0;
   if (!number)
-    attempt_remember(stage->batch, key, record);
+    entry_reduction_remember(stage->batch, key, record);
   else if (stage->batch->corpus.items[number - 1].status == ENTRY_PENDING)
     apply_record(stage->batch, &stage->batch->corpus.items[number - 1], record);
 }
@@ -156,28 +156,29 @@ static void examine(void *context, size_t index) {
   struct entry *entry = stage->missing.items[index];
   if (cancel_is_fired(batch_cancel(batch)))
     return;
-  struct subject subject;
-  subject_open(&subject, batch, entry->path, GOAL_CHECK, 1);
-  json_t *record = record_of(&subject);
+  struct open_input input;
+  open_input_open(&input, batch, entry->path, GOAL_EXAMINE, 1);
+  json_t *record = record_of(&input);
   // What stops the tool, or a file from being read, may be gone by the next run.
-  bool is_lasting = subject.status != FINDING_BROKEN && !subject.unreadable;
-  subject_close(&subject);
+  bool is_lasting = input.status != BASELINE_BROKEN && !input.unreadable;
+  open_input_close(&input);
   if (!cancel_is_fired(batch_cancel(batch))) {
     if (is_lasting)
       batch_record(batch, entry->key, record);
     apply_record(batch, entry, record);
     char *line = xformat("examined %zu of %zu inputs", ++batch->examined, stage->missing.count);
-    batch->plan->show_progress(batch->plan->context, line);
+    batch->options->show_progress(batch->options->context, line);
     free(line);
   }
   json_decref(record);
 }
 
 void examination_run(struct batch *batch) {
-  const struct plan *plan = batch->plan;
+  const struct triage_options *options = batch->options;
   struct corpus *corpus = &batch->corpus;
-  struct stage stage = {.batch = batch, .judging_key = key_of_judging(plan->settings, plan->clang)};
-  pool_for_each(plan->settings->jobs, corpus->count, find_key, &stage);
+  struct stage stage = {.batch = batch,
+                        .judging_key = key_of_judging(options->settings, options->clang)};
+  pool_for_each(options->settings->jobs, corpus->count, find_key, &stage);
   for (size_t i = 0; i < corpus->count; i++)
     if (corpus->items[i].key)
       map_put_word(&stage.entries, corpus->items[i].key, i + 1);
@@ -185,8 +186,8 @@ void examination_run(struct batch *batch) {
   for (size_t i = 0; i < corpus->count; i++)
     if (corpus->items[i].status == ENTRY_PENDING && batch_owns(batch, i))
       ARRAY_PUSH(stage.missing, &corpus->items[i]);
-  pool_for_each(plan->settings->jobs, stage.missing.count, examine, &stage);
-  if (plan->shard_count > 1 && !cancel_is_fired(batch_cancel(batch)))
+  pool_for_each(options->settings->jobs, stage.missing.count, examine, &stage);
+  if (options->shard_count > 1 && !cancel_is_fired(batch_cancel(batch)))
     journal_replay(&batch->journal, take_record, &stage);
   if (corpus_count(corpus, ENTRY_PENDING))
     batch->is_partial = true;

@@ -1,8 +1,8 @@
 #include "triage/grouping.h"
 
-#include "pool/pool.h"
-#include "triage/attempt.h"
+#include "process/thread_pool.h"
 #include "triage/operations.h"
+#include "triage/reduce_entry.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -105,24 +105,24 @@ static void file_if_bare_enough(const struct batch *batch, struct group *group,
 }
 
 static void file_result(const struct batch *batch, struct group *group, struct entry *entry,
-                        const struct attempt *attempt) {
-  struct bug *bug = file_under(batch, group, entry, attempt->id);
+                        const struct entry_reduction *reduced) {
+  struct bug *bug = file_under(batch, group, entry, reduced->id);
   if (bug->status == BUG_PENDING) {
-    bug->status = attempt->status;
-    bug->instructions = attempt->instructions;
-    list_add_all(&bug->operations, &attempt->operations);
+    bug->status = reduced->status;
+    bug->instructions = reduced->instructions;
+    list_add_all(&bug->operations, &reduced->operations);
   }
   if (!entry_is_ambiguous(batch, entry))
     file_rest(batch, group);
-  else if (attempt->operations.count)
-    file_holders(batch, group, attempt->id, &attempt->operations, entry);
-  else if (attempt->status == BUG_REDUCED)
+  else if (reduced->operations.count)
+    file_holders(batch, group, reduced->id, &reduced->operations, entry);
+  else if (reduced->status == BUG_REDUCED)
     file_if_bare_enough(batch, group, entry);
 }
 
 // Reductions side by side waste no test. Workers share one only when there are too few to go round.
 static size_t jobs_for_one(const struct stage *stage) {
-  size_t jobs = stage->batch->plan->settings->jobs, unfinished = stage->unfinished;
+  size_t jobs = stage->batch->options->settings->jobs, unfinished = stage->unfinished;
   return (jobs + unfinished - 1) / unfinished;
 }
 
@@ -136,17 +136,17 @@ static void settle(void *context, size_t index) {
     struct entry *entry = group->entries[i];
     if (entry->bug)
       continue;
-    struct attempt attempt =
-        attempt_make(batch, entry, &reported, may_work ? jobs_for_one(stage) : 0);
-    must_wait = attempt.status == BUG_PENDING;
-    misses = attempt.status == BUG_REDUCED ? 0 : misses + 1;
-    if (attempt.id) {
-      file_result(batch, group, entry, &attempt);
-      list_add(&reported, attempt.id);
-    } else if (attempt.message) {
-      list_add(&reasons, attempt.message);
+    struct entry_reduction reduced =
+        entry_reduce(batch, entry, &reported, may_work ? jobs_for_one(stage) : 0);
+    must_wait = reduced.status == BUG_PENDING;
+    misses = reduced.status == BUG_REDUCED ? 0 : misses + 1;
+    if (reduced.id) {
+      file_result(batch, group, entry, &reduced);
+      list_add(&reported, reduced.id);
+    } else if (reduced.message) {
+      list_add(&reasons, reduced.message);
     }
-    attempt_free(&attempt);
+    entry_reduction_free(&reduced);
   }
   struct bug *rest = file_rest(batch, group);
   if (rest && rest->status == BUG_PENDING && !must_wait) {
@@ -163,21 +163,17 @@ static void settle(void *context, size_t index) {
   list_free(&reasons);
 }
 
-static int compare_numbers(uint64_t one, uint64_t other) {
-  return (one > other) - (one < other);
-}
-
 static int compare_promise(const void *left, const void *right) {
   const struct entry *one = *(struct entry *const *)left, *other = *(struct entry *const *)right;
   int order = strcmp(one->symptom->id, other->symptom->id);
-  order = order ? order : compare_numbers(one->instructions, other->instructions);
+  order = order ? order : COMPARE(one->instructions, other->instructions);
   return order ? order : strcmp(one->path, other->path);
 }
 
 // The longest work should not be the last to start.
 static int compare_largest_first(const void *left, const void *right) {
   const struct group *one = left, *other = right;
-  return compare_numbers(other->entries[0]->instructions, one->entries[0]->instructions);
+  return COMPARE(other->entries[0]->instructions, one->entries[0]->instructions);
 }
 
 static int compare_bugs(const void *left, const void *right) {
@@ -188,7 +184,7 @@ static int compare_bugs(const void *left, const void *right) {
   return order ? order : strcmp(one->id, other->id);
 }
 
-static void form_groups(struct stage *stage, struct entry **failing, size_t count) {
+static void file_type_groups(struct stage *stage, struct entry **failing, size_t count) {
   qsort(failing, count, sizeof *failing, compare_promise);
   for (size_t first = 0, end = 0; first < count; first = end) {
     while (end < count && strcmp(failing[end]->symptom->id, failing[first]->symptom->id) == 0)
@@ -208,8 +204,8 @@ void grouping_run(struct batch *batch) {
   if (!failing.count)
     return;
   struct stage stage = {.batch = batch};
-  form_groups(&stage, failing.items, failing.count);
-  pool_for_each(batch->plan->settings->jobs, stage.groups.count, settle, &stage);
+  file_type_groups(&stage, failing.items, failing.count);
+  pool_for_each(batch->options->settings->jobs, stage.groups.count, settle, &stage);
   for (size_t i = 0; i < stage.groups.count; i++) {
     for (size_t j = 0; j < stage.groups.items[i].bugs.count; j++)
       ARRAY_PUSH(batch->bugs, stage.groups.items[i].bugs.items[j]);

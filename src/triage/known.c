@@ -1,7 +1,6 @@
 #include "triage/known.h"
 
 #include "support/error.h"
-#include "triage/summary.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -5,6 +5,8 @@
 
 #include <jansson.h>
 
+enum { SUMMARY_VERSION = 1 };
+
 struct known_failure {
   char *id;
   char *signature_id; // NULL if the file gives only an id

@@ -2,7 +2,7 @@
 
 #include "support/map.h"
 #include "support/text.h"
-#include "support/tokens.h"
+#include "syntax/tokens.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -13,13 +13,6 @@
 static const char unremarkable[] =
     " ret br unreachable uselistorder to catch cleanup filter unwind ";
 
-static void add_once(struct list *list, char *string) {
-  if (list_contains(list, string))
-    free(string);
-  else
-    list_adopt(list, string);
-}
-
 static void add_types(struct list *words, struct token token) {
   for (; !token_ends_line(token); token = token_after(token)) {
     struct token first = token, next = token_after(token);
@@ -28,7 +21,7 @@ static void add_types(struct list *words, struct token token) {
     if (is_vector || (token.kind == TOKEN_WORD && token_is(next, "(")))
       token = token_closing(is_vector ? token : next);
     if (is_vector || token_is(first, "addrspace") || token_is_scalar_type(first))
-      add_once(words, xstrndup(first.begin, (size_t)(token.end - first.begin)));
+      list_adopt_once(words, xstrndup(first.begin, (size_t)(token.end - first.begin)));
   }
 }
 
@@ -113,7 +106,7 @@ static char *shape_of(const char *operation) {
 char *operations_id(const char *signature_id, const struct list *reduced) {
   struct list shapes = {0};
   for (size_t i = 0; i < reduced->count; i++)
-    add_once(&shapes, shape_of(reduced->items[i]));
+    list_adopt_once(&shapes, shape_of(reduced->items[i]));
   list_sort(&shapes);
   list_add(&shapes, signature_id);
   char *all = list_join(&shapes, "\n");
@@ -132,13 +125,13 @@ struct list operations_kept(const struct list *original, const struct list *redu
       char *shape = shape_of(original->items[j]);
       if (strcmp(shape, wanted) == 0) {
         is_original = true;
-        add_once(&kept, xstrdup(original->items[j]));
+        list_adopt_once(&kept, xstrdup(original->items[j]));
       }
       free(shape);
     }
     // A reduction adds stores to keep values alive. Anything else came from another function.
     if (!is_original && !starts_with(wanted, "store"))
-      add_once(&kept, xstrdup(reduced->items[i]));
+      list_adopt_once(&kept, xstrdup(reduced->items[i]));
     free(wanted);
   }
   list_sort(&kept);
@@ -147,7 +140,7 @@ struct list operations_kept(const struct list *original, const struct list *redu
 
 static int compare_hashes(const void *left, const void *right) {
   uint32_t one = *(const uint32_t *)left, other = *(const uint32_t *)right;
-  return (one > other) - (one < other);
+  return COMPARE(one, other);
 }
 
 struct fingerprint fingerprint_of(const struct list *operations) {

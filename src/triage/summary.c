@@ -1,7 +1,7 @@
 #include "triage/summary.h"
 
-#include "report/json.h"
-#include "triage/attempt.h"
+#include "report/result_json.h"
+#include "triage/reduce_entry.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +17,7 @@ char *summary_totals(const struct batch *batch) {
   struct text text = {0};
   text_format(&text, "%zu distinct failure%s", batch->bugs.count,
               batch->bugs.count == 1 ? "" : "s");
-  if (batch->plan->known)
+  if (batch->options->known)
     text_format(&text, " (%zu new)", summary_count_new(batch));
   text_format(&text, " in %zu input%s", batch->corpus.count, batch->corpus.count == 1 ? "" : "s");
   const char *separator = " (";

@@ -5,8 +5,6 @@
 
 #include "triage/batch.h"
 
-enum { SUMMARY_VERSION = 1 };
-
 // docs/schemas/summary.schema.json describes it.
 void summary_json(const struct batch *batch, struct text *text);
 void summary_junit(const struct batch *batch, struct text *text);

@@ -21,13 +21,13 @@ static bool may_be_rewritten(const char *path, const char *folder) {
   return may;
 }
 
-static bool check_folder(const struct plan *plan, char **error) {
-  if (!*plan->folder || strcmp(plan->folder, "-") == 0)
+static bool check_folder(const struct triage_options *options, char **error) {
+  if (!*options->folder || strcmp(options->folder, "-") == 0)
     return FAIL(error, "triage needs a folder for -o");
-  for (size_t i = 0; i < plan->paths->count; i++)
-    if (may_be_rewritten(plan->paths->items[i], plan->folder))
+  for (size_t i = 0; i < options->paths->count; i++)
+    if (may_be_rewritten(options->paths->items[i], options->folder))
       return FAIL(error, "the input %s is also output; choose another folder for -o",
-                  plan->paths->items[i]);
+                  options->paths->items[i]);
   return true;
 }
 
@@ -41,7 +41,7 @@ static bool write_summaries(const struct batch *batch, char **error) {
   bool ok = true;
   for (size_t i = 0; ok && i < COUNT_OF(summaries); i++) {
     struct text text = {0};
-    char *path = xformat("%s/%s", batch->plan->folder, summaries[i].name);
+    char *path = xformat("%s/%s", batch->options->folder, summaries[i].name);
     summaries[i].write(batch, &text);
     ok = file_replace(path, text.data, text.length, error);
     free(path);
@@ -50,19 +50,19 @@ static bool write_summaries(const struct batch *batch, char **error) {
   return ok;
 }
 
-bool triage_run(const struct plan *plan, struct batch *batch) {
-  *batch =
-      (struct batch){.plan = plan, .lock = PTHREAD_MUTEX_INITIALIZER, .reductions = json_object()};
-  alarm_start(&batch->alarm, plan->stop, 0);
-  if (!check_folder(plan, &batch->error) ||
-      (plan->known && !known_load(plan->known, &batch->known, &batch->error)) ||
-      !corpus_scan(plan->paths, plan->folder, plan->stop, &batch->corpus, &batch->error) ||
-      !journal_open(&batch->journal, plan->folder, &batch->error))
+bool triage_run(const struct triage_options *options, struct batch *batch) {
+  *batch = (struct batch){
+      .options = options, .lock = PTHREAD_MUTEX_INITIALIZER, .reductions = json_object()};
+  alarm_start(&batch->alarm, options->stop, 0);
+  if (!check_folder(options, &batch->error) ||
+      (options->known && !known_load(options->known, &batch->known, &batch->error)) ||
+      !corpus_scan(options->paths, options->folder, options->stop, &batch->corpus, &batch->error) ||
+      !journal_open(&batch->journal, options->folder, &batch->error))
     return false;
-  if (cancel_is_fired(plan->stop))
+  if (cancel_is_fired(options->stop))
     return true; // not even the inputs are known, so the summaries stay as they are
-  for (size_t i = 0; i < plan->settings->engines->count; i++)
-    plan->settings->engines->items[i].stays_warm = true;
+  for (size_t i = 0; i < options->settings->engines->count; i++)
+    options->settings->engines->items[i].stays_warm = true;
   examination_run(batch);
   grouping_run(batch);
   return !batch->error && write_summaries(batch, &batch->error);

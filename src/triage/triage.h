@@ -3,7 +3,7 @@
 
 #include "triage/batch.h"
 
-// Does what the plan's folder lacks, and rewrites its summaries, also when it is stopped. If it
+// Does what the output folder lacks, and rewrites its summaries, also when it is stopped. If it
 // returns false, the batch's error says why. Call triage_free() either way.
-bool triage_run(const struct plan *plan, struct batch *batch);
+bool triage_run(const struct triage_options *options, struct batch *batch);
 void triage_free(struct batch *batch);

@@ -74,6 +74,14 @@ case_names() {
   tail -n +2 "$CASES/cases.tsv" | cut -f1
 }
 
+# Those whose LLVM is here. It fails if there is none.
+runnable_cases() {
+  local name llvm
+  tail -n +2 "$CASES/cases.tsv" | while IFS=$'\t' read -r name _ llvm _; do
+    ! has_llvm "$llvm" || echo "$name"
+  done | grep .
+}
+
 # llc_prints ENGINE FILE PERL_REGEX FLAG...: the real llc fails, with diagnostics that match.
 llc_prints() {
   local printed
@@ -93,13 +101,10 @@ lacks() {
   [[ $1 != *"$2"* ]] || { printf 'unexpected: %s\nin: %s\n' "$2" "$1" && return 1; }
 }
 
+# shellcheck source=tests/retry.bash
+source "$SOURCE_DIR/tests/retry.bash"
+
 # eventually COMMAND...: waits up to a minute for it to succeed.
 eventually() {
-  local tries
-  for ((tries = 0; tries < 1200; tries++)); do
-    "$@" && return
-    sleep 0.05
-  done
-  echo "never true: $*"
-  return 1
+  retry 1200 0.05 "$@"
 }

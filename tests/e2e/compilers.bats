@@ -12,6 +12,7 @@ load common
         echo "$engine $file ${flags[*]}"
         "$(llvm_tool "$engine" llc)" "${flags[@]}" -o real <"$file"
         "$BUILD_DIR/tests/tools/engine_output" "$BUILD_DIR/engines" "$engine" "$file" "${flags[@]}" >ours
+        [[ -s real ]]
         diff real ours
       done <<EOF
 -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
@@ -92,7 +93,8 @@ define amdgpu_kernel void @tally(ptr addrspace(1) %out, i32 %by) {
   ret void
 }
 EOF
-  amdgpu-reduce -q infer.ll --llvm 22 --output-regex 'cmpxchg ptr addrspace\(1\)' -o result.ll --json facts.json
+  run -0 amdgpu-reduce infer.ll --llvm 22 --output-regex 'cmpxchg ptr addrspace\(1\)' -o result.ll --json facts.json
+  lacks "$output" "did not confirm"
   jq -e '.output.instructions <= 3 and .confirmed' facts.json
   run -1 grep 'cmpxchg ptr addrspace(1)' <(tail -n +3 result.ll)
   "$(llvm_tool 22 opt)" -mtriple=amdgcn-amd-amdhsa -passes=amdgpu-attributor -S result.ll | grep 'cmpxchg ptr addrspace(1)'
@@ -277,4 +279,38 @@ write_slow_module() {
   run -1 amdgpu-reduce "$CRASH" --timeout 0.2 -- ./stuck-llc
   has "$output" "raise it"
   [[ ! -e crash.reduced.ll ]]
+}
+
+@test "check with a path to llc needs no engine" {
+  id=$(amdgpu-reduce check -q "$CRASH" --json - | jq -er .failure.id)
+  cp "$BUILD_DIR/amdgpu-reduce" alone
+  run ./alone --list-llvm
+  ((status == 3)) || skip "an installed copy lends its engines"
+  run -0 ./alone check "$CRASH" -- "$(newest_tool llc)" -mcpu=gfx900
+  has "$output" "$id"
+  run -1 ./alone check "$DATA/modules/healthy.ll" -- "$(newest_tool llc)" -mcpu=gfx900
+  echo "define void @f( {" >broken.ll
+  run -2 ./alone check broken.ll -- "$(newest_tool llc)"
+  run -3 ./alone "$CRASH" -- "$(newest_tool llc)" -mcpu=gfx900
+}
+
+@test "when llc does not confirm the result, it judges the rest" {
+  # The release's llc, but for modules without a store, which it does not compile at all.
+  mkdir -p tools own/engines
+  cat >tools/llc <<EOF
+#!/bin/bash
+module=\$(cat)
+[[ \$module != *"store "* ]] || exec "$(newest_tool llc)" "\$@" <<<"\$module"
+EOF
+  chmod +x tools/llc
+  engine=$(engines | head -n 1)
+  cp "$BUILD_DIR/amdgpu-reduce" own
+  ln -s "$BUILD_DIR/engines/engine-$engine" own/engines
+  awk -F'\t' -v OFS='\t' -v engine="$engine" -v tools="$PWD/tools" '$1 == engine { $4 = tools; print }' \
+    "$BUILD_DIR/engines/index" >own/engines/index
+  run -0 own/amdgpu-reduce "$CRASH" -o result.ll --json facts.json
+  has "$output" "tools/llc did not confirm the first result"
+  grep -q "store " result.ll
+  jq -e '.confirmed and .output.instructions <= 4' facts.json
+  llc_prints "$engine" result.ll 'Cannot select.*fsin' -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
 }

@@ -42,14 +42,26 @@ load common
   done
 }
 
-@test "includes point one way, and only the engine includes LLVM" {
+# includes: a line "FROM TO" for each #include between two modules, such as "cli/main syntax/flags".
+includes() {
+  grep -rPo '^#include "\K[^"]+(?=\.(h|def)")' --include='*.[ch]' | sed -E 's/\.[ch]:/ /' | awk '$1 != $2'
+}
+
+@test "includes point down the table of docs/design.md, and only the engine includes LLVM" {
   cd "$SOURCE_DIR/src"
-  declare -A may_use=([support]="" [oracle]="" [search]="" [pool]="" [engine]="" [input]="pool"
-    [reduce]="input|oracle|search|pool" [report]="reduce|input|oracle|pool"
-    [triage]="report|reduce|input|oracle|pool" [cli]="triage|report|reduce|input|oracle|pool")
-  for room in *; do
-    [[ -v may_use[$room] ]]
-    run -1 grep -rP "#include \"(?!($room|support|${may_use[$room]})/)" --include='*.[ch]' "$room"
-    [[ $room == engine ]] || run -1 grep -r '#include <llvm' --include='*.[ch]' "$room"
+  # shellcheck disable=SC2016
+  mapfile -t folders < <(sed -n '/^| In `src/,/^$/s/^| `\([a-z]*\)` |.*/\1/p' ../docs/design.md)
+  diff <(printf '%s\n' "${folders[@]}" | sort) <(ls)
+  for row in "${!folders[@]}"; do
+    for above in "${folders[@]:0:row}"; do
+      run -1 grep "^${folders[row]}/[^ ]* $above/" < <(includes)
+    done
   done
+  run -1 grep -vE '^engine/|^[^ ]* [^e]' < <(includes)
+  run -1 grep -r '#include <llvm' --include='*.[ch]' --exclude-dir=engine
+}
+
+@test "no modules include each other in a circle" {
+  cd "$SOURCE_DIR/src"
+  includes | tsort >/dev/null
 }

@@ -4,6 +4,8 @@
 #   PASSES: the passes to run    OPTIONS: more options
 #   INPUT: a module to use in the place of its own    SINCE: the first release that it suits
 
+# shellcheck disable=SC2154 # load_case sets the case_ variables
+
 load common
 
 directive() {
@@ -40,6 +42,29 @@ check_pass() {
   for pass in $(amdgpu-reduce --list-passes | cut -d' ' -f1); do
     ls "$SOURCE_DIR/tests/passes/$pass.ll"
     grep -q "^| \`$pass\` |" "$SOURCE_DIR/docs/passes.md"
+  done
+}
+
+# A crash takes other paths than a script: guards, clues from the diagnostics, and reused children.
+@test "each pass alone keeps a real crash, with a strong signature and with a weak one" {
+  local weak strong
+  for name in $(runnable_cases); do
+    load_case "$name"
+    if amdgpu-reduce check -q "$case_file" --llvm "$case_llvm" --json - -- "${case_flags[@]}" | jq -e .failure.weak; then
+      weak=${weak:-$name}
+    else
+      strong=${strong:-$name}
+    fi
+  done
+  [[ $weak && $strong ]]
+  for name in "$weak" "$strong"; do
+    load_case "$name"
+    for pass in $(amdgpu-reduce --list-passes | cut -d' ' -f1); do
+      echo "$name $pass"
+      run -0 amdgpu-reduce --strict --passes "$pass" "$case_file" --llvm "$case_llvm" -o result.ll -- "${case_flags[@]}"
+      lacks "$output" "did not confirm"
+      llc_prints "$case_llvm" result.ll "$case_regex" "${case_flags[@]}"
+    done
   done
 }
 

@@ -32,7 +32,9 @@ EOF
     load_case "$name"
     has_llvm "$case_llvm" || continue
     echo "$name"
-    amdgpu-reduce -q --strict "$case_file" --llvm "$case_llvm" -o result.ll --json facts.json -- "${case_flags[@]}"
+    rm -f result.ll
+    run -0 amdgpu-reduce --strict "$case_file" --llvm "$case_llvm" -o result.ll --json facts.json -- "${case_flags[@]}"
+    lacks "$output" "did not confirm"
     llc_prints "$case_llvm" result.ll "$case_regex" "${case_flags[@]}"
     read -ra run_flags < <(sed -n '1s/^; RUN: llc \(.*\) < %s$/\1/p' result.ll)
     llc_prints "$case_llvm" result.ll "$case_regex" "${run_flags[@]}"
@@ -44,9 +46,9 @@ EOF
 }
 
 @test "the result is the same for any -j, and when it is reduced again" {
-  for name in $(case_names); do
+  names=$(runnable_cases)
+  for name in $names; do
     load_case "$name"
-    has_llvm "$case_llvm" || continue
     for jobs in 1 2 16; do
       amdgpu-reduce -q "$case_file" --llvm "$case_llvm" -j "$jobs" -o "$jobs.ll" -- "${case_flags[@]}"
     done
@@ -54,6 +56,18 @@ EOF
     diff 1.ll 2.ll
     diff 1.ll 16.ll
     diff 1.ll again.ll
+  done
+}
+
+@test "the verdicts are the same with and without shortcuts" {
+  names=$(runnable_cases)
+  for name in $names; do
+    load_case "$name"
+    echo "$name"
+    "$BUILD_DIR/tests/tools/shortcut_verdicts" "$BUILD_DIR/engines" "$case_llvm" "$case_file" "${case_flags[@]}"
+    amdgpu-reduce -q "$case_file" --llvm "$case_llvm" -o with.ll -- "${case_flags[@]}"
+    amdgpu-reduce -q "$case_file" --llvm "$case_llvm" -o without.ll --no-shortcuts -- "${case_flags[@]}"
+    diff with.ll without.ll
   done
 }
 
@@ -104,10 +118,12 @@ EOF
   needs_llvm 19 22
   run -0 amdgpu-reduce "$DATA/modules/two-bugs.ll" --oracle cannot-select --match G_SEXTLOAD
   has "$output" "Using LLVM 19."
+  [[ $(body two-bugs.reduced.ll) == 3 ]]
+  cp two-bugs.reduced.ll earlier.ll
   run -1 amdgpu-reduce "$DATA/modules/two-bugs.ll" --oracle cannot-select --llvm 22
   has "$output" "LLVM 22."
   has "$output" "compiles"
-  [[ ! -e two-bugs.reduced.ll || $(body two-bugs.reduced.ll) == 3 ]]
+  cmp two-bugs.reduced.ll earlier.ll
 }
 
 @test "words must match in order, and a number only right after its word" {

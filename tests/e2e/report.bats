@@ -41,7 +41,7 @@ check_every_neighbour() {
 }
 
 @test "the command is the shortest, and the result still fails under the user's own" {
-  local flags=(-O3 -mcpu=gfx90a '-mattr=+cumode,-dpp' -verify-machineinstrs -filetype=obj)
+  local flags=(-O3 -mcpu=gfx90a '-mattr=+cumode,+dpp' -verify-machineinstrs -filetype=obj)
   run -0 amdgpu-reduce "$CRASH" --report bug --json facts.json -- "${flags[@]}"
   has "$output" bug/report.md
   [[ $(echo bug/*) == "bug/original.ll.gz bug/reduced.ll bug/report.md bug/result.json bug/test.ll" ]]

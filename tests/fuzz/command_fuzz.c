@@ -1,10 +1,11 @@
 // Reads any bytes as a command. What is found must be safe, and must survive being written as a
 // RUN line and read again.
-#include "input/cc1.h"
-#include "input/paste.h"
-#include "input/script.h"
-#include "input/words.h"
-#include "support/flags.h"
+#include "input/cc1_command.h"
+#include "input/find_commands.h"
+#include "input/load.h"
+#include "syntax/flags.h"
+#include "syntax/lookalikes.h"
+#include "syntax/shell_words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,11 +17,11 @@ static void require(bool condition) {
 
 static void check_quoting(const char *word) {
   struct text line = {0};
-  char *quoted = words_quote(word);
+  char *quoted = shell_quote(word);
   text_format(&line, "; %s", quoted);
-  paste_clean(&line);
+  lookalikes_replace(&line);
   struct list words = {0};
-  require(!strchr(line.data, '\n') && !*words_read(line.data + 1, &words));
+  require(!strchr(line.data, '\n') && !*shell_words_read(line.data + 1, &words));
   require(words.count == 1 && strcmp(words.items[0], word) == 0);
   list_free(&words);
   text_free(&line);
@@ -34,7 +35,7 @@ static void check_command(const struct command *command) {
     require(*command->flags.items[i] == '-' && !strchr(command->flags.items[i], '/'));
   char *line = command_line(command), *test = xformat("; RUN: %s < %%s\n", line);
   struct input again = {0};
-  script_add_run_lines(test, &again);
+  commands_add_run_lines(test, &again);
   require(again.commands.count == 1);
   char *line_again = command_line(&again.commands.items[0]);
   require(strcmp(line, line_again) == 0);
@@ -49,13 +50,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   check_quoting(text);
 
   struct input input = {0};
-  script_add_line(text, &input);
-  script_add_run_lines(text, &input);
+  commands_add_line(text, &input);
+  commands_add_run_lines(text, &input);
   for (size_t i = 0; i < input.commands.count; i++)
     check_command(&input.commands.items[i]);
 
   struct list words = {0}, derived = {0};
-  words_read(text, &words);
+  shell_words_read(text, &words);
   struct command typed;
   command_from_user(&words, &typed, &error);
   struct cc1 cc1;
@@ -63,7 +64,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   for (size_t i = 0; i < cc1.flags.count; i++)
     require(*cc1.flags.items[i] != '@');
   cc1_add_llc(&cc1, &derived);
-  cc1_add_opt(&cc1, &derived);
+  cc1_add_opt(&cc1, 23, &derived);
 
   cc1_free(&cc1);
   command_free(&typed);

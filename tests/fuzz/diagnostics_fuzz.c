@@ -1,6 +1,7 @@
 // Any bytes as a compiler's standard error, under each way to end. Seeds: tests/data/diagnostics.
-#include "oracle/failure.h"
-#include "support/guards.h"
+#include "diagnostics/classify.h"
+#include "diagnostics/failure.h"
+#include "protocol/guards.h"
 #include "support/memory.h"
 
 #include <signal.h>
@@ -9,7 +10,7 @@
 
 static bool is_sound(const struct failure *failure) {
   struct failure copy;
-  failure_copy(&copy, failure);
+  copy = failure_copy(failure);
   bool sound = failure_same(failure, &copy) && failure_alike(failure, &copy) &&
                strlen(copy.id) == sizeof copy.id - 1 && !strchr(copy.signature, '\n') &&
                copy.title && copy.family && copy.message && copy.pass && copy.function &&
@@ -19,20 +20,20 @@ static bool is_sound(const struct failure *failure) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
-  static const struct ending endings[] = {
-      {.kind = ENDING_EXITED, .code = 1},
-      {.kind = ENDING_SIGNALLED, .code = SIGABRT},
-      {.kind = ENDING_SIGNALLED, .code = SIGSEGV},
-      {.kind = ENDING_TIMED_OUT},
+  static const struct process_result endings[] = {
+      {.kind = PROCESS_EXITED, .code = 1},
+      {.kind = PROCESS_SIGNALLED, .code = SIGABRT},
+      {.kind = PROCESS_SIGNALLED, .code = SIGSEGV},
+      {.kind = PROCESS_TIMED_OUT},
   };
   for (size_t i = 0; i < COUNT_OF(endings); i++) {
-    struct ending ending = endings[i];
-    text_append(&ending.diagnostics, (const char *)bytes, length);
+    struct process_result result = endings[i];
+    text_append(&result.diagnostics, (const char *)bytes, length);
     struct failure failure;
-    if (failure_read(&ending, &failure) ? !is_sound(&failure) : failure.signature != NULL)
+    if (failure_read(&result, &failure) ? !is_sound(&failure) : failure.signature != NULL)
       abort();
     failure_free(&failure);
-    ending_free(&ending);
+    process_result_free(&result);
   }
   return 0;
 }

@@ -1,5 +1,6 @@
 // Any bytes as an oracle file, which is then asked about its own text. Seeds: oracles.
 #include "oracle/oracle.h"
+#include "oracle/oracle_file.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -40,15 +40,8 @@ start() {
   daemons+=($!)
 }
 
-await() {
-  local tries
-  for ((tries = 0; tries < 150; tries++)); do
-    "$@" && return
-    sleep 0.2
-  done
-  echo "never true: $*"
-  return 1
-}
+# shellcheck source=tests/retry.bash
+source "$source_dir/tests/retry.bash"
 
 node_is_idle() {
   [[ $(sinfo --noheader --format=%t 2>/dev/null) == idle ]]
@@ -91,10 +84,10 @@ END
 mungekey --create --keyfile=munge.key
 start munged --foreground --socket="$work/munge.socket" --key-file="$work/munge.key" \
   --pid-file="$work/munged.pid" --seed-file="$work/munge.seed"
-await test -S munge.socket
+retry 150 0.2 test -S munge.socket
 start slurmctld -D
 start slurmd -D
-await node_is_idle
+retry 150 0.2 node_is_idle
 if ss -Hltn "sport = $port or sport = $((port + 1))" | awk '{ print $4 }' | grep -v '^127\.'; then
   echo "Slurm listens beyond loopback"
   exit 1

@@ -1,12 +1,12 @@
 // random_edits ENGINES RELEASE SEED FILE...
 //
 // Applies every pass, with random sets of its sites, to each module and to some of the modules that
-// come of it. Fails if an edit crashes, or if 2% or more of the candidates are invalid.
+// come of it. Fails if an edit crashes, or if more than 2% of any pass's candidates are invalid.
 #include "../unit/random.h"
-#include "pool/workspace.h"
+#include "protocol/guards.h"
 #include "support/file.h"
-#include "support/guards.h"
-#include "support/tokens.h"
+#include "syntax/tokens.h"
+#include "testcase/candidate.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,17 +19,23 @@ struct tally {
 };
 
 struct trial_run {
-  struct workspace workspace;
+  struct session session;
   uint64_t random;
   const char *path;
-  struct tally tallies[PASS_COUNT];
+  struct tally tallies[EDIT_COUNT];
   struct text next; // a random valid candidate
   size_t valid;
 };
 
-static size_t choose_ranges(struct trial_run *run, enum pass_id pass, size_t count, unsigned set,
+static const char *name_of(size_t pass) {
+  return pass < PASS_COUNT        ? pass_infos[pass].name
+         : pass == DERIVE_VARIANT ? "variant"
+                                  : "function-alone";
+}
+
+static size_t choose_ranges(struct trial_run *run, unsigned pass, size_t count, unsigned set,
                             struct site_range ranges[MAX_RANGES]) {
-  if (set == 0 || pass_infos[pass].mode != MODE_SETS) {
+  if (set == 0 || pass >= PASS_COUNT || pass_infos[pass].mode != MODE_SETS) {
     uint32_t site = (uint32_t)random_below(&run->random, count);
     ranges[0] = (struct site_range){site, site + 1};
     return 1;
@@ -45,44 +51,42 @@ static size_t choose_ranges(struct trial_run *run, enum pass_id pass, size_t cou
   return used ? used : 1;
 }
 
-static void try_edit(struct trial_run *run, enum pass_id pass, size_t count, unsigned set) {
+static void try_edit(struct trial_run *run, unsigned pass, size_t count, unsigned set) {
   struct site_range ranges[MAX_RANGES];
-  struct request request = {
-      .is = {.action = ACTION_EDIT, .edits = true, .pass = pass, .may_grow = true},
-      .sites = ranges,
-      .site_ranges = choose_ranges(run, pass, count, set, ranges)};
-  struct job job;
-  struct reply_header reply = {.kind = REPLY_ENDED};
-  struct text text = {0};
-  workspace_start_job(&run->workspace, &request, &job);
-  job_next(&job, 0, NULL, &reply, &text);
+  size_t range_count = choose_ranges(run, pass, count, set, ranges);
+  struct candidate candidate =
+      candidate_of_edit(NULL, &run->session, CHILD_FRESH, pass, ranges, range_count);
+  struct problem problem = {0};
   struct tally *tally = &run->tallies[pass];
   tally->candidates++;
-  if (reply.kind != REPLY_EDITED) {
+  if (!candidate_await(&candidate, 0, NULL, &problem)) {
+    bool crashed = problem.kind == PROBLEM_CRASH || problem.kind == PROBLEM_NOT_RUN;
+    struct text printed = {0};
+    job_read_diagnostics(&candidate.job, &printed);
     tally->invalid++;
-    tally->crashed += reply.kind != REPLY_INVALID;
-    if (reply.kind != REPLY_INVALID)
-      job_read_diagnostics(&job, &text);
-    printf("%s: %s: %s: %.2000s\n", run->path, pass_infos[pass].name,
-           reply.kind == REPLY_INVALID ? "invalid" : "CRASH", text.data);
-  } else if (reply.facts.instructions * 2 > run->workspace.facts.instructions &&
+    tally->crashed += crashed;
+    printf("%s: %s: %s: %.2000s\n", run->path, name_of(pass), crashed ? "CRASH" : "invalid",
+           crashed ? printed.data : problem.text);
+    text_free(&printed);
+  } else if (candidate.testcase.facts.instructions * 2 > run->session.facts.instructions &&
              random_below(&run->random, ++run->valid) == 0) {
     text_free(&run->next);
-    text_append(&run->next, text.data, text.length);
+    text_append(&run->next, candidate.module->data, candidate.module->length);
   }
-  job_close(&job);
-  text_free(&text);
+  problem_free(&problem);
+  candidate_free(&candidate);
 }
 
 static void try_passes(struct trial_run *run, const struct text *module, bool is_printed) {
   static const unsigned guards[] = {0, 0, GUARD_UNIFORMITY | GUARD_FEATURES};
-  struct request load = {.is = {.is_printed = is_printed,
-                                .policy = {guards[random_below(&run->random, COUNT_OF(guards))],
-                                           PUBLIC_PASSES, true, false}},
-                         .module = *module,
-                         .operation = "G_PHI load"};
+  struct session_module load = {
+      *module,
+      {.is_printed = is_printed},
+      {guards[random_below(&run->random, COUNT_OF(guards))], .anonymizes = true},
+      {NULL, "G_PHI load", ""}};
+  memset(load.policy.passes.has, true, sizeof load.policy.passes.has);
   // As diagnostics would, name a function: the last.
-  char *function = xstrdup(""), *message = NULL;
+  char *function = xstrdup("");
   FOR_LINES(line, module->data) {
     const char *name = starts_with(line, "define ") ? strchr(line, '@') : NULL;
     if (name) {
@@ -90,13 +94,14 @@ static void try_passes(struct trial_run *run, const struct text *module, bool is
       function = xstrndup(name + 1, strcspn(name + 1, "("));
     }
   }
-  load.function = function;
-  bool loaded = workspace_load(&run->workspace, &load, &message) == LOAD_DONE;
-  free(message);
-  for (enum pass_id pass = 0; loaded && pass < PASS_COUNT; pass++) {
+  load.clues[0] = function;
+  struct problem problem = {0};
+  bool loaded = session_load(&run->session, &load, &problem);
+  problem_free(&problem);
+  for (unsigned pass = 0; loaded && pass < EDIT_COUNT; pass++) {
     struct site_listing listing = {0};
-    if (!workspace_list(&run->workspace, pass, &listing)) {
-      printf("%s: %s: CRASH in listing\n", run->path, pass_infos[pass].name);
+    if (!session_list(&run->session, pass, &listing)) {
+      printf("%s: %s: CRASH in listing\n", run->path, name_of(pass));
       run->tallies[pass].crashed++;
     }
     for (unsigned set = 0; set < SETS_PER_PASS && set < listing.count; set++)
@@ -129,28 +134,32 @@ int main(int argc, char **argv) {
   char *error = NULL;
   if (argc < 5 || !engines_load(argv[1], &engines, &error))
     return 2;
-  struct trial_run run = {
-      .workspace = {.engine = engines.items, .configuration.is.only_edits = true},
-      .random = strtoull(argv[3], NULL, 10)};
-  while (!engine_matches(run.workspace.engine, argv[2]))
-    run.workspace.engine++;
-  list_add(&run.workspace.configuration.flags, "-mtriple=amdgcn-amd-amdhsa");
+  struct list flags = {(char *[]){"-mtriple=amdgcn-amd-amdhsa"}, 1};
+  struct trial_run run = {.session.setup = {engines.items, {.only_edits = true}, &flags},
+                          .random = strtoull(argv[3], NULL, 10)};
+  while (!engine_matches(run.session.setup.engine, argv[2]))
+    run.session.setup.engine++;
   for (int i = 4; i < argc; i++) {
     run.path = argv[i];
     try_file(&run);
   }
   struct tally total = {0};
-  for (size_t pass = 0; pass < PASS_COUNT; pass++) {
+  bool is_any_too_invalid = false;
+  for (size_t pass = 0; pass < EDIT_COUNT; pass++) {
     const struct tally *tally = &run.tallies[pass];
     if (!tally->candidates)
-      printf("unused: %s\n", pass_infos[pass].name);
+      printf("unused: %s\n", name_of(pass));
+    if (tally->invalid * 50 > tally->candidates) {
+      printf("too many invalid: %s, %lu of %lu\n", name_of(pass), tally->invalid,
+             tally->candidates);
+      is_any_too_invalid = true;
+    }
     total = (struct tally){total.candidates + tally->candidates, total.invalid + tally->invalid,
                            total.crashed + tally->crashed};
   }
   printf("%lu candidates, %lu invalid, %lu crashed\n", total.candidates, total.invalid,
          total.crashed);
-  workspace_close(&run.workspace);
-  list_free(&run.workspace.configuration.flags);
+  session_close(&run.session);
   engines_free(&engines);
-  return total.crashed || total.invalid * 50 >= total.candidates;
+  return total.crashed || is_any_too_invalid || !total.candidates;
 }

@@ -1,7 +1,8 @@
-#include "input/command.h"
+#include "input/command_parser.h"
 
-#include "input/script.h"
-#include "pool/program.h"
+#include "input/find_commands.h"
+#include "input/load.h"
+#include "process/program.h"
 #include "support/file.h"
 
 #include <setjmp.h>
@@ -60,7 +61,7 @@ static void reads_the_release_in_a_name(void **state) {
   struct command command, copy;
   char *error = NULL;
   assert_true(type("opt-19 -O1", &command, &error));
-  command_copy(&copy, &command);
+  copy = command_copy(&command);
   command_free(&command);
   assert_string_equal(copy.release, "19");
   expect_line(&copy, "opt -O1");
@@ -103,7 +104,7 @@ static void refuses_other_programs(void **state) {
 // Expects one command.
 static void expect_found(const char *line, const char *expected, size_t notes) {
   struct input input = {0};
-  script_add_line(line, &input);
+  commands_add_line(line, &input);
   assert_int_equal(input.commands.count, 1);
   expect_line(&input.commands.items[0], expected);
   assert_null(input.commands.items[0].binary);
@@ -128,34 +129,34 @@ static void reads_shell_lines(void **state) {
 
 static void drops_hazards_from_files(void **state) {
   (void)state;
-  static const char *const hazards[] = {"-load x.so",
-                                        "--load=x",
-                                        "-load-pass-plugin=x",
-                                        "@flags",
-                                        "-pass-remarks-output x",
-                                        "-split-dwarf-output=x",
-                                        "-info-output-file=x",
-                                        "-time-trace",
-                                        "-ir-dump-directory=x",
-                                        "-exec-on-ir-change=x",
-                                        "-print-changed=diff",
-                                        "-print-changed-diff-path=x",
-                                        "-view-isel-dags",
-                                        "-dot-cfg",
-                                        "-save-stats",
-                                        "-basic-block-sections=list",
-                                        "-So=x",
-                                        "-Sp=dot-cfg",
-                                        "-Ix",
-                                        "-wholeprogramdevirt-write-summary=x",
-                                        "-amdgpu-module-splitting-log-dir=x",
-                                        "-attributor-dump-dep-graph",
-                                        "-flag-of-tomorrow-file=x",
-                                        "-flag-of-tomorrow=a/b",
-                                        "-passes=view-cfg",
-                                        "-passes-ep-peephole=dot-cfg"};
-  for (size_t i = 0; i < COUNT_OF(hazards); i++) {
-    char *line = xformat("opt -O1 %s -mcpu=gfx900", hazards[i]);
+  static const char *const unsafe_names[] = {"-load x.so",
+                                             "--load=x",
+                                             "-load-pass-plugin=x",
+                                             "@flags",
+                                             "-pass-remarks-output x",
+                                             "-split-dwarf-output=x",
+                                             "-info-output-file=x",
+                                             "-time-trace",
+                                             "-ir-dump-directory=x",
+                                             "-exec-on-ir-change=x",
+                                             "-print-changed=diff",
+                                             "-print-changed-diff-path=x",
+                                             "-view-isel-dags",
+                                             "-dot-cfg",
+                                             "-save-stats",
+                                             "-basic-block-sections=list",
+                                             "-So=x",
+                                             "-Sp=dot-cfg",
+                                             "-Ix",
+                                             "-wholeprogramdevirt-write-summary=x",
+                                             "-amdgpu-module-splitting-log-dir=x",
+                                             "-attributor-dump-dep-graph",
+                                             "-flag-of-tomorrow-file=x",
+                                             "-flag-of-tomorrow=a/b",
+                                             "-passes=view-cfg",
+                                             "-passes-ep-peephole=dot-cfg"};
+  for (size_t i = 0; i < COUNT_OF(unsafe_names); i++) {
+    char *line = xformat("opt -O1 %s -mcpu=gfx900", unsafe_names[i]);
     expect_found(line, "opt -O1 -mcpu=gfx900", 1);
     free(line);
   }
@@ -185,19 +186,17 @@ static void hostile_flags_stay_text(void **state) {
       assert_int_equal(percent[1], '\'');
 
     struct input input = {0};
-    script_add_run_lines(test, &input);
+    commands_add_run_lines(test, &input);
     assert_int_equal(input.commands.count, 1);
     assert_int_equal(input.commands.items[0].flags.count, 1);
     assert_string_equal(input.commands.items[0].flags.items[0], flags[i]);
 
     char *script = xformat("llc() { printf %%s \"$#$1\"; }; %s", line);
-    struct ending ending;
-    program_run(&(struct program){.arguments = (char *[]){"bash", "-c", script, NULL},
-                                  .wants_output = true},
-                &ending);
-    assert_int_equal(ending.output.data[0], '1');
-    assert_string_equal(ending.output.data + 1, flags[i]);
-    ending_free(&ending);
+    struct process_result result = program_run(&(struct program){
+        .arguments = (char *[]){"bash", "-c", script, NULL}, .wants_output = true});
+    assert_int_equal(result.output.data[0], '1');
+    assert_string_equal(result.output.data + 1, flags[i]);
+    process_result_free(&result);
     input_free(&input);
     command_free(&command);
     free(script);

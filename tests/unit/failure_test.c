@@ -1,6 +1,7 @@
-#include "oracle/failure.h"
+#include "diagnostics/classify.h"
+#include "diagnostics/failure.h"
+#include "protocol/guards.h"
 #include "support/file.h"
-#include "support/guards.h"
 #include "support/memory.h"
 
 #include <glob.h>
@@ -21,17 +22,17 @@
   "2  libLLVM.so 0x00007f0000003a8b\n"                                                     \
   "3  libc.so.6  0x00007f0000004050\n"
 
-static bool read_run(enum ending_kind kind, int code, const char *text, struct failure *failure) {
-  struct ending ending = {.kind = kind, .code = code};
-  text_add(&ending.diagnostics, text);
-  bool failed = failure_read(&ending, failure);
-  ending_free(&ending);
+static bool read_run(enum process_end kind, int code, const char *text, struct failure *failure) {
+  struct process_result result = {.kind = kind, .code = code};
+  text_add(&result.diagnostics, text);
+  bool failed = failure_read(&result, failure);
+  process_result_free(&result);
   return failed;
 }
 
 static struct failure segfault(const char *text) {
   struct failure failure;
-  assert_true(read_run(ENDING_SIGNALLED, SIGSEGV, text, &failure));
+  assert_true(read_run(PROCESS_SIGNALLED, SIGSEGV, text, &failure));
   return failure;
 }
 
@@ -43,7 +44,7 @@ static char *read_sample(const char *path, struct failure *failure) {
   const char *expected = strchr(file.data, '\n') + 1, *rule = strstr(file.data, "---\n");
   const char *signal = after_prefix(file.data, "ending: signal ");
   const char *status = after_prefix(file.data, "ending: exit ");
-  enum ending_kind kind = signal ? ENDING_SIGNALLED : status ? ENDING_EXITED : ENDING_TIMED_OUT;
+  enum process_end kind = signal ? PROCESS_SIGNALLED : status ? PROCESS_EXITED : PROCESS_TIMED_OUT;
   int code = (int)strtol(signal ? signal : status ? status : "0", NULL, 10);
   read_run(kind, code, rule + strlen("---\n"), failure);
   char *fields = xstrndup(expected, (size_t)(rule - expected));
@@ -127,17 +128,17 @@ static void some_endings_are_never_failures(void **state) {
   (void)state;
   const char *text = "error: unsupported dynamic alloca\n";
   struct failure failure;
-  assert_false(read_run(ENDING_EXITED, 0, text, &failure));
-  assert_false(read_run(ENDING_NOT_RUN, 1, text, &failure));
-  assert_false(read_run(ENDING_SIGNALLED, SIGKILL, text, &failure));
-  assert_false(read_run(ENDING_EXITED, 1, "", &failure));
+  assert_false(read_run(PROCESS_EXITED, 0, text, &failure));
+  assert_false(read_run(PROCESS_NOT_RUN, 1, text, &failure));
+  assert_false(read_run(PROCESS_SIGNALLED, SIGKILL, text, &failure));
+  assert_false(read_run(PROCESS_EXITED, 1, "", &failure));
   assert_null(failure.signature);
 }
 
 static void a_wrapper_script_passes_the_signal_on(void **state) {
   (void)state;
   struct failure failure;
-  assert_true(read_run(ENDING_EXITED, 128 + SIGSEGV, PASS, &failure));
+  assert_true(read_run(PROCESS_EXITED, 128 + SIGSEGV, PASS, &failure));
   assert_string_equal(failure.signature, "segfault in Scheduler");
   failure_free(&failure);
 }
@@ -207,7 +208,7 @@ static void gcc_and_clang_spell_one_assertion(void **state) {
       "failed.\n"};
   for (size_t i = 0; i < COUNT_OF(lines); i++) {
     struct failure failure;
-    assert_true(read_run(ENDING_SIGNALLED, SIGABRT, lines[i], &failure));
+    assert_true(read_run(PROCESS_SIGNALLED, SIGABRT, lines[i], &failure));
     assert_string_equal(failure.signature,
                         "assertion failed in llvm::SmallVectorTemplateCommon::operator[]"
                         "<llvm::SDValue> (SmallVector.h): idx < size()");
@@ -226,7 +227,7 @@ static void names_do_not_choose_the_kind(void **state) {
   };
   for (size_t i = 0; i < COUNT_OF(texts); i++) {
     struct failure failure;
-    assert_true(read_run(ENDING_EXITED, 1, texts[i], &failure));
+    assert_true(read_run(PROCESS_EXITED, 1, texts[i], &failure));
     assert_int_equal(failure.kind, FAILURE_ERROR);
     failure_free(&failure);
   }
@@ -235,19 +236,19 @@ static void names_do_not_choose_the_kind(void **state) {
 static void huge_binary_diagnostics_give_short_printable_strings(void **state) {
   (void)state;
   enum { SIZE = 4 << 20 };
-  struct ending ending = {.kind = ENDING_EXITED, .code = 1};
-  memset(text_extend(&ending.diagnostics, SIZE), '\0', SIZE);
-  text_add(&ending.diagnostics, "\nLLVM ERROR: \x1b\xff");
-  memset(text_extend(&ending.diagnostics, SIZE), '(', SIZE);
+  struct process_result result = {.kind = PROCESS_EXITED, .code = 1};
+  memset(text_extend(&result.diagnostics, SIZE), '\0', SIZE);
+  text_add(&result.diagnostics, "\nLLVM ERROR: \x1b\xff");
+  memset(text_extend(&result.diagnostics, SIZE), '(', SIZE);
   struct failure failure, copy;
-  assert_true(failure_read(&ending, &failure));
-  failure_copy(&copy, &failure);
+  assert_true(failure_read(&result, &failure));
+  copy = failure_copy(&failure);
   failure_free(&failure);
   assert_true(starts_with(copy.signature, "\?\?((("));
   assert_in_range(strlen(copy.signature), 1, 512);
   assert_in_range(strlen(copy.message), 1, 4096);
   failure_free(&copy);
-  ending_free(&ending);
+  process_result_free(&result);
 }
 
 int main(void) {

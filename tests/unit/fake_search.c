@@ -12,10 +12,10 @@
 // for loading an accepted module, during which no test runs.
 static const double test_seconds = 0.005, element_seconds = 0.0002, load_share = 0.02;
 
-static const struct pass_info passes[FAKE_PASSES] = {{"coarse", MODE_SETS, 0, ""},
-                                                     {"fine", MODE_SETS, 0, ""},
-                                                     {"late", MODE_SETS, 1, ""},
-                                                     {"single", MODE_EACH, 1, ""}};
+static const struct pass_info passes[FAKE_PASSES] = {{"coarse", MODE_SETS, 0, 0, ""},
+                                                     {"fine", MODE_SETS, 0, 0, ""},
+                                                     {"late", MODE_SETS, 1, 0, ""},
+                                                     {"single", MODE_EACH, 1, 0, ""}};
 
 struct element {
   size_t pass;
@@ -149,7 +149,7 @@ struct fake_outcome fake_reduce(const struct fake_bug *bug, size_t workers, size
   make_module(&fake);
   struct search_host host = {&fake, workers, list, size, start, wait_for_one, release, accept_one};
   struct fake_outcome *outcome = &fake.outcome;
-  outcome->finished = search_run(&host, passes, FAKE_PASSES, UINT64_MAX) && !fake.running;
+  outcome->finished = search_run(&host, passes, FAKE_PASSES, NULL) && !fake.running;
   outcome->keeps_failure = fails(&fake, fake.present);
   outcome->left = count_present(&fake, fake.present);
   outcome->hash = hash_bytes(fake.present, bug->elements);

@@ -1,6 +1,6 @@
-#include "input/input.h"
 
-#include "pool/program.h"
+#include "input/load.h"
+#include "process/program.h"
 #include "support/file.h"
 
 #include <glob.h>
@@ -316,11 +316,11 @@ static void need(const char *program) {
 static void expect_to_print(const char *line, const struct text *input, const char *phrase) {
   struct list words = {0};
   list_add_split(&words, line, " ");
-  struct ending ending;
-  program_run(&(struct program){.arguments = words.items, .input = input}, &ending);
-  if (!strstr(ending.diagnostics.data, phrase))
-    fail_msg("%s: %s", line, ending.diagnostics.data);
-  ending_free(&ending);
+  struct process_result result =
+      program_run(&(struct program){.arguments = words.items, .input = input});
+  if (!strstr(result.diagnostics.data, phrase))
+    fail_msg("%s: %s", line, result.diagnostics.data);
+  process_result_free(&result);
   list_free(&words);
 }
 

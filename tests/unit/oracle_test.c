@@ -1,4 +1,6 @@
+#include "diagnostics/classify.h"
 #include "oracle/oracle.h"
+#include "oracle/oracle_file.h"
 #include "support/memory.h"
 
 #include <setjmp.h>
@@ -19,13 +21,13 @@ static const char selection[] =
 
 // Frees the oracle.
 static bool accepts(struct oracle *oracle, const char *diagnostics) {
-  struct ending ending = {.kind = ENDING_EXITED, .code = 1};
-  text_add(&ending.diagnostics, diagnostics);
+  struct process_result result = {.kind = PROCESS_EXITED, .code = 1};
+  text_add(&result.diagnostics, diagnostics);
   struct failure failure;
-  assert_true(failure_read(&ending, &failure));
-  bool met = !oracle_unmet(oracle, &failure, &ending.diagnostics);
+  assert_true(failure_read(&result, &failure));
+  bool met = !oracle_unmet(oracle, &failure, &result.diagnostics);
   failure_free(&failure);
-  ending_free(&ending);
+  process_result_free(&result);
   oracle_free(oracle);
   return met;
 }

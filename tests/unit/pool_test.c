@@ -1,7 +1,7 @@
 // The thread pool. These tests are meant to run under ThreadSanitizer too.
-#include "pool/alarm.h"
-#include "pool/pool.h"
-#include "pool/standby.h"
+#include "compiler/standby.h"
+#include "process/alarm.h"
+#include "process/thread_pool.h"
 #include "random.h"
 #include "support/list.h"
 #include "support/memory.h"
@@ -106,21 +106,28 @@ static void a_loop_visits_each_index_once(void **state) {
     assert_int_equal(visits[i], 1);
 }
 
+// sh stands in for llc here: it tells its own process id, and echoes its input.
 static void a_standby_gets_its_input_late_and_once(void **state) {
   (void)state;
-  struct list arguments = {0};
-  list_add_split(&arguments, "sh|-c|cat >&2; exit 7", "|");
-  struct standby *standby = standby_start(&(struct program){.arguments = arguments.items});
+  struct command command = {0};
+  list_add_split(&command.flags, "-c|cat >&2; echo ' '$$ >&2; exit 7", "|");
+  struct compiler shell = compiler_of_binary("sh", "");
+  struct compile_options options = {0};
+  struct standby *standby = standby_start(&shell, &command, &options);
+  struct compiler late = standby_compiler(standby);
   struct text input = {"late", 4, 0};
-  struct ending ending;
-  assert_true(standby_run(standby, &input, NULL, &ending));
-  assert_int_equal(ending.code, 7);
-  assert_string_equal(ending.diagnostics.data, "late");
-  ending_free(&ending);
-  assert_false(standby_run(standby, &input, NULL, &ending));
+  struct candidate candidate = candidate_of_module(&command, &input);
+  struct compilation first = compiler_run(&late, &candidate, &options, NULL);
+  struct compilation second = compiler_run(&late, &candidate, &options, NULL);
+  assert_int_equal(first.result.code, 7);
+  assert_true(starts_with(first.result.diagnostics.data, "late "));
+  assert_true(starts_with(second.result.diagnostics.data, "late "));
+  assert_string_not_equal(first.result.diagnostics.data, second.result.diagnostics.data);
+  compilation_free(&first);
+  compilation_free(&second);
   standby_free(standby);
-  standby_free(standby_start(&(struct program){.arguments = arguments.items})); // never used
-  list_free(&arguments);
+  standby_free(standby_start(&shell, &command, &options)); // never used
+  command_free(&command);
 }
 
 int main(void) {

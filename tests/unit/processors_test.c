@@ -1,4 +1,4 @@
-#include "pool/processors.h"
+#include "process/processors.h"
 #include "support/file.h"
 #include "support/memory.h"
 

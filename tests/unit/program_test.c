@@ -1,4 +1,4 @@
-#include "pool/program.h"
+#include "process/program.h"
 
 #include "support/memory.h"
 
@@ -14,30 +14,30 @@
 
 #include <cmocka.h>
 
-static struct ending run_script(const char *script, struct program program) {
+static struct process_result run_script(const char *script, struct program program) {
   char *arguments[] = {"sh", "-c", (char *)script, NULL};
   program.arguments = arguments;
   program.wants_output = true;
-  struct ending ending;
-  program_run(&program, &ending);
-  return ending;
+  struct process_result result = program_run(&program);
+  return result;
 }
 
-static void expect(struct ending ending, enum ending_kind kind, int code, const char *output) {
-  assert_int_equal(ending.kind, kind);
-  assert_int_equal(ending.code, code);
-  assert_string_equal(ending.output.data, output);
-  ending_free(&ending);
+static void expect(struct process_result result, enum process_end kind, int code,
+                   const char *output) {
+  assert_int_equal(result.kind, kind);
+  assert_int_equal(result.code, code);
+  assert_string_equal(result.output.data, output);
+  process_result_free(&result);
 }
 
 static void reports_status_and_streams(void **state) {
   (void)state;
-  struct ending ending = run_script("echo out; echo err >&2; exit 3", (struct program){0});
-  assert_string_equal(ending.diagnostics.data, "err\n");
-  expect(ending, ENDING_EXITED, 3, "out\n");
-  expect(run_script("kill -SEGV $$", (struct program){0}), ENDING_SIGNALLED, SIGSEGV, "");
-  expect(run_script("kill -KILL $$", (struct program){0}), ENDING_NOT_RUN, SIGKILL, "");
-  expect(run_script("exec >&- 2>&-; sleep 0.05; exit 4", (struct program){0}), ENDING_EXITED, 4,
+  struct process_result result = run_script("echo out; echo err >&2; exit 3", (struct program){0});
+  assert_string_equal(result.diagnostics.data, "err\n");
+  expect(result, PROCESS_EXITED, 3, "out\n");
+  expect(run_script("kill -SEGV $$", (struct program){0}), PROCESS_SIGNALLED, SIGSEGV, "");
+  expect(run_script("kill -KILL $$", (struct program){0}), PROCESS_NOT_RUN, SIGKILL, "");
+  expect(run_script("exec >&- 2>&-; sleep 0.05; exit 4", (struct program){0}), PROCESS_EXITED, 4,
          "");
 }
 
@@ -45,9 +45,9 @@ static void feeds_input(void **state) {
   (void)state;
   struct text input = {0};
   memset(text_extend(&input, 1000000), 'x', 1000000);
-  expect(run_script("wc -c", (struct program){.input = &input}), ENDING_EXITED, 0, "1000000\n");
-  expect(run_script("true", (struct program){.input = &input}), ENDING_EXITED, 0, "");
-  expect(run_script("cat", (struct program){0}), ENDING_EXITED, 0, "");
+  expect(run_script("wc -c", (struct program){.input = &input}), PROCESS_EXITED, 0, "1000000\n");
+  expect(run_script("true", (struct program){.input = &input}), PROCESS_EXITED, 0, "");
+  expect(run_script("cat", (struct program){0}), PROCESS_EXITED, 0, "");
   text_free(&input);
 }
 
@@ -55,8 +55,8 @@ static void prepares_the_child(void **state) {
   (void)state;
   unsetenv("LLVM_DISABLE_SYMBOLIZATION");
   const char *script = "echo \"$LLVM_DISABLE_SYMBOLIZATION,$(ulimit -c),$(pwd -P)\"";
-  expect(run_script(script, (struct program){.folder = "/"}), ENDING_EXITED, 0, "1,0,/\n");
-  expect(run_script(script, (struct program){.folder = "/", .symbolize = true}), ENDING_EXITED, 0,
+  expect(run_script(script, (struct program){.folder = "/"}), PROCESS_EXITED, 0, "1,0,/\n");
+  expect(run_script(script, (struct program){.folder = "/", .symbolize = true}), PROCESS_EXITED, 0,
          ",0,/\n");
 
   sigset_t blocked;
@@ -64,8 +64,8 @@ static void prepares_the_child(void **state) {
   sigaddset(&blocked, SIGTERM);
   pthread_sigmask(SIG_BLOCK, &blocked, NULL);
   signal(SIGPIPE, SIG_IGN);
-  expect(run_script("kill -TERM $$", (struct program){0}), ENDING_SIGNALLED, SIGTERM, "");
-  expect(run_script("kill -PIPE $$", (struct program){0}), ENDING_SIGNALLED, SIGPIPE, "");
+  expect(run_script("kill -TERM $$", (struct program){0}), PROCESS_SIGNALLED, SIGTERM, "");
+  expect(run_script("kill -PIPE $$", (struct program){0}), PROCESS_SIGNALLED, SIGPIPE, "");
   pthread_sigmask(SIG_UNBLOCK, &blocked, NULL);
 }
 
@@ -76,62 +76,63 @@ static void says_why_it_cannot_start(void **state) {
       {"/dev/null", "cannot run /dev/null: Permission denied\n"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
-    struct ending ending;
-    program_run(&(struct program){.arguments = (char *[]){(char *)cases[i][0], NULL}}, &ending);
-    assert_string_equal(ending.diagnostics.data, cases[i][1]);
-    expect(ending, ENDING_NOT_RUN, 0, "");
+    struct process_result result =
+        program_run(&(struct program){.arguments = (char *[]){(char *)cases[i][0], NULL}});
+    assert_string_equal(result.diagnostics.data, cases[i][1]);
+    expect(result, PROCESS_NOT_RUN, 0, "");
     assert_null(program_find(cases[i][0]));
   }
 }
 
 static void ends_a_hang_after_its_last_words(void **state) {
   (void)state;
-  struct ending ending = run_script("trap 'echo stuck >&2' ABRT; while :; do :; done",
-                                    (struct program){.timeout_seconds = 0.3});
-  assert_string_equal(ending.diagnostics.data, "stuck\n");
-  assert_true(ending.seconds >= 0.3 && ending.seconds < 5);
-  expect(ending, ENDING_TIMED_OUT, 0, "");
+  struct process_result result = run_script("trap 'echo stuck >&2' ABRT; while :; do :; done",
+                                            (struct program){.timeout_seconds = 0.3});
+  assert_string_equal(result.diagnostics.data, "stuck\n");
+  assert_true(result.seconds >= 0.3 && result.seconds < 5);
+  expect(result, PROCESS_TIMED_OUT, 0, "");
 }
 
-static void *cancel_soon(void *flag) {
+static void *cancel_soon(void *cancel) {
   usleep(50000);
-  atomic_store((atomic_bool *)flag, true);
+  cancel_fire(cancel);
   return NULL;
 }
 
 static void can_be_cancelled(void **state) {
   (void)state;
-  atomic_bool cancel = false;
+  struct cancel cancel;
+  cancel_init(&cancel);
   pthread_t thread;
   assert_int_equal(pthread_create(&thread, NULL, cancel_soon, &cancel), 0);
-  struct ending ending = run_script("sleep 30", (struct program){.cancel = &cancel});
+  struct process_result result = run_script("sleep 30", (struct program){.cancel = &cancel});
   pthread_join(thread, NULL);
-  assert_true(ending.seconds < 5);
-  expect(ending, ENDING_NOT_RUN, 0, "");
+  cancel_free(&cancel);
+  expect(result, PROCESS_NOT_RUN, 0, "");
 }
 
 static void keeps_both_ends_of_a_flood(void **state) {
   (void)state;
-  struct ending ending =
+  struct process_result result =
       run_script("echo first; head -c 100000000 /dev/zero; echo last", (struct program){0});
-  assert_in_range(ending.output.length, 32 << 20, 64 << 20);
-  assert_string_equal(ending.output.data + ending.output.length - 5, "last\n");
-  expect(ending, ENDING_EXITED, 0, "first\n");
-  expect(run_script("yes >&2", (struct program){.timeout_seconds = 0.1}), ENDING_TIMED_OUT, 0, "");
+  assert_in_range(result.output.length, 32 << 20, 64 << 20);
+  assert_string_equal(result.output.data + result.output.length - 5, "last\n");
+  expect(result, PROCESS_EXITED, 0, "first\n");
+  expect(run_script("yes >&2", (struct program){.timeout_seconds = 0.1}), PROCESS_TIMED_OUT, 0, "");
 }
 
 static void limits_memory(void **state) {
   (void)state;
   const char *eater = "dd if=/dev/zero of=/dev/null bs=64M count=1";
-  expect(run_script(eater, (struct program){.memory_limit_mb = 32}), ENDING_EXITED, 1, "");
-  expect(run_script(eater, (struct program){.memory_limit_mb = 256}), ENDING_EXITED, 0, "");
+  expect(run_script(eater, (struct program){.memory_limit_mb = 32}), PROCESS_EXITED, 1, "");
+  expect(run_script(eater, (struct program){.memory_limit_mb = 256}), PROCESS_EXITED, 0, "");
 }
 
 static void lets_a_sanitizer_keep_the_limit(void **state) {
   (void)state;
   const char *script = "[ $(ulimit -d) = 65536 ] && echo AddressSanitizer failed to allocate >&2;"
                        "echo ${ASAN_OPTIONS%%:*}";
-  expect(run_script(script, (struct program){.memory_limit_mb = 64}), ENDING_EXITED, 0,
+  expect(run_script(script, (struct program){.memory_limit_mb = 64}), PROCESS_EXITED, 0,
          "hard_rss_limit_mb=64\n");
 }
 
@@ -147,9 +148,9 @@ static void kills_children_left_behind(void **state) {
   (void)state;
   int witness[2];
   assert_int_equal(pipe(witness), 0);
-  struct ending ending = run_script("sleep 30 & echo done", (struct program){0});
-  assert_true(ending.seconds < 5);
-  expect(ending, ENDING_EXITED, 0, "done\n");
+  struct process_result result = run_script("sleep 30 & echo done", (struct program){0});
+  assert_true(result.seconds < 5);
+  expect(result, PROCESS_EXITED, 0, "done\n");
   expect_no_survivor(witness);
 }
 
@@ -171,10 +172,10 @@ static void leaves_nothing_when_we_are_killed(void **state) {
 static void *count_right_answers(void *count) {
   for (int i = 0; i < 50; i++) {
     char *script = xformat("echo %d; exit %d", i, i);
-    struct ending ending = run_script(script, (struct program){.timeout_seconds = 30});
-    *(int *)count += ending.kind == ENDING_EXITED && ending.code == i &&
-                     strtol(ending.output.data, NULL, 10) == i;
-    ending_free(&ending);
+    struct process_result result = run_script(script, (struct program){.timeout_seconds = 30});
+    *(int *)count += result.kind == PROCESS_EXITED && result.code == i &&
+                     strtol(result.output.data, NULL, 10) == i;
+    process_result_free(&result);
     free(script);
   }
   return NULL;

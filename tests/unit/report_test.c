@@ -1,9 +1,10 @@
-#include "report/extent.h"
-#include "report/gpus.h"
-#include "report/portable.h"
+#include "report/crash_excerpt.h"
+#include "report/lit.h"
+#include "report/matrix_gpus.h"
+#include "report/matrix_summary.h"
+#include "report/matrix_table.h"
 #include "report/prose.h"
-#include "report/table.h"
-#include "report/trace.h"
+#include "report/strip_target.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -81,12 +82,12 @@ static void the_sentence_is_true_to_the_cells(void **state) {
       {"oooo cccc cccc cccc cccc", NULL, "No combination shows the failure."},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)
-    expect(describe(extent_sentence, cases[i].older, cases[i].newer ? cases[i].newer : compiles),
+    expect(describe(matrix_summary, cases[i].older, cases[i].newer ? cases[i].newer : compiles),
            cases[i].sentence);
 }
 
 static char *plain_table(const struct matrix *matrix) {
-  return table_text(matrix, false);
+  return matrix_table(matrix, false);
 }
 
 static void equal_rows_and_releases_fold(void **state) {
@@ -116,20 +117,20 @@ static void a_new_generation_gets_a_row_by_itself(void **state) {
 
 static void a_portable_module_has_no_target(void **state) {
   (void)state;
-  struct portable portable =
-      portable_make("; RUN: false\ntarget triple = \"amdgcn\"\n\n"
-                    "@s = constant [4 x i8] c\"#0\n;\"\n"
-                    "declare void @f() #0\ndeclare void @g() #1\n"
-                    "declare void @h() \"target-cpu\"=\"gfx600\" ; why\n\n"
-                    "attributes #0 = { \"target-cpu\"=\"gfx900\" \"target-features\"=\"+a,-b\" }\n"
-                    "attributes #1 = { nounwind \"target-cpu\"=\"gfx900\" }");
-  assert_string_equal(portable.module,
+  struct stripped_module stripped =
+      strip_target("; RUN: false\ntarget triple = \"amdgcn\"\n\n"
+                   "@s = constant [4 x i8] c\"#0\n;\"\n"
+                   "declare void @f() #0\ndeclare void @g() #1\n"
+                   "declare void @h() \"target-cpu\"=\"gfx600\" ; why\n\n"
+                   "attributes #0 = { \"target-cpu\"=\"gfx900\" \"target-features\"=\"+a,-b\" }\n"
+                   "attributes #1 = { nounwind \"target-cpu\"=\"gfx900\" }");
+  assert_string_equal(stripped.module,
                       "@s = constant [4 x i8] c\"#0\n;\"\n"
                       "declare void @f()\ndeclare void @g() #1\ndeclare void @h()\n\n"
                       "attributes #1 = { nounwind }\n");
-  assert_true(portable.had_attributes);
-  expect(list_join(&portable.features, " "), "+a -b");
-  portable_free(&portable);
+  assert_true(stripped.had_attributes);
+  expect(list_join(&stripped.features, " "), "+a -b");
+  stripped_module_free(&stripped);
 }
 
 static void hostile_bytes_stay_text(void **state) {
@@ -138,7 +139,7 @@ static void hostile_bytes_stay_text(void **state) {
          "G_PHI \\<b\\>\\|\\[x\\](y) \\_@&#8203;all\\_ #&#8203;1");
   expect(prose_escape("http://a www.b"), "http\\://a www\\.b");
   expect(prose_code("a``b\n\x1b"), "``` a``b \\x1b ```");
-  expect(prose_lit_comment("x\nRUN: y CHECK-COUNT-2: END."), "x RUN : y CHECK-COUNT-2 : END .");
+  expect(lit_comment("x\nRUN: y CHECK-COUNT-2: END."), "x RUN : y CHECK-COUNT-2 : END .");
   struct text text = {0};
   prose_append_block(&text, "text", "````\n");
   expect(text_take(&text), "`````text\n````\n`````\n");
@@ -169,13 +170,13 @@ static void a_trace_keeps_what_a_maintainer_reads(void **state) {
       " #5 0x0000000000404000 llvm::fold(llvm::Pass&) (/home/ann/llc+0x4000)\n"
       " #6 0x0000000000405000 llvm::FPPassManager::runOnFunction() (/home/ann/llc+0x5000)\n"
       " #7 0x0000000000406000 main (/home/ann/llc+0x6000)\n");
-  struct trace trace = {0};
-  trace_read(&printed, FAILURE_ASSERTION, &trace);
-  assert_string_equal(trace.error, "llc: DAG.cpp:9: void f(): Assertion `t1 != 0' failed.\n");
-  assert_string_equal(trace.stack, "Running pass 'SI Fold Operands' on function '@f'\n"
-                                   "  (anonymous namespace)::Fold::run at F.cpp:1:2\n"
-                                   "  llvm::fold\n");
-  trace_free(&trace);
+  struct crash_excerpt excerpt = {0};
+  crash_excerpt_read(&printed, FAILURE_ASSERTION, &excerpt);
+  assert_string_equal(excerpt.error, "llc: DAG.cpp:9: void f(): Assertion `t1 != 0' failed.\n");
+  assert_string_equal(excerpt.stack, "Running pass 'SI Fold Operands' on function '@f'\n"
+                                     "  (anonymous namespace)::Fold::run at F.cpp:1:2\n"
+                                     "  llvm::fold\n");
+  crash_excerpt_free(&excerpt);
   text_free(&printed);
 }
 

@@ -1,10 +1,12 @@
-#include "support/flags.h"
+#include "protocol/messages.h"
 #include "support/map.h"
 #include "support/memory.h"
 #include "support/printable.h"
-#include "support/protocol.h"
-#include "support/tokens.h"
-#include "support/triple.h"
+#include "syntax/flags.h"
+#include "syntax/operation_names.h"
+#include "syntax/token_weights.h"
+#include "syntax/tokens.h"
+#include "syntax/triple.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -25,7 +27,10 @@ static void a_flag_replaces_its_namesake_in_place(void **state) {
   list_add_split(&flags,
                  "-O2 -mcpu=gfx900 -mattr=+a -global-isel-abort=0 -mattr=-b,+c -global-isel=false",
                  " ");
-  assert_and_free(flags_features(&flags), "+a,-b,+c");
+  struct list features = {0};
+  flags_list_features(&flags, &features);
+  assert_and_free(list_join(&features, ","), "+a,-b,+c");
+  list_free(&features);
   assert_false(flags_enabled(&flags, "global-isel"));
   flags_set(&flags, "-O0");
   flags_set(&flags, "-mattr=+d");
@@ -109,44 +114,85 @@ static void a_map_keeps_what_it_is_given(void **state) {
   map_free(&map);
 }
 
-static void a_request_arrives_as_it_was_sent(void **state) {
+static void messages_arrive_as_they_were_sent(void **state) {
   (void)state;
   int ends[2];
   assert_int_equal(socketpair(AF_UNIX, SOCK_STREAM, 0, ends), 0);
-  struct request sent = {.is = {.pass = PASS_cuts, .timeout_seconds = 1.5},
-                         .gpu = "12345678",
-                         .module = {"BC\0x", 4, 0},
-                         .sites = (struct site_range[]){{1, 2}, {5, 9}},
-                         .site_ranges = 2},
-                 received;
-  list_add_split(&sent.flags, "-O0 -mcpu=gfx900", " ");
-  struct text frame = {0};
-  assert_true(request_send(ends[0], &sent));
+  struct message sent[] = {{MESSAGE_EDIT, .edit = PASS_cuts, .bytes = {"BC\0x", 4, 0}},
+                           {MESSAGE_CONFIGURE, .strings = {(char *[]){"-O0", "", "-S"}, 3}}},
+                 received[2];
+  assert_true(messages_send(ends[0], sent, 2));
   close(ends[0]);
-  assert_true(request_receive(ends[1], &received, &frame));
-  assert_int_equal(received.is.pass, PASS_cuts);
-  assert_string_equal(received.gpu, "12345678");
-  assert_string_equal(received.triple, "");
-  assert_memory_equal(received.module.data, "BC\0x", 5);
-  assert_int_equal(received.site_ranges, 2);
-  assert_int_equal(received.sites[1].end, 9);
-  assert_and_free(list_join(&received.flags, " "), "-O0 -mcpu=gfx900");
-  list_free(&received.flags);
-  assert_false(request_receive(ends[1], &received, &frame));
+  assert_true(message_receive(ends[1], &received[0]));
+  assert_true(message_receive(ends[1], &received[1]));
+  assert_int_equal(received[0].edit, PASS_cuts);
+  assert_memory_equal(received[0].bytes.data, "BC\0x", 5);
+  assert_int_equal(received[1].kind, MESSAGE_CONFIGURE);
+  assert_and_free(list_join(&received[1].strings, " "), "-O0  -S");
+  assert_false(message_receive(ends[1], &(struct message){0}));
   close(ends[1]);
-  list_free(&sent.flags);
-  text_free(&frame);
+  list_free(&received[1].strings);
+  text_free(&received[0].bytes);
+  text_free(&received[1].bytes);
+}
+
+static unsigned weight_of(const char *line) {
+  unsigned weight = 0;
+  struct token previous = token_at("");
+  FOR_LINE_TOKENS(token, line) {
+    weight += token_weight(token, previous);
+    previous = token;
+  }
+  return weight;
+}
+
+static void plainer_text_weighs_less(void **state) {
+  (void)state;
+  static const char *const pairs[][2] = {{"%a = add i32 %b, 0", "%a = xor i32 %b, 0"},
+                                         {"icmp eq", "icmp ult"},
+                                         {"0", "1"},
+                                         {"1", "2"},
+                                         {"2", "4096"},
+                                         {"i32", "i64"},
+                                         {"i64", "i128"},
+                                         {"i8", "b8"},
+                                         {"float", "double"},
+                                         {"double", "fp128"},
+                                         {"double", "float float float"},
+                                         {"monotonic", "seq_cst"},
+                                         {"@g = external global i8", "@g = global i8 0"},
+                                         {"i32 %a, i32 %b, i32 %c", "poison"},
+                                         {"inreg inreg inreg inreg", "amdgpu_kernel"}};
+  for (size_t i = 0; i < COUNT_OF(pairs); i++)
+    if (weight_of(pairs[i][0]) >= weight_of(pairs[i][1]))
+      fail_msg("%s should weigh less than %s", pairs[i][0], pairs[i][1]);
+  assert_int_equal(weight_of("align 4"), weight_of("align 4096"));
+  assert_string_equal(plainest_operation(token_at("ugt"), token_at("fcmp")), "oeq");
+  assert_string_equal(plainest_operation(token_at("ugt"), token_at("icmp")), "eq");
+  assert_null(plainest_operation(token_at("add"), token_at("=")));
+}
+
+static void a_node_resembles_the_ir_that_it_came_from(void **state) {
+  (void)state;
+  assert_and_free(operation_squeeze("G_FP_TO_UINT"), "gfptouint");
+  assert_int_equal(operation_longest_word("gfptouint", "or fptoui int"), 6);
+  assert_int_equal(operation_longest_word("gfptouint", "load"), 0);
+  assert_int_equal(operation_intrinsic_letters("fsin", "llvm.sin.f64"), 3);
+  assert_int_equal(operation_intrinsic_letters("fsin", "my.sin"), 0);
+  assert_int_equal(operation_intrinsic_letters("xor", "llvm.vp.or"), 0);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(plainer_text_weighs_less),
+      cmocka_unit_test(a_node_resembles_the_ir_that_it_came_from),
       cmocka_unit_test(a_flag_replaces_its_namesake_in_place),
       cmocka_unit_test(triples_and_gpus_name_each_other),
       cmocka_unit_test(floats_of_every_spelling_are_numbers),
       cmocka_unit_test(splits_printed_ir_into_tokens),
       cmocka_unit_test(shows_bad_bytes_as_text),
       cmocka_unit_test(a_map_keeps_what_it_is_given),
-      cmocka_unit_test(a_request_arrives_as_it_was_sent),
+      cmocka_unit_test(messages_arrive_as_they_were_sent),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #include "engine/edit/convergence.h"
 
-#include "engine/edit/signature.h"
+#include "engine/edit/function_type.h"
 
 #include <stdlib.h>
 
@@ -28,13 +28,13 @@ void convergence_remove(struct edit *edit, LLVMValueRef function) {
       instruction_erase(call);
 }
 
-void convergence_repair(struct edit *edit, LLVMValueRef function, const struct flow *flow) {
+void convergence_repair(struct edit *edit, LLVMValueRef function, const struct cfg *cfg) {
   FOR_BODY(call, function) {
     LLVMValueRef token = token_of(call);
-    const struct flow_node *node = flow_node(flow, LLVMGetInstructionParent(call));
+    const struct cfg_node *node = cfg_node(cfg, LLVMGetInstructionParent(call));
     if (!token || !node)
       continue;
-    if (!flow_dominates(flow, LLVMGetInstructionParent(token), node->block)) {
+    if (!cfg_dominates(cfg, LLVMGetInstructionParent(token), node->block)) {
       convergence_remove(edit, function);
       return;
     }

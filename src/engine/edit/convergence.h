@@ -3,11 +3,11 @@
 #pragma once
 
 #include "engine/edit/edit.h"
-#include "engine/ir/flow.h"
+#include "engine/ir/cfg.h"
 
 // Whether it makes or uses such a token.
 bool convergence_involves(LLVMValueRef instruction);
 void convergence_remove(struct edit *edit, LLVMValueRef function);
 // After edges changed: a loop that is gone loses its token, and if one no longer reaches its users,
 // all go.
-void convergence_repair(struct edit *edit, LLVMValueRef function, const struct flow *flow);
+void convergence_repair(struct edit *edit, LLVMValueRef function, const struct cfg *cfg);

@@ -1,9 +1,8 @@
 #include "engine/edit/edit.h"
 
 #include "engine/compat.h"
-#include "engine/edit/reshape.h"
-#include "engine/edit/signature.h"
-#include "support/guards.h"
+#include "engine/ir/calls.h"
+#include "protocol/guards.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <stdlib.h>
@@ -12,9 +11,9 @@
 enum { MAX_HOLES = 48 };
 
 void edit_start(struct edit *edit) {
-  edit->builder = compat_create_builder(edit->unit->module);
+  edit->builder = compat_create_builder(edit->parsed->module);
   uintptr_t rank = 0;
-  FOR_FUNCTIONS(function, edit->unit->module)
+  FOR_FUNCTIONS(function, edit->parsed->module)
     map_put(&edit->rank, function, ++rank);
 }
 
@@ -23,7 +22,7 @@ struct change *edit_change(struct edit *edit, LLVMValueRef function) {
   if (!change) {
     change = xcalloc(1, sizeof *change);
     change->function = function;
-    change->is_frozen = !signature_can_change(function);
+    change->is_frozen = !function_type_can_change(function);
     map_put(&edit->change_of, function, (uintptr_t)change);
     ARRAY_PUSH(edit->changes, change);
   }
@@ -38,26 +37,6 @@ void edit_forget(struct edit *edit, LLVMValueRef function) {
   }
   map_put(&edit->rank, function, 0);
   map_put(&edit->maybe_unused, function, false);
-}
-
-void edit_finish(struct edit *edit) {
-  for (size_t i = 0; i < edit->changes.count; i++)
-    if (edit->changes.items[i]->function)
-      reshape_repair(edit, edit->changes.items[i]->function);
-  FOR_FUNCTIONS(function, edit->unit->module) {
-    if (map_get(&edit->maybe_unused, function) && !LLVMGetFirstUse(function)) {
-      edit_forget(edit, function);
-      LLVMDeleteFunction(function);
-    }
-  }
-  map_free(&edit->maybe_unused);
-  // Rebuilding a function adds changes for its callers.
-  for (size_t i = 0; i < edit->changes.count; i++)
-    if (edit->changes.items[i]->function)
-      signature_rebuild(edit, edit->changes.items[i]);
-  edit->changes.count = 0;
-  map_free(&edit->change_of);
-  uniformity_free(&edit->uniformity);
 }
 
 static LLVMValueRef reuse_hole(struct change *change, LLVMTypeRef type, bool is_uniform) {

@@ -7,7 +7,7 @@
 
 #include "engine/ir/uniformity.h"
 #include "engine/ir/values.h"
-#include "engine/unit.h"
+#include "engine/parsed_module.h"
 
 struct hole {
   LLVMValueRef placeholder;
@@ -28,10 +28,15 @@ struct change {
   LLVMValueRef output;   // the pointer that live values are stored through
 };
 
+struct edit_settings {
+  struct edit_policy policy;
+  const char *function, *operation, *subject; // as in struct failure
+};
+
 struct edit {
-  struct unit *unit;
+  struct parsed_module *parsed;
   const struct target *target;
-  const struct request *settings;
+  const struct edit_settings *settings;
   LLVMBuilderRef builder;
   struct uniformity uniformity;
   ARRAY(struct change *) changes;
@@ -39,20 +44,23 @@ struct edit {
   struct map maybe_unused; // declarations that go if nothing uses them in the end
   struct map rank;         // of each function in the module before the edit, from 1
   bool all_divergent;      // no hole gets inreg
-  bool declarations_last;
+  bool keeps_names_regular, declarations_last;
   bool folds_casts; // the rewritten text may hold casts that change nothing
   bool tidies;      // the cosmetic passes follow
   char *text;       // set by a pass that rewrites the printed module
 };
 
 void edit_start(struct edit *edit);
-void edit_finish(struct edit *edit);
 struct change *edit_change(struct edit *edit, LLVMValueRef function);
 // Call before deleting a function.
 void edit_forget(struct edit *edit, LLVMValueRef function);
 
+static inline bool edit_allows(const struct edit *edit, size_t pass) {
+  return edit->settings->policy.passes.has[pass];
+}
+
 static inline bool edit_guards(const struct edit *edit, unsigned guards) {
-  return (edit->settings->is.policy.guards & guards) != 0;
+  return (edit->settings->policy.guards & guards) != 0;
 }
 
 // A value for a place that needs one; it becomes an argument.

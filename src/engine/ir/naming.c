@@ -1,6 +1,6 @@
 #include "engine/ir/naming.h"
 
-#include "engine/ir/flow.h"
+#include "engine/ir/cfg.h"
 #include "engine/ir/values.h"
 #include "support/text.h"
 
@@ -72,12 +72,12 @@ static const char *argument_stem(LLVMValueRef argument) {
   }
 }
 
-static const char *block_stem(const struct flow *flow, LLVMBasicBlockRef block) {
-  const struct flow_node *node = flow_node(flow, block);
-  if (node == flow->nodes)
+static const char *block_stem(const struct cfg *cfg, LLVMBasicBlockRef block) {
+  const struct cfg_node *node = cfg_node(cfg, block);
+  if (node == cfg->nodes)
     return "entry";
   for (size_t i = 0; node && i < node->predecessors.count; i++)
-    if (flow_dominates(flow, block, node->predecessors.items[i]))
+    if (cfg_dominates(cfg, block, node->predecessors.items[i]))
       return "loop";
   return successor_count(block) ? "bb" : "exit";
 }
@@ -134,16 +134,16 @@ static void name_locals(LLVMValueRef function, struct renamings *irregular) {
   struct scope scope = {0};
   FOR_ARGUMENTS(argument, function)
     ARRAY_PUSH(scope, (struct named){argument, argument_stem(argument)});
-  struct flow flow = flow_analyse(function);
+  struct cfg cfg = cfg_analyse(function);
   bool has_one_block = LLVMCountBasicBlocks(function) == 1;
   FOR_BLOCKS(block, function) {
-    const char *stem = has_one_block ? "" : block_stem(&flow, block);
+    const char *stem = has_one_block ? "" : block_stem(&cfg, block);
     ARRAY_PUSH(scope, (struct named){LLVMBasicBlockAsValue(block), stem});
     FOR_INSTRUCTIONS(instruction, block)
       if (value_type_kind(instruction) != LLVMVoidTypeKind)
         ARRAY_PUSH(scope, (struct named){instruction, instruction_stem(instruction)});
   }
-  flow_free(&flow);
+  cfg_free(&cfg);
   name_scope(&scope, irregular);
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "support/memory.h"
-#include "support/tokens.h"
+#include "syntax/tokens.h"
 
 #include <llvm-c/Core.h>
 

@@ -86,7 +86,8 @@ LLVMValueRef constant_one(LLVMTypeRef type) {
   bool is_integer = LLVMGetTypeKind(scalar) == LLVMIntegerTypeKind;
   if (!is_integer && !type_is_float(scalar))
     return NULL;
-  LLVMValueRef one = is_integer ? LLVMConstInt(scalar, 1, false) : LLVMConstReal(scalar, 1);
+  LLVMValueRef one =
+      is_integer ? LLVMConstInt(scalar, 1, /*SignExtend=*/false) : LLVMConstReal(scalar, 1);
   if (scalar == type)
     return one;
   struct values lanes = {0};

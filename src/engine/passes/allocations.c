@@ -25,9 +25,9 @@ static void consider(struct sites *sites, LLVMValueRef *previous, LLVMValueRef v
 
 void list_allocations(struct edit *edit, struct sites *sites) {
   LLVMValueRef previous = NULL;
-  FOR_GLOBALS(global, edit->unit->module)
+  FOR_GLOBALS(global, edit->parsed->module)
     consider(sites, &previous, global);
-  FOR_FUNCTIONS(function, edit->unit->module) {
+  FOR_FUNCTIONS(function, edit->parsed->module) {
     previous = NULL;
     if (!LLVMIsDeclaration(function))
       FOR_INSTRUCTIONS(instruction, LLVMGetFirstBasicBlock(function))
@@ -39,7 +39,7 @@ void list_allocations(struct edit *edit, struct sites *sites) {
 static unsigned long long bytes_of(const struct edit *edit, LLVMValueRef storage) {
   LLVMTypeRef type =
       LLVMIsAAllocaInst(storage) ? LLVMGetAllocatedType(storage) : LLVMGlobalGetValueType(storage);
-  return LLVMABISizeOfType(LLVMGetModuleDataLayout(edit->unit->module), type);
+  return LLVMABISizeOfType(LLVMGetModuleDataLayout(edit->parsed->module), type);
 }
 
 static void replace_storage(struct edit *edit, LLVMValueRef old, LLVMValueRef joined) {
@@ -58,12 +58,12 @@ static void join_all(struct edit *edit, const struct values *parts) {
   unsigned long long words = 0;
   for (size_t i = 0; i < parts->count; i++)
     words += (bytes_of(edit, parts->items[i]) + WORD_BYTES - 1) / WORD_BYTES;
-  LLVMTypeRef type = LLVMArrayType(LLVMInt32TypeInContext(edit->unit->context), (unsigned)words);
+  LLVMTypeRef type = LLVMArrayType(LLVMInt32TypeInContext(edit->parsed->context), (unsigned)words);
   LLVMValueRef first = parts->items[0];
   LLVMValueRef joined =
       LLVMIsAAllocaInst(first)
           ? LLVMBuildAlloca(edit_at(edit, NULL, first), type, "")
-          : LLVMAddGlobalInAddressSpace(edit->unit->module, type, "joined",
+          : LLVMAddGlobalInAddressSpace(edit->parsed->module, type, "joined",
                                         LLVMGetPointerAddressSpace(LLVMTypeOf(first)));
   for (size_t i = 0; i < parts->count; i++)
     replace_storage(edit, parts->items[i], joined);

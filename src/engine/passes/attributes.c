@@ -15,8 +15,8 @@ static bool must_stay(const struct edit *edit, LLVMValueRef holder, LLVMAttribut
   if (attribute_is(attribute, "immarg") || attribute_is(attribute, "elementtype"))
     return true;
   if (attribute_is(attribute, "convergent")) // calls that carry a token must be convergent
-    return LLVMGetNamedFunction(edit->unit->module, "llvm.experimental.convergence.entry") ||
-           LLVMGetNamedFunction(edit->unit->module, "llvm.experimental.convergence.anchor");
+    return LLVMGetNamedFunction(edit->parsed->module, "llvm.experimental.convergence.entry") ||
+           LLVMGetNamedFunction(edit->parsed->module, "llvm.experimental.convergence.anchor");
   if (attribute_is(attribute, "inreg"))
     return edit_guards(edit, GUARD_UNIFORMITY);
   for (size_t i = 0; i < COUNT_OF(occupancy_attributes); i++)
@@ -42,10 +42,10 @@ static void list_attributes_of(struct edit *edit, struct sites *sites, LLVMValue
 }
 
 void list_attributes(struct edit *edit, struct sites *sites) {
-  FOR_FUNCTIONS(function, edit->unit->module)
+  FOR_FUNCTIONS(function, edit->parsed->module)
     if (!LLVMGetIntrinsicID(function))
       list_attributes_of(edit, sites, function);
-  FOR_CODE(call, edit->unit->module)
+  FOR_CODE(call, edit->parsed->module)
     if (LLVMIsACallInst(call) || LLVMIsAInvokeInst(call))
       list_attributes_of(edit, sites, call);
 }
@@ -66,8 +66,8 @@ static struct list implied_features(const struct edit *edit, const char *gpu,
   struct list implied = {0};
   LLVMContextRef context = LLVMContextCreate();
   LLVMModuleRef probe = LLVMModuleCreateWithNameInContext("", context);
-  LLVMSetTarget(probe, edit->unit->triple);
-  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, false);
+  LLVMSetTarget(probe, edit->parsed->triple);
+  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, /*IsVarArg=*/false);
   LLVMBuilderRef builder = compat_create_builder(probe);
   struct values callees = {0};
   for (size_t i = 0; i <= features->count; i++) {
@@ -113,7 +113,7 @@ static struct list needless_features(const struct edit *edit, LLVMValueRef funct
 
 void list_features(struct edit *edit, struct sites *sites) {
   bool is_guarded = edit_guards(edit, GUARD_FEATURES);
-  FOR_FUNCTIONS(function, edit->unit->module) {
+  FOR_FUNCTIONS(function, edit->parsed->module) {
     struct list features = features_of(function), needless = {0};
     if (is_guarded && features.count)
       needless = needless_features(edit, function, &features);

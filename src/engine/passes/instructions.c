@@ -1,13 +1,13 @@
 // Passes that remove instructions. They differ in what becomes of results and of inputs.
 #include "engine/edit/convergence.h"
-#include "engine/edit/removal.h"
-#include "engine/edit/signature.h"
+#include "engine/edit/function_type.h"
+#include "engine/edit/instruction_removal.h"
 #include "engine/passes/pass.h"
 
 #include <stdlib.h>
 
 static void list_where(struct edit *edit, struct sites *sites, bool (*wanted)(LLVMValueRef)) {
-  FOR_CODE(instruction, edit->unit->module)
+  FOR_CODE(instruction, edit->parsed->module)
     if (is_removable(instruction) && wanted(instruction))
       ADD_SITE(sites, .value = instruction);
   sites_reverse(sites, 0);
@@ -35,7 +35,7 @@ static bool has_computed_input(LLVMValueRef instruction) {
 }
 
 void list_instructions(struct edit *edit, struct sites *sites) {
-  bool cuts_do_the_rest = (edit->settings->is.policy.passes & PASS_BIT(PASS_cuts)) != 0;
+  bool cuts_do_the_rest = edit_allows(edit, PASS_cuts);
   list_where(edit, sites, cuts_do_the_rest ? has_computed_input : is_removable);
 }
 
@@ -90,7 +90,7 @@ static bool can_forward(struct edit *edit, LLVMValueRef instruction, unsigned in
 void list_forward(struct edit *edit, struct sites *sites) {
   for (unsigned index = 0; index < FORWARDED_OPERANDS; index++) {
     size_t first = sites->count;
-    FOR_CODE(instruction, edit->unit->module)
+    FOR_CODE(instruction, edit->parsed->module)
       if (can_forward(edit, instruction, index))
         ADD_SITE(sites, .value = instruction, .index = index);
     sites_reverse(sites, first);
@@ -129,7 +129,7 @@ static LLVMValueRef replacement(struct edit *edit, LLVMValueRef instruction, uns
 
 void list_values(struct edit *edit, struct sites *sites) {
   for (unsigned variant = 0; variant < REPLACEMENTS; variant++)
-    FOR_CODE(instruction, edit->unit->module)
+    FOR_CODE(instruction, edit->parsed->module)
       if (is_removable(instruction) && LLVMGetFirstUse(instruction) &&
           !LLVMIsAReturnInst(LLVMGetUser(LLVMGetFirstUse(instruction))) &&
           replacement(edit, instruction, variant))
@@ -146,7 +146,7 @@ void apply_values(struct edit *edit, const struct sites *chosen) {
 }
 
 void list_bundles(struct edit *edit, struct sites *sites) {
-  FOR_FUNCTIONS(function, edit->unit->module) {
+  FOR_FUNCTIONS(function, edit->parsed->module) {
     bool is_controlled = false;
     FOR_BODY(instruction, function) {
       if (convergence_involves(instruction))

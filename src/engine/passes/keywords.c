@@ -1,6 +1,7 @@
 // Passes that drop or change single keywords in the printed module. For many of these the C API has
 // no setter, or one that differs from release to release.
 #include "engine/passes/pass.h"
+#include "syntax/token_weights.h"
 
 #include <string.h>
 
@@ -33,7 +34,7 @@ void list_linkage(struct edit *edit, struct sites *sites) {
       " private internal available_externally linkonce linkonce_odr weak weak_odr common "
       "dso_local hidden protected dllimport dllexport unnamed_addr local_unnamed_addr "
       "externally_initialized thread_local comdat prefalign ";
-  const char *text = edit->unit->text;
+  const char *text = edit->parsed->text;
   bool unwinds = strstr(text, "pad ") || strstr(text, " resume ");
   FOR_LINES(line, text) {
     bool is_function = starts_with(line, "define ") || starts_with(line, "declare ");
@@ -61,7 +62,7 @@ void list_flags(struct edit *edit, struct sites *sites) {
   static const char flags[] = " nsw nuw nusw exact inbounds nneg disjoint samesign fast nnan ninf "
                               "nsz arcp contract afn reassoc tail musttail notail volatile weak "
                               "sideeffect alignstack inteldialect ";
-  FOR_LINES(line, edit->unit->text)
+  FOR_LINES(line, edit->parsed->text)
     FOR_LINE_TOKENS(token, is_code(line) ? line : "") {
       if (token.kind == TOKEN_WORD && token_in(token, flags))
         sites_add_token(sites, token, "");
@@ -80,7 +81,7 @@ static void list_plain_access(struct sites *sites, struct token atomic, struct t
 }
 
 void list_atomics(struct edit *edit, struct sites *sites) {
-  FOR_LINES(line, edit->unit->text) {
+  FOR_LINES(line, edit->parsed->text) {
     if (!is_code(line))
       continue;
     struct token atomic = line_find(line, " atomic ");
@@ -97,31 +98,20 @@ void list_atomics(struct edit *edit, struct sites *sites) {
 }
 
 void list_opcodes(struct edit *edit, struct sites *sites) {
-  static const struct {
-    const char *after, *words, *plainest;
-  } kinds[] = {
-      {" = ", " sub mul udiv sdiv urem srem shl lshr ashr and or xor ", "add"},
-      {" = ", " fsub fmul fdiv frem ", "fadd"},
-      {" icmp ", " ne ugt uge ult ule sgt sge slt sle ", "eq"},
-      {" fcmp ", " ogt oge olt ole one ord ueq ugt uge ult ule une uno ", "oeq"},
-      {" atomicrmw ", " sub and nand or xor max min umax umin ", "add"},
-      {" atomicrmw ", " fsub fmax fmin fmaximum fminimum fmaximumnum fminimumnum ", "fadd"},
-  };
   if (edit_guards(edit, GUARD_OPERATIONS))
     return;
   struct token before = token_at("");
-  FOR_TOKENS(token, edit->unit->text) {
-    for (size_t i = 0; token.kind == TOKEN_WORD && i < COUNT_OF(kinds); i++)
-      if (token_in(before, kinds[i].after) && token_in(token, kinds[i].words) &&
-          !token_in(token_after(token), " exact disjoint "))
-        sites_add_token(sites, token, kinds[i].plainest);
+  FOR_TOKENS(token, edit->parsed->text) {
+    const char *plainest = plainest_operation(token, before);
+    if (plainest && !token_in(token_after(token), " exact disjoint "))
+      sites_add_token(sites, token, plainest);
     before = token_in(token, " volatile elementwise ") ? before : token;
   }
 }
 
 // A mask is no operand, so the `undefined` pass cannot reach it.
 void list_masks(struct edit *edit, struct sites *sites) {
-  FOR_LINES(line, edit->unit->text) {
+  FOR_LINES(line, edit->parsed->text) {
     struct token token = line_find(line, " shufflevector ");
     for (int commas = 0; commas < 2 && !token_ends_line(token); token = token_after(token)) {
       commas += token_is(token, ",");
@@ -151,7 +141,7 @@ static void list_pieces(struct sites *sites, struct token string, const char *se
 }
 
 void list_assembly(struct edit *edit, struct sites *sites) {
-  FOR_LINES(line, edit->unit->text) {
+  FOR_LINES(line, edit->parsed->text) {
     struct token token = line_find(is_code(line) ? line : "", " asm ");
     while (token.kind == TOKEN_WORD)
       token = token_after(token);

@@ -1,18 +1,19 @@
 // Passes over the module's header and its metadata. The C API can add most of this but not remove
 // it, so they edit the text; reading that drops the nodes that nothing refers to any more.
 #include "engine/passes/pass.h"
+#include "syntax/flags.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 void list_header(struct edit *edit, struct sites *sites) {
-  bool needs_no_triple = target_flags_name_triple(edit->target) || edit->target->tool == TOOL_NONE;
+  bool needs_no_triple = flags_name_triple(&edit->target->flags) || edit->target->tool == TOOL_NONE;
   // -march alone would take the operating system from the host.
   char *without = target_triple(edit->target, "");
-  needs_no_triple &= edit->target->tool == TOOL_NONE || strcmp(without, edit->unit->triple) == 0;
+  needs_no_triple &= edit->target->tool == TOOL_NONE || strcmp(without, edit->parsed->triple) == 0;
   free(without);
-  FOR_LINES(line, edit->unit->text) {
+  FOR_LINES(line, edit->parsed->text) {
     if (starts_with(line, "source_filename ") || starts_with(line, "target datalayout ") ||
         starts_with(line, "module asm") || (needs_no_triple && starts_with(line, "target triple ")))
       sites_add_span(sites, line, line_after(line), "");
@@ -54,7 +55,7 @@ static bool is_feature_flag(const char *text, struct token node) {
 static void list_named_metadata(struct edit *edit, struct sites *sites, const char *line) {
   bool is_flags = starts_with(line, "!llvm.module.flags ");
   bool is_guarded = is_flags && edit_guards(edit, GUARD_FEATURES);
-  bool must_stay = is_flags && strstr(edit->unit->text, "\n!llvm.dbg.cu = ");
+  bool must_stay = is_flags && strstr(edit->parsed->text, "\n!llvm.dbg.cu = ");
   struct sites members = {0};
   struct token before = line_find(line, " { ");
   FOR_LINE_TOKENS(member, before.end) {
@@ -72,9 +73,9 @@ static void list_named_metadata(struct edit *edit, struct sites *sites, const ch
 }
 
 void list_metadata(struct edit *edit, struct sites *sites) {
-  FOR_LINES(line, edit->unit->text) {
+  FOR_LINES(line, edit->parsed->text) {
     if (*line != '!')
-      list_attachments(sites, line, false);
+      list_attachments(sites, line, /*locations=*/false);
     else if (!is_node_number(token_at(line)) && !starts_with(line, "!llvm.dbg.cu "))
       list_named_metadata(edit, sites, line);
   }
@@ -146,13 +147,13 @@ static void list_flat_scopes(struct sites *sites, const char *text) {
 }
 
 void list_debug_detail(struct edit *edit, struct sites *sites) {
-  FOR_LINES(line, edit->unit->text) {
+  FOR_LINES(line, edit->parsed->text) {
     if (*line == '!' && line_has(line, " ( "))
       list_optional_fields(sites, line);
     else if (starts_with(token_at(line).begin, "#dbg_"))
       list_record(sites, line);
     else if (*line == '@' || (*line == ' ' && !line_has(line, " call invoke ")))
-      list_attachments(sites, line, true); // calls need their locations
+      list_attachments(sites, line, /*locations=*/true); // calls need their locations
   }
-  list_flat_scopes(sites, edit->unit->text);
+  list_flat_scopes(sites, edit->parsed->text);
 }

@@ -6,14 +6,14 @@
 #include <string.h>
 
 void list_names(struct edit *edit, struct sites *sites) {
-  struct renamings irregular = naming_irregular(edit->unit->module);
+  struct renamings irregular = naming_irregular(edit->parsed->module);
   for (size_t i = 0; i < irregular.count; i++) {
     LLVMValueRef value = irregular.items[i].value;
     ADD_SITE(sites, .value = value, .replacement = xstrdup(irregular.items[i].name),
              .label = xstrdup(value_name(value)));
   }
   free(irregular.items);
-  if (naming_has_early_declaration(edit->unit->module))
+  if (naming_has_early_declaration(edit->parsed->module))
     ADD_SITE(sites, .label = "");
 }
 
@@ -33,7 +33,7 @@ void apply_names(struct edit *edit, const struct sites *chosen) {
 
 // One site, because each name stands in many places.
 void list_type_names(struct edit *edit, struct sites *sites) {
-  const char *text = edit->unit->text;
+  const char *text = edit->parsed->text;
   struct map regular = {0};
   unsigned counts[2] = {0};
   bool differs = false;
@@ -72,10 +72,10 @@ static bool is_llvms_own(struct token string, struct token key) {
 }
 
 void list_strings(struct edit *edit, struct sites *sites) {
-  FOR_LINES(line, edit->unit->text) {
+  FOR_LINES(line, edit->parsed->text) {
     // A module flag is known by its string, and two may not have the same.
     bool is_node = *line == '!' && !starts_with(token_after(token_at(line)).end, " !{i32 ");
-    bool is_group = starts_with(line, "attributes ") && edit->settings->is.policy.anonymizes;
+    bool is_group = starts_with(line, "attributes ") && edit->settings->policy.anonymizes;
     struct token before = token_at(line), key = before;
     FOR_LINE_TOKENS(token, is_node || is_group ? line : "") {
       if (token.kind == TOKEN_STRING && token_length(token) > strlen("\"x\"") &&

@@ -30,7 +30,7 @@ static LLVMValueRef constant_for(LLVMValueRef instruction, unsigned index, unsig
 
 static void list_operands(struct edit *edit, struct sites *sites, enum replacement variant,
                           bool (*wanted)(LLVMValueRef operand, enum replacement variant)) {
-  FOR_CODE(instruction, edit->unit->module)
+  FOR_CODE(instruction, edit->parsed->module)
     for (unsigned i = 0; i < operand_count(instruction); i++)
       if (wanted(LLVMGetOperand(instruction, i), variant) && operand_is_free(instruction, i) &&
           (variant == ARGUMENT || constant_for(instruction, i, variant)))
@@ -117,8 +117,8 @@ void apply_constants(struct edit *edit, const struct sites *chosen) {
 }
 
 void list_alignments(struct edit *edit, struct sites *sites) {
-  FOR_CODE(instruction, edit->unit->module) {
-    unsigned natural = natural_alignment(edit->unit, instruction);
+  FOR_CODE(instruction, edit->parsed->module) {
+    unsigned natural = natural_alignment(edit->parsed, instruction);
     if (natural && natural != LLVMGetAlignment(instruction))
       ADD_SITE(sites, .value = instruction, .index = natural);
   }

@@ -1,7 +1,8 @@
 // Passes that let LLVM's own transformations do the edit.
 #include "engine/compat.h"
-#include "engine/edit/removal.h"
-#include "engine/edit/symbols.h"
+#include "engine/edit/finish.h"
+#include "engine/edit/instruction_removal.h"
+#include "engine/edit/symbol_removal.h"
 #include "engine/ir/attributes.h"
 #include "engine/passes/pass.h"
 
@@ -13,7 +14,8 @@ enum { MIN_OPTIMIZED_SIZE = 4 };
 
 static void run_passes(struct edit *edit, const char *pipeline) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = LLVMRunPasses(edit->unit->module, pipeline, edit->target->machine, options);
+  LLVMErrorRef error =
+      LLVMRunPasses(edit->parsed->module, pipeline, edit->target->machine, options);
   if (error)
     LLVMConsumeError(error);
   LLVMDisposePassBuilderOptions(options);
@@ -21,7 +23,7 @@ static void run_passes(struct edit *edit, const char *pipeline) {
 
 void list_optimize(struct edit *edit, struct sites *sites) {
   bool is_worthwhile = false, has_allocas = false, has_branches = false;
-  FOR_FUNCTIONS(function, edit->unit->module) {
+  FOR_FUNCTIONS(function, edit->parsed->module) {
     is_worthwhile |= body_size(function) >= MIN_OPTIMIZED_SIZE;
     has_branches |= LLVMCountBasicBlocks(function) > 1;
     FOR_BODY(instruction, function)
@@ -47,7 +49,7 @@ void apply_optimize(struct edit *edit, const struct sites *chosen) {
 }
 
 void list_inline(struct edit *edit, struct sites *sites) {
-  FOR_CODE(call, edit->unit->module) {
+  FOR_CODE(call, edit->parsed->module) {
     LLVMValueRef callee = *callee_name(call) ? LLVMGetCalledValue(call) : NULL;
     // A callee that must stay for other calls would only be copied.
     if (callee && !LLVMIsDeclaration(callee) && callee != function_of(call) &&
@@ -76,12 +78,12 @@ void apply_inline(struct edit *edit, const struct sites *chosen) {
   attribute_remove_keyword(callee, SLOT_FUNCTION, "noinline");
   attribute_remove_keyword(call, SLOT_FUNCTION, "noinline");
   attribute_add_keyword(call, SLOT_FUNCTION, "alwaysinline");
-  bool had_markers = has_lifetime_markers(edit->unit->module);
+  bool had_markers = has_lifetime_markers(edit->parsed->module);
   run_passes(edit, "always-inline");
-  FOR_CODE(marker, edit->unit->module) // the inliner adds them around the callee's allocas
+  FOR_CODE(marker, edit->parsed->module) // the inliner adds them around the callee's allocas
     if (!had_markers && needs_its_operands(marker))
       removal_remove(edit, &(struct values){&marker, 1}, INPUTS_LEFT);
-  FOR_FUNCTIONS(function, edit->unit->module)
+  FOR_FUNCTIONS(function, edit->parsed->module)
     if (starts_with(value_name(function), "llvm.lifetime."))
       map_put(&edit->maybe_unused, function, true);
   map_free(&edit->rank);

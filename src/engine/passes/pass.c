@@ -7,12 +7,19 @@
 
 enum { MAX_REWRITTEN_BYTES = 1 << 18 };
 
+const struct pass passes[EDIT_COUNT] = {
+#define PASS(id, apply, ...) {list_##id, apply},
+#include "protocol/passes.def"
+    [DERIVE_FUNCTION_ALONE] = {list_alone, apply_alone},
+    [DERIVE_VARIANT] = {list_variants, apply_variants},
+};
+
 LLVMValueRef failing_function(const struct edit *edit) {
-  LLVMValueRef found = LLVMGetNamedFunction(edit->unit->module, edit->settings->function);
+  LLVMValueRef found = LLVMGetNamedFunction(edit->parsed->module, edit->settings->function);
   if (found && !LLVMIsDeclaration(found))
     return found;
   size_t definitions = 0;
-  FOR_FUNCTIONS(function, edit->unit->module) {
+  FOR_FUNCTIONS(function, edit->parsed->module) {
     definitions += !LLVMIsDeclaration(function);
     found = LLVMIsDeclaration(function) ? found : function;
   }
@@ -82,7 +89,7 @@ static void drop_leading_commas(char *text) {
 }
 
 void apply_spans(struct edit *edit, const struct sites *chosen) {
-  edit->text = spans_replace(edit->unit->text, chosen);
+  edit->text = spans_replace(edit->parsed->text, chosen);
   drop_leading_commas(edit->text);
 }
 
@@ -92,7 +99,7 @@ void apply_rewrite(struct edit *edit, const struct sites *chosen) {
 
 bool can_try_rewrites(const struct edit *edit) {
   // With that flag, the parser itself verifies, and aborts on invalid IR.
-  const char *text = edit->unit->text;
+  const char *text = edit->parsed->text;
   return text && strlen(text) <= MAX_REWRITTEN_BYTES && !strstr(text, "Debug Info Version");
 }
 
@@ -103,19 +110,18 @@ struct rewrite {
 
 static bool is_valid(void *context) {
   struct rewrite *rewrite = context;
-  struct unit unit = {0};
-  char *error = NULL;
-  bool valid =
-      unit_read(&unit, &rewrite->target, rewrite->text, strlen(rewrite->text), true, &error) &&
-      unit_verify(&unit, &error);
-  unit_free(&unit);
-  free(error);
+  struct parsed_module parsed = {0};
+  struct problem problem = {0};
+  bool valid = parsed_module_read_printed(&parsed, &rewrite->target, rewrite->text, &problem) &&
+               parsed_module_verify(&parsed, &problem);
+  parsed_module_free(&parsed);
+  problem_free(&problem);
   return valid;
 }
 
 void sites_add_rewrite(struct edit *edit, struct sites *sites, char *text, const char *label) {
   // LLVM's parser and verifier take some types for granted, such as those of llvm.vector.extract.
-  if (strcmp(text, edit->unit->text) != 0 &&
+  if (strcmp(text, edit->parsed->text) != 0 &&
       crash_survive(is_valid, &(struct rewrite){*edit->target, text}))
     ADD_SITE(sites, .replacement = text, .label = label);
   else

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "engine/edit/edit.h"
-#include "support/guards.h"
-#include "support/tokens.h"
+#include "protocol/guards.h"
+#include "syntax/tokens.h"
 
 struct site {
   uint32_t weight; // about how much goes with it; 0 counts as 1
@@ -20,13 +20,21 @@ struct sites {
   size_t count;
 };
 
-#define PASS(id, ...)                                     \
-  void list_##id(struct edit *edit, struct sites *sites); \
-  void apply_##id(struct edit *edit, const struct sites *chosen);
-#define TEXT_PASS(id, ...) void list_##id(struct edit *edit, struct sites *sites);
-#include "support/passes.def"
+typedef void list_function(struct edit *edit, struct sites *sites);
+typedef void apply_function(struct edit *edit, const struct sites *chosen);
+
+#define PASS(id, apply, ...) \
+  list_function list_##id;   \
+  apply_function apply;
+#include "protocol/passes.def"
 #undef PASS
-#undef TEXT_PASS
+list_function list_alone, list_variants;
+apply_function apply_alone, apply_variants;
+
+extern const struct pass {
+  list_function *list;
+  apply_function *apply;
+} passes[EDIT_COUNT];
 
 #define ADD_SITE(sites, ...) ARRAY_PUSH(*(sites), (struct site){__VA_ARGS__})
 #define FOR_SITES(name, sites)                     \
@@ -45,7 +53,6 @@ void sites_add_span(struct sites *sites, const char *begin, const char *end,
 void sites_add_token(struct sites *sites, struct token token, const char *replacement);
 // Of spans that overlap, the one that starts first counts.
 char *spans_replace(const char *text, const struct sites *spans);
-void apply_spans(struct edit *edit, const struct sites *chosen);
 // For the passes whose every site is a whole new text, in `replacement`.
 void apply_rewrite(struct edit *edit, const struct sites *chosen);
 // Adds such a site, if the text differs from the module's and is valid IR. Takes the text.

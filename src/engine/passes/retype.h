@@ -3,7 +3,7 @@
 #pragma once
 
 #include "support/list.h"
-#include "support/tokens.h"
+#include "syntax/tokens.h"
 
 // The distinct spellings in a module, in order of appearance.
 struct spellings {

@@ -1,12 +1,13 @@
 // The pass that asks the crash: it keeps a slice around an instruction that could be the failing
 // operation, and drops the rest of the module. A hit ends most of a reduction in one test.
-#include "engine/edit/removal.h"
-#include "engine/edit/reshape.h"
-#include "engine/edit/signature.h"
-#include "engine/edit/symbols.h"
-#include "engine/ir/flow.h"
+#include "engine/edit/control_flow.h"
+#include "engine/edit/control_flow_repair.h"
+#include "engine/edit/function_type.h"
+#include "engine/edit/instruction_removal.h"
+#include "engine/edit/symbol_removal.h"
+#include "engine/ir/cfg.h"
 #include "engine/passes/pass.h"
-#include "engine/passes/suspicion.h"
+#include "engine/passes/suspect_ranking.h"
 
 #include <stdlib.h>
 
@@ -17,11 +18,11 @@ enum style {
 };
 
 // In order: how many of the suspects to try, how many steps of data flow around each, and how.
-static const struct attempt {
+static const struct slice_recipe {
   size_t suspects;
   unsigned radius;
   enum style style;
-} attempts[] = {
+} recipes[] = {
     {2, 0, PLAIN},   {1, 1, PLAIN},    {4, 0, AS_IT_IS},
     {1, 0, UNIFORM}, {3, 1, AS_IT_IS}, {2, 3, AS_IT_IS},
 };
@@ -69,10 +70,10 @@ static struct slice slice_around(LLVMValueRef suspect, unsigned radius) {
 static bool suits(struct edit *edit, LLVMValueRef function, enum style style) {
   if (style == AS_IT_IS)
     return true;
-  if (!(edit->settings->is.policy.passes & PASS_BIT(PASS_tidy)))
+  if (!edit_allows(edit, PASS_tidy))
     return false;
   return style == PLAIN ||
-         (!is_kernel(function) && !is_shader(function) && !triple_is_r600(edit->unit->triple) &&
+         (!is_kernel(function) && !is_shader(function) && !triple_is_r600(edit->parsed->triple) &&
           !edit_guards(edit, GUARD_UNIFORMITY));
 }
 
@@ -81,18 +82,18 @@ void list_suspects(struct edit *edit, struct sites *sites) {
   if (!function || !has_plain_flow(function))
     return;
   size_t total = 0;
-  FOR_FUNCTIONS(other, edit->unit->module)
+  FOR_FUNCTIONS(other, edit->parsed->module)
     total += body_size(other);
-  struct values suspects = suspicion_rank(edit, function, MAX_SUSPECTS);
-  for (const struct attempt *attempt = attempts; attempt < attempts + COUNT_OF(attempts);
-       attempt++) {
-    for (size_t i = 0; i < attempt->suspects && i < suspects.count; i++) {
-      struct slice slice = slice_around(suspects.items[i], attempt->radius);
+  struct values suspects = suspects_rank(edit, function, MAX_SUSPECTS);
+  for (const struct slice_recipe *recipe = recipes; recipe < recipes + COUNT_OF(recipes);
+       recipe++) {
+    for (size_t i = 0; i < recipe->suspects && i < suspects.count; i++) {
+      struct slice slice = slice_around(suspects.items[i], recipe->radius);
       // Besides the slice there is a return, and in a kernel a store.
-      size_t size = slice.members.count + 1 + (attempt->style == UNIFORM);
-      if (size < total && suits(edit, function, attempt->style))
-        ADD_SITE(sites, .value = suspects.items[i], .index = attempt->radius,
-                 .variant = attempt->style);
+      size_t size = slice.members.count + 1 + (recipe->style == UNIFORM);
+      if (size < total && suits(edit, function, recipe->style))
+        ADD_SITE(sites, .value = suspects.items[i], .index = recipe->radius,
+                 .variant = recipe->style);
       slice_free(&slice);
     }
   }
@@ -102,7 +103,7 @@ void list_suspects(struct edit *edit, struct sites *sites) {
 // A phi needs its edges: the blocks that it comes from, and the one where their ways part.
 static void keep_edges_of_phi(struct edit *edit, LLVMValueRef phi, const struct slice *slice) {
   LLVMValueRef function = function_of(phi);
-  struct flow flow = flow_analyse(function);
+  struct cfg cfg = cfg_analyse(function);
   struct map others = {0};
   FOR_BLOCKS(block, function)
     map_put(&others, block, true);
@@ -110,11 +111,11 @@ static void keep_edges_of_phi(struct edit *edit, LLVMValueRef phi, const struct 
     map_put(&others, LLVMGetInstructionParent(slice->members.items[i]), false);
   for (unsigned i = 0; i < LLVMCountIncoming(phi); i++)
     map_put(&others, LLVMGetIncomingBlock(phi, i), false);
-  const struct flow_node *node = flow_node(&flow, LLVMGetInstructionParent(phi));
+  const struct cfg_node *node = cfg_node(&cfg, LLVMGetInstructionParent(phi));
   if (node)
-    map_put(&others, flow.nodes[node->dominator].block, false);
-  flow_free(&flow);
-  reshape_bypass(edit, function, &others);
+    map_put(&others, cfg.nodes[node->dominator].block, false);
+  cfg_free(&cfg);
+  control_flow_bypass(edit, function, &others);
   map_free(&others);
 }
 
@@ -122,9 +123,9 @@ static void cut_out(struct edit *edit, LLVMValueRef suspect, const struct slice 
   LLVMValueRef function = function_of(suspect);
   bool is_phi = LLVMIsAPHINode(suspect);
   if (!is_phi)
-    reshape_flatten(edit, function);
+    control_flow_flatten(edit, function);
   if (!is_shader(function) && !edit_change(edit, function)->is_frozen)
-    signature_set_result(edit, function, NULL, NULL);
+    function_type_set_result(edit, function, NULL, NULL);
   struct values rest = {0};
   FOR_BODY(instruction, function)
     if (!map_get(&slice->set, instruction) && !LLVMIsATerminatorInst(instruction) &&
@@ -134,7 +135,7 @@ static void cut_out(struct edit *edit, LLVMValueRef suspect, const struct slice 
   free(rest.items);
   if (is_phi)
     keep_edges_of_phi(edit, suspect, slice);
-  reshape_repair(edit, function);
+  control_flow_repair(edit, function);
 }
 
 void apply_suspects(struct edit *edit, const struct sites *chosen) {
@@ -142,7 +143,7 @@ void apply_suspects(struct edit *edit, const struct sites *chosen) {
   LLVMValueRef function = function_of(site->value);
   struct slice slice = slice_around(site->value, site->index);
   // First, so that its type is free of callers and no later step looks at the other functions.
-  symbols_keep_only(edit, function, false);
+  symbols_keep_only(edit, function, /*deep=*/false);
   if (is_instruction(site->value)) // a call to an alias has gone with the alias
     cut_out(edit, site->value, &slice);
   slice_free(&slice);
@@ -150,8 +151,8 @@ void apply_suspects(struct edit *edit, const struct sites *chosen) {
   edit->tidies = site->variant != AS_IT_IS;
   edit->all_divergent = site->variant == PLAIN && !edit_guards(edit, GUARD_UNIFORMITY);
   if (site->variant == PLAIN && may_change_convention(edit, function) &&
-      !triple_is_r600(edit->unit->triple))
-    make_plain_function(edit, function, false);
+      !triple_is_r600(edit->parsed->triple))
+    make_plain_function(edit, function, /*keeps_uniform=*/false);
   if (site->variant == UNIFORM)
     LLVMSetFunctionCallConv(function, LLVMAMDGPUKERNELCallConv);
   struct values unused = {0};
@@ -161,6 +162,6 @@ void apply_suspects(struct edit *edit, const struct sites *chosen) {
   for (size_t i = unused.count; i--;)
     removal_keep_alive(edit, unused.items[i]);
   free(unused.items);
-  signature_drop_unused(edit, function);
-  symbols_keep_only(edit, function, false);
+  function_type_drop_unused(edit, function);
+  symbols_keep_only(edit, function, /*deep=*/false);
 }

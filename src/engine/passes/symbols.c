@@ -1,5 +1,5 @@
 // Passes over whole functions and variables.
-#include "engine/edit/symbols.h"
+#include "engine/edit/symbol_removal.h"
 #include "engine/passes/pass.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -19,7 +19,7 @@ void list_focus(struct edit *edit, struct sites *sites) {
   if (!function)
     return;
   size_t others = 0;
-  FOR_FUNCTIONS(other, edit->unit->module)
+  FOR_FUNCTIONS(other, edit->parsed->module)
     others += other != function && !LLVMIsDeclaration(other);
   if (others)
     ADD_SITE(sites, .value = function, .variant = SHALLOW);
@@ -32,11 +32,11 @@ void apply_focus(struct edit *edit, const struct sites *chosen) {
 }
 
 void list_alone(struct edit *edit, struct sites *sites) {
-  FOR_FUNCTIONS(function, edit->unit->module)
+  FOR_FUNCTIONS(function, edit->parsed->module)
     if (!LLVMIsDeclaration(function))
       ADD_SITE(sites, .value = function, .variant = DEEP);
   // A callee's failure would hide its caller's.
-  FOR_FUNCTIONS(function, edit->unit->module)
+  FOR_FUNCTIONS(function, edit->parsed->module)
     if (calls_a_definition(function))
       ADD_SITE(sites, .value = function, .variant = SHALLOW);
 }
@@ -46,11 +46,11 @@ void apply_alone(struct edit *edit, const struct sites *chosen) {
 }
 
 void list_functions(struct edit *edit, struct sites *sites) {
-  LLVMValueRef named = LLVMGetNamedFunction(edit->unit->module, edit->settings->function);
+  LLVMValueRef named = LLVMGetNamedFunction(edit->parsed->module, edit->settings->function);
   size_t definitions = 0;
-  FOR_FUNCTIONS(function, edit->unit->module)
+  FOR_FUNCTIONS(function, edit->parsed->module)
     definitions += !LLVMIsDeclaration(function);
-  FOR_FUNCTIONS(function, edit->unit->module) {
+  FOR_FUNCTIONS(function, edit->parsed->module) {
     // An intrinsic's calls are code, which other passes remove with more care.
     bool is_code = LLVMGetIntrinsicID(function) && LLVMGetFirstUse(function);
     if (!is_code && (function != named || definitions > 1))
@@ -65,8 +65,8 @@ void apply_functions(struct edit *edit, const struct sites *chosen) {
 }
 
 void list_bodies(struct edit *edit, struct sites *sites) {
-  LLVMValueRef named = LLVMGetNamedFunction(edit->unit->module, edit->settings->function);
-  FOR_FUNCTIONS(function, edit->unit->module)
+  LLVMValueRef named = LLVMGetNamedFunction(edit->parsed->module, edit->settings->function);
+  FOR_FUNCTIONS(function, edit->parsed->module)
     if (!LLVMIsDeclaration(function) && function != named)
       ADD_SITE(sites, .value = function, .weight = body_size(function));
 }
@@ -78,12 +78,13 @@ void apply_bodies(struct edit *edit, const struct sites *chosen) {
 }
 
 void list_globals(struct edit *edit, struct sites *sites) {
-  struct values symbols = module_symbols(edit->unit->module);
+  struct values symbols = module_symbols(edit->parsed->module);
   for (size_t i = 0; i < symbols.count; i++)
     if (!LLVMIsAFunction(symbols.items[i]))
       ADD_SITE(sites, .value = symbols.items[i]);
   free(symbols.items);
-  FOR_EACH(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(edit->unit->module), LLVMGetNextGlobalAlias)
+  FOR_EACH(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(edit->parsed->module),
+           LLVMGetNextGlobalAlias)
     if (LLVMGetFirstUse(alias))
       ADD_SITE(sites, .value = alias, .other = LLVMAliasGetAliasee(alias));
 }
@@ -113,7 +114,7 @@ static void list_initializer(struct sites *sites, LLVMValueRef global, unsigned 
 
 void list_initializers(struct edit *edit, struct sites *sites) {
   for (unsigned variant = 0; variant < INITIALIZER_EDITS; variant++)
-    FOR_GLOBALS(global, edit->unit->module)
+    FOR_GLOBALS(global, edit->parsed->module)
       list_initializer(sites, global, variant);
 }
 
@@ -138,20 +139,20 @@ void apply_initializers(struct edit *edit, const struct sites *chosen) {
 }
 
 void list_debug_info(struct edit *edit, struct sites *sites) {
-  if (LLVMGetNamedMetadataNumOperands(edit->unit->module, "llvm.dbg.cu"))
+  if (LLVMGetNamedMetadataNumOperands(edit->parsed->module, "llvm.dbg.cu"))
     ADD_SITE(sites, .weight = 1);
 }
 
 void apply_debug_info(struct edit *edit, const struct sites *chosen) {
   (void)chosen;
-  LLVMStripModuleDebugInfo(edit->unit->module);
-  FOR_FUNCTIONS(function, edit->unit->module)
+  LLVMStripModuleDebugInfo(edit->parsed->module);
+  FOR_FUNCTIONS(function, edit->parsed->module)
     if (starts_with(value_name(function), "llvm.dbg."))
       map_put(&edit->maybe_unused, function, true);
 }
 
 void list_reprint(struct edit *edit, struct sites *sites) {
-  if (!edit->unit->text)
+  if (!edit->parsed->text)
     ADD_SITE(sites, .weight = 1);
 }
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static void offer(struct edit *edit, struct sites *sites, const char *from, const char *to) {
-  sites_add_rewrite(edit, sites, retype(edit->unit->text, from, to), NULL);
+  sites_add_rewrite(edit, sites, retype(edit->parsed->text, from, to), NULL);
 }
 
 static void offer_narrower(struct edit *edit, struct sites *sites, const char *scalar) {
@@ -59,7 +59,7 @@ static bool is_type_of_string(const char *text, const char *type) {
 
 static void offer_members(struct edit *edit, struct sites *sites, const char *structure) {
   const char *body = structure;
-  FOR_LINES(line, edit->unit->text)
+  FOR_LINES(line, edit->parsed->text)
     if (token_is(token_at(line), structure))
       body = line;
   struct list members = {0};
@@ -90,7 +90,7 @@ static bool has_objects_in(const char *text, const char *space) {
 // Where a cast joins two types, either may take the other's place, and the cast then goes.
 static void offer_across_casts(struct edit *edit, struct sites *sites) {
   struct map offered = {0};
-  FOR_CODE(cast, edit->unit->module) {
+  FOR_CODE(cast, edit->parsed->module) {
     if (!LLVMIsAZExtInst(cast) && !LLVMIsASExtInst(cast) && !LLVMIsATruncInst(cast) &&
         !LLVMIsAFPExtInst(cast) && !LLVMIsAFPTruncInst(cast))
       continue;
@@ -111,18 +111,19 @@ static void offer_across_casts(struct edit *edit, struct sites *sites) {
 void list_types(struct edit *edit, struct sites *sites) {
   if (!can_try_rewrites(edit))
     return;
-  struct spellings found = spellings_find(edit->unit->text);
+  struct spellings found = spellings_find(edit->parsed->text);
   // Flat and private loads are divergent, and an aggregate's members may differ in uniformity.
   bool is_free = !edit_guards(edit, GUARD_OPERATIONS | GUARD_UNIFORMITY);
   for (size_t i = 0; !edit_guards(edit, GUARD_UNIFORMITY) && i < found.structures.count; i++)
     offer_members(edit, sites, found.structures.items[i]);
   for (size_t i = 0; i < found.sequences.count; i++)
-    if (!is_type_of_string(edit->unit->text, found.sequences.items[i]))
+    if (!is_type_of_string(edit->parsed->text, found.sequences.items[i]))
       offer_shorter(edit, sites, found.sequences.items[i]);
   for (size_t i = 0; !edit_guards(edit, GUARD_OPERATIONS) && i < found.scalars.count; i++)
     offer_narrower(edit, sites, found.scalars.items[i]);
-  for (size_t i = 0; is_free && !triple_is_r600(edit->unit->triple) && i < found.spaces.count; i++)
-    if (!has_objects_in(edit->unit->text, found.spaces.items[i]))
+  for (size_t i = 0; is_free && !triple_is_r600(edit->parsed->triple) && i < found.spaces.count;
+       i++)
+    if (!has_objects_in(edit->parsed->text, found.spaces.items[i]))
       offer(edit, sites, found.spaces.items[i], "");
   if (!edit_guards(edit, GUARD_OPERATIONS))
     offer_across_casts(edit, sites);

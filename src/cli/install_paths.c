@@ -1,0 +1,26 @@
+#include "cli/install_paths.h"
+
+#include "support/memory.h"
+
+#include <libgen.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+struct install_paths install_paths_find(void) {
+  char *program = realpath("/proc/self/exe", NULL);
+  const char *folder = program ? dirname(program) : ".";
+  char *index = xformat("%s/engines/index", folder);
+  bool is_build_tree = access(index, F_OK) == 0;
+  struct install_paths paths = {
+      xformat("%s/%s", folder, is_build_tree ? "engines" : INSTALLED_ENGINES),
+      xformat("%s/%s", folder, is_build_tree ? "engines/oracles" : INSTALLED_ORACLES)};
+  free(index);
+  free(program);
+  return paths;
+}
+
+void install_paths_free(struct install_paths *paths) {
+  free(paths->engines);
+  free(paths->oracles);
+}

@@ -1,0 +1,79 @@
+#include "cli/list_options.h"
+#include "oracle/oracle_file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void print_oracles(const struct options *options) {
+  struct list names = {0}, descriptions = {0};
+  oracle_list(options->oracle_folder, &names, &descriptions);
+  for (size_t i = 0; i < names.count; i++)
+    printf("%-20s %s\n", names.items[i], descriptions.items[i]);
+  list_free(&names);
+  list_free(&descriptions);
+}
+
+static void print_passes(void) {
+  for (size_t i = 0; i < PASS_COUNT; i++)
+    if (!(pass_infos[i].properties & HIDDEN))
+      printf("%-16s %s\n", pass_infos[i].name, pass_infos[i].description);
+}
+
+static void print_engines(const struct engines *engines) {
+  for (const struct engine *engine = engines->items; engine < engines->items + engines->count;
+       engine++) {
+    char *absence = engine_absence(engine);
+    const char *remark = absence ? absence
+                         : engine_is_stale(engine)
+                             ? "the engine is older than this LLVM's libraries"
+                             : NULL;
+    printf("%-10s %s", engine->name, engine->prefix);
+    if (remark)
+      printf(" (%s)", remark);
+    putchar('\n');
+    free(absence);
+  }
+}
+
+static void print_gpus(const struct settings *settings) {
+  struct engine *engine = settings->engines->items;
+  struct list gpus = {0};
+  for (; !gpus.count && engine < settings->engines->items + settings->engines->count; engine++) {
+    if (!settings->llvm || engine_matches(engine, settings->llvm)) {
+      struct compiler compiler = compiler_in_engine(engine);
+      compiler_list_gpus(&compiler, TOOL_LLC, "amdgcn-amd-amdhsa", &gpus);
+      compiler_list_gpus(&compiler, TOOL_LLC, "r600--", &gpus);
+    }
+  }
+  for (size_t i = 0; i < gpus.count; i++)
+    puts(gpus.items[i]);
+  list_free(&gpus);
+}
+
+void list_options_print(const struct options *options) {
+  switch (options->listing) {
+  case LIST_HELP:
+    options_print_help();
+    break;
+  case LIST_VERSION:
+    puts("amdgpu-reduce " PACKAGE_VERSION);
+    break;
+  case LIST_ORACLES:
+    print_oracles(options);
+    break;
+  case LIST_PASSES:
+    print_passes();
+    break;
+  case LIST_LLVM:
+    print_engines(options->settings.engines);
+    break;
+  case LIST_GPUS:
+    print_gpus(&options->settings);
+    break;
+  case LIST_OPTIONS:
+    options_print_names();
+    break;
+  case LIST_NOTHING:
+    break;
+  }
+}

@@ -1,0 +1,80 @@
+#include "cli/output_paths.h"
+
+#include "input/load.h"
+#include "report/report.h"
+#include "support/error.h"
+#include "support/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+bool path_is_standard_output(const char *path) {
+  return path && strcmp(path, "-") == 0;
+}
+
+char *path_of_result(const struct input_run *run, size_t number) {
+  static const char *const endings[] = {".ll.gz", ".bc.gz", ".ll", ".bc", ".gz", ""};
+  const char *given = run->invocation->options->output;
+  char *stem = input_stem(run->path);
+  char *path = given ? xstrdup(given) : xformat("%s.reduced.ll", stem);
+  free(stem);
+  if (!number || path_is_standard_output(path))
+    return path;
+  const char *const *ending = endings;
+  while (!ends_with(path, *ending))
+    ending++;
+  char *numbered =
+      xformat("%.*s.%zu%s", (int)(strlen(path) - strlen(*ending)), path, number, *ending);
+  free(path);
+  return numbered;
+}
+
+char *path_of_report(const struct input_run *run, size_t number) {
+  const char *folder = run->invocation->options->report;
+  return number ? xformat("%s/%zu", folder, number) : xstrdup(folder);
+}
+
+// The report has its own reduced.ll and result.json, which -o and --json may name as well.
+static bool check_unclaimed(struct input_run *run, const char *path) {
+  const struct options *options = run->invocation->options;
+  const char *claims[] = {ends_with(path, "/reduced.ll") ? NULL : options->output,
+                          ends_with(path, "/result.json") ? NULL : options->json};
+  for (size_t i = 0; i < COUNT_OF(claims); i++)
+    if (claims[i] && (strcmp(claims[i], path) == 0 || file_same(claims[i], path)))
+      return FAIL(&run->error, "%s is a file of the report; choose another name", path);
+  return true;
+}
+
+static bool check_report(struct input_run *run, size_t number) {
+  const char *top = run->invocation->options->report;
+  if (!top || run->error)
+    return !run->error;
+  if (!*top)
+    return FAIL(&run->error, "--report needs the name of a folder");
+  char *folder = path_of_report(run, number);
+  struct list paths = {0};
+  report_list_paths(folder, &paths);
+  bool ok = folder_create(folder, &run->error);
+  for (size_t i = 0; ok && i < paths.count; i++)
+    ok = input_run_check_output(run, paths.items[i]) && check_unclaimed(run, paths.items[i]);
+  if (number)
+    rmdir(folder); // if it is empty; report_write() creates it again
+  list_free(&paths);
+  free(folder);
+  return ok;
+}
+
+bool paths_check(struct input_run *run, size_t number) {
+  const char *json = run->invocation->options->json;
+  char *path = path_of_result(run, number);
+  if (json && (strcmp(path, json) == 0 || file_same(path, json)) && !file_same(path, "/dev/null") &&
+      !run->error) {
+    run->error = xformat("the result and --json cannot both go to %s",
+                         path_is_standard_output(path) ? "standard output" : path);
+    run->writes_json = false;
+  }
+  bool ok = check_report(run, number) && input_run_check_output(run, path);
+  free(path);
+  return ok;
+}

@@ -1,0 +1,40 @@
+#include "compiler/compiler.h"
+
+#include "diagnostics/classify.h"
+#include "toolchain/tool_info.h"
+
+#include <stdlib.h>
+
+struct compilation compiler_run(const struct compiler *compiler, struct candidate *candidate,
+                                const struct compile_options *options,
+                                const struct cancel *cancel) {
+  struct compilation compilation = {0};
+  compiler->kind->run(compiler, candidate, options, cancel, &compilation);
+  if (!compilation.problem.kind)
+    compilation.has_failure =
+        classify_run(&compilation.result, &compilation.failure, &compilation.problem);
+  return compilation;
+}
+
+char *compiler_program(const struct compiler *compiler, const struct command *command) {
+  return compiler->binary ? xstrdup(compiler->binary)
+                          : engine_tool(compiler->engine, command_tool(command));
+}
+
+void compiler_list_gpus(const struct compiler *compiler, enum tool tool, const char *triple,
+                        struct list *gpus) {
+  char *help = compiler->kind->help_gpus(compiler, tool, triple);
+  tool_info_read_gpus(help, gpus);
+  free(help);
+}
+
+int compiler_release(const struct compiler *compiler) {
+  return (int)strtol(compiler->version, NULL, 10);
+}
+
+void compilation_free(struct compilation *compilation) {
+  process_result_free(&compilation->result);
+  problem_free(&compilation->problem);
+  failure_free(&compilation->failure);
+  compilation->has_failure = false;
+}

@@ -1,0 +1,68 @@
+#include "compiler/shortcuts.h"
+
+#include "support/memory.h"
+#include "syntax/flags.h"
+
+#include <stdio.h>
+#include <string.h>
+
+// The pass after which a candidate that has not failed yet never will, or "".
+static const char *last_pass_that_matters(const struct failure *failure) {
+  static const struct {
+    const char *printed, *argument;
+  } passes[] = {
+      {"AMDGPU DAG->DAG", "amdgpu-isel"},
+      {"DAG->DAG", "finalize-isel"}, // R600's selector has no name for -stop-after
+      {"IRTranslator", "legalizer"}, // the next pass: LLVM 24 renames this one
+      {"Legalizer", "legalizer"},
+      {"RegBankSelect", "instruction-select"}, // likewise, as LLVM 23 replaces it with two
+      {"Register Bank", "instruction-select"},
+      {"InstructionSelect", "instruction-select"},
+  };
+  if (failure->kind == FAILURE_MACHINE_VERIFIER) // its pass is not the one that runs
+    return "";
+  for (size_t i = 0; i < COUNT_OF(passes); i++)
+    if (strstr(failure->pass, passes[i].printed))
+      return passes[i].argument;
+  return failure->kind == FAILURE_CANNOT_SELECT ? "finalize-isel" : "";
+}
+
+// Whether a stray pointer faults depends on what the process did before.
+static bool depends_on_heap(enum failure_kind kind) {
+  return kind == FAILURE_SEGFAULT || kind == FAILURE_SIGNAL || kind == FAILURE_OUT_OF_MEMORY;
+}
+
+bool failure_is_known_by_message(enum failure_kind kind) {
+  return !depends_on_heap(kind) && kind != FAILURE_STACK_OVERFLOW && kind != FAILURE_HANG &&
+         kind != FAILURE_ASSERTION;
+}
+
+struct shortcuts shortcuts_for_any_command(struct shortcuts allowed,
+                                           const struct failure *failure) {
+  allowed.reuses_children = !depends_on_heap(failure->kind);
+  allowed.skips_stack_dump = allowed.stops_at_error && failure_is_known_by_message(failure->kind);
+  return allowed;
+}
+
+struct shortcuts shortcuts_for_search(struct shortcuts allowed, const struct testcase *testcase) {
+  enum { SMALL_STACK_KB = 1024 };
+  const struct failure *failure = &testcase->failure;
+  const struct list *flags = &testcase->command->flags;
+  // Past its first error the register allocator may run for hours, and the result must let llc end.
+  allowed.stops_at_error &= failure->kind != FAILURE_REGISTER_ALLOCATION;
+  struct shortcuts shortcuts = shortcuts_for_any_command(allowed, failure);
+  if (testcase->command->tool != TOOL_LLC)
+    return shortcuts;
+  shortcuts.stack_limit_kb = failure->kind == FAILURE_STACK_OVERFLOW ? SMALL_STACK_KB : 0;
+  if (flags_get(flags, "stop-after") || flags_get(flags, "stop-before"))
+    return shortcuts;
+  shortcuts.only_verifies = failure->kind == FAILURE_IR_VERIFIER;
+  snprintf(shortcuts.stop_after, sizeof shortcuts.stop_after, "%s",
+           last_pass_that_matters(failure));
+  return shortcuts;
+}
+
+bool shortcuts_need_trial(const struct shortcuts *shortcuts) {
+  return *shortcuts->stop_after || shortcuts->only_verifies || shortcuts->stack_limit_kb ||
+         shortcuts->skips_stack_dump;
+}

@@ -1,0 +1,101 @@
+#include "diagnostics/assertion.h"
+
+#include "diagnostics/cxx_name.h"
+#include "diagnostics/stable_wording.h"
+#include "protocol/guards.h"
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Casts, containers and accessors live here. They check what a caller asks of them, so the bug is
+// the caller's.
+static const char *const shared_folders[] = {"include/llvm/", "lib/Support/", "/c++/"};
+
+// The starts of their names.
+static const char *const helpers[] = {
+    "std::",           "llvm::cast",       "llvm::dyn_cast",        "llvm::isa",
+    "llvm::Cast",      "llvm::simplify_",  "llvm::SmallVector",     "llvm::ArrayRef",
+    "llvm::Dense",     "llvm::SmallDense", "llvm::MutableArrayRef", "llvm::IndexedMap",
+    "llvm::SmallPtr",  "llvm::BitVector",  "llvm::SmallBitVector",  "llvm::StringRef",
+    "llvm::ilist",     "llvm::SetVector",  "llvm::MapVector",       "llvm::PointerUnion",
+    "llvm::APInt",     "llvm::Optional",   "llvm::Expected",        "llvm::detail::",
+    "llvm::iterator_", "llvm::StringMap"};
+
+bool assertion_is_helper(const char *function) {
+  for (size_t i = 0; i < COUNT_OF(helpers); i++)
+    if (starts_with(function, helpers[i]))
+      return true;
+  return false;
+}
+
+// The colon before the line number in "FILE:LINE", or the end of the text.
+static const char *find_line_number(const char *text) {
+  const char *colon = text;
+  while (*(colon = strchrnul(colon, ':')) && !strspn(colon + 1, DIGITS))
+    colon++;
+  return colon;
+}
+
+// Returns the file's name without its folder. The line moves with every commit, so only runs of one
+// binary compare it.
+static char *read_file_and_line(const char *text, struct failure *failure) {
+  const char *end = find_line_number(text), *name = end;
+  while (name > text && !strchr("/ ", name[-1]))
+    name--;
+  failure->detail = *end ? strtoul(end + 1, NULL, 10) : 0;
+  return xstrndup(name, strcspn(name, ":!"));
+}
+
+static bool is_shared(const char *line) {
+  for (size_t i = 0; i < COUNT_OF(shared_folders); i++)
+    if (memmem(line, (size_t)(find_line_number(line) - line), shared_folders[i],
+               strlen(shared_folders[i])))
+      return true;
+  return false;
+}
+
+// For a helper, the type tells one use from another: "llvm::cast<llvm::ConstantSDNode>".
+static char *read_function(const char *declaration) {
+  char *name = symbol_name(declaration), *argument = symbol_first_argument(declaration);
+  char *function =
+      *argument && assertion_is_helper(name) ? xformat("%s<%s>", name, argument) : xstrdup(name);
+  free(name);
+  free(argument);
+  return function;
+}
+
+// The condition is LLVM's source text, so its numbers and quotes stay.
+bool assertion_read(const char *line, struct failure *failure) {
+  const char *mark = strstr(line, ": Assertion "), *number = find_line_number(line);
+  const char *condition = mark ? mark + strlen(": Assertion ") : "";
+  const char *end =
+      *condition && strchr("`'", *condition++) ? strstr(condition, "' failed.") : NULL;
+  if (!end)
+    return false;
+  const char *start = number < mark ? strchr(number, ' ') : mark;
+  char *declaration = xstrndup(start, start < mark ? (size_t)(mark - start) : 0);
+  char *file = read_file_and_line(number < mark ? line : "", failure);
+  char *function = read_function(declaration);
+  int length = (int)(end - condition);
+  failure->kind = FAILURE_ASSERTION;
+  failure->guards = is_shared(line) ? GUARD_OPERATIONS : 0;
+  failure->former_signature = xformat("assertion failed: %.*s", length, condition);
+  failure->signature =
+      xformat("assertion failed in %s (%s): %.*s", function, file, length, condition);
+  failure->title = xformat("assertion failed in %s: %.*s", function, length, condition);
+  free(function);
+  free(file);
+  free(declaration);
+  return true;
+}
+
+void assertion_read_unreachable(const char *reason, const char *place, struct failure *failure) {
+  char *general = wording_generalize(reason), *file = read_file_and_line(place, failure);
+  failure->kind = FAILURE_ASSERTION;
+  failure->signature = xformat("unreachable in %s%s%s", file, *general ? ": " : "", general);
+  failure->title = *general ? xformat("unreachable: %s", general) : xstrdup(failure->signature);
+  failure->former_signature = xstrdup(failure->title);
+  free(file);
+  free(general);
+}

@@ -1,0 +1,124 @@
+#include "diagnostics/failure.h"
+
+#include "diagnostics/lines.h"
+#include "diagnostics/stable_wording.h"
+#include "protocol/guards.h"
+#include "support/memory.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const kind_names[FAILURE_KINDS] = {
+    [FAILURE_CANNOT_SELECT] = "cannot-select",
+    [FAILURE_LEGALIZE] = "legalize",
+    [FAILURE_TRANSLATE] = "translate",
+    [FAILURE_REGISTER_BANK] = "register-bank",
+    [FAILURE_CALL_LOWERING] = "call-lowering",
+    [FAILURE_REGISTER_ALLOCATION] = "register-allocation",
+    [FAILURE_MACHINE_VERIFIER] = "machine-verifier",
+    [FAILURE_IR_VERIFIER] = "ir-verifier",
+    [FAILURE_ASSERTION] = "assertion",
+    [FAILURE_SEGFAULT] = "segfault",
+    [FAILURE_STACK_OVERFLOW] = "stack-overflow",
+    [FAILURE_SIGNAL] = "signal",
+    [FAILURE_OUT_OF_MEMORY] = "out-of-memory",
+    [FAILURE_FATAL_ERROR] = "fatal-error",
+    [FAILURE_ERROR] = "error",
+    [FAILURE_HANG] = "hang",
+};
+
+static const struct field {
+  size_t offset;
+  size_t limit;
+  bool verbatim; // it is compared with the module; the others are shown, and so kept to ASCII
+} fields[] = {
+    {offsetof(struct failure, signature), 512, false},
+    {offsetof(struct failure, former_signature), 512, false},
+    {offsetof(struct failure, title), 160, false},
+    {offsetof(struct failure, family), 512, false},
+    {offsetof(struct failure, message), 4096, false},
+    {offsetof(struct failure, pass), 256, false},
+    {offsetof(struct failure, operation), 256, false},
+    {offsetof(struct failure, function), LINE_LIMIT, true},
+    {offsetof(struct failure, subject), LINE_LIMIT, true},
+};
+
+static char **field_of(struct failure *failure, const struct field *field) {
+  return (char **)((char *)failure + field->offset);
+}
+
+static void tidy_field(char **string, const struct field *field) {
+  char *tidy = xstrndup(*string ? *string : "", field->limit);
+  for (char *next = tidy; !field->verbatim && *next; next++)
+    if ((*next < ' ' || *next > '~') && *next != '\n' && *next != '\t')
+      *next = '?';
+  free(*string);
+  *string = tidy;
+}
+
+// Without regard to case, as releases differ in their capitals.
+static void make_id(char id[13], const char *signature) {
+  char *folded = xstrdup(signature);
+  for (char *next = folded; *next; next++)
+    *next = (char)(*next >= 'A' && *next <= 'Z' ? *next - 'A' + 'a' : *next);
+  uint64_t hash = hash_bytes(folded, strlen(folded));
+  snprintf(id, 13, "%012" PRIx64, (hash ^ hash >> 48) & 0xffffffffffffU);
+  free(folded);
+}
+
+void failure_complete(struct failure *failure) {
+  char **like_signature[] = {&failure->title, &failure->family, &failure->message,
+                             &failure->former_signature};
+  for (size_t i = 0; i < COUNT_OF(like_signature); i++)
+    if (!*like_signature[i])
+      *like_signature[i] = xstrdup(failure->signature);
+  wording_respell(&failure->signature);
+  wording_respell(&failure->family);
+  for (size_t i = 0; i < COUNT_OF(fields); i++)
+    tidy_field(field_of(failure, &fields[i]), &fields[i]);
+  *failure->title = (char)toupper((unsigned char)*failure->title);
+  failure->weak = failure->guards & GUARD_OPERATIONS;
+  make_id(failure->id, failure->signature);
+  make_id(failure->former_id, failure->former_signature);
+  if (strcmp(failure->id, failure->former_id) == 0)
+    *failure->former_id = *failure->former_signature = '\0';
+}
+
+bool failure_same(const struct failure *one, const struct failure *other) {
+  return strcmp(one->id, other->id) == 0 && one->detail == other->detail;
+}
+
+bool failure_alike(const struct failure *one, const struct failure *other) {
+  if (strcmp(one->id, other->id) == 0)
+    return true;
+  if (one->kind != other->kind)
+    return false;
+  // A static build exports other names than a shared one.
+  if (one->kind == FAILURE_SEGFAULT || one->kind == FAILURE_SIGNAL ||
+      one->kind == FAILURE_ASSERTION)
+    return strcmp(one->family, other->family) == 0;
+  // Not every program can be made to say where it hangs.
+  return one->kind == FAILURE_HANG && (!*one->pass || !*other->pass);
+}
+
+const char *failure_kind_name(enum failure_kind kind) {
+  return kind_names[kind];
+}
+
+struct failure failure_copy(const struct failure *failure) {
+  struct failure copy = *failure;
+  for (size_t i = 0; i < COUNT_OF(fields); i++) {
+    char **string = field_of(&copy, &fields[i]);
+    *string = *string ? xstrdup(*string) : NULL;
+  }
+  return copy;
+}
+
+void failure_free(struct failure *failure) {
+  for (size_t i = 0; i < COUNT_OF(fields); i++)
+    free(*field_of(failure, &fields[i]));
+  *failure = (struct failure){0};
+}

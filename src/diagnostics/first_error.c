@@ -1,0 +1,349 @@
+#include "diagnostics/first_error.h"
+
+#include "diagnostics/assertion.h"
+#include "diagnostics/known_messages.h"
+#include "diagnostics/lines.h"
+#include "diagnostics/stable_wording.h"
+#include "protocol/guards.h"
+#include "support/memory.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DETAIL_LINES = 16 }; // of one complaint of the machine verifier
+
+// Some failures are explained before they are announced. These are starts of such lines, or NULL.
+struct scan {
+  struct lines lines;
+  struct failure *failure;
+  const char *previous;          // the line before, if it is prose
+  const char *banner;            // "# After PASS"
+  const char *complaint;         // the first prose since the last dump of IR
+  const char *complaint_subject; // the line after that
+  const char *function;          // "in function NAME"
+  const char *node;              // "ExpandIntegerResult #0: t16: ..."
+};
+
+static bool starts_with_any(const char *line, const char *const *prefixes) {
+  while (*prefixes && !starts_with(line, *prefixes))
+    prefixes++;
+  return *prefixes != NULL;
+}
+
+static bool is_warning(const char *line) {
+  static const char *const prefixes[] = {"warning: ", "remark: ", "note: ", NULL};
+  return starts_with_any(line, prefixes) || strstr(line, ": warning: ");
+}
+
+static bool is_label(const char *line) {
+  return ends_with(line, ":") || strstr(line, "; preds = ");
+}
+
+static bool is_prose(const char *line) {
+  static const char *const ir[] = {"define ",          "declare ",   "attributes #", "target ",
+                                   "source_filename ", "module asm", "bb.",          NULL};
+  bool feature_warning = *line == '\'' && strstr(line, "is not a recognized");
+  return (isalpha((unsigned char)*line) || *line == '\'') && !feature_warning &&
+         !is_warning(line) && !is_label(line) && !starts_with_any(line, ir);
+}
+
+static void remember(struct scan *scan, const char *line) {
+  static const char *const dump_ends[] = {"}", "# End machine code", NULL};
+  const char *start = scan->lines.start;
+  scan->previous = is_prose(line) ? start : NULL;
+  if (starts_with(line, "# After ") || starts_with(line, "# Before ")) {
+    scan->banner = start;
+  } else if (starts_with_any(line, dump_ends)) {
+    scan->complaint = NULL;
+  } else if (starts_with(line, "in function ")) {
+    scan->function = start;
+  } else if (scan->previous && (strstr(line, "Result #") || strstr(line, " Op #"))) {
+    scan->node = start;
+  } else if (scan->previous && !scan->complaint) {
+    scan->complaint = start;
+    scan->complaint_subject = scan->lines.next;
+  }
+}
+
+static void add_to_message(struct failure *failure, const char *before, const char *after) {
+  char *longer = xformat("%s%s%s%s%s", before, *before ? "\n" : "", failure->message,
+                         *after ? "\n" : "", after);
+  free(failure->message);
+  failure->message = longer;
+}
+
+// "  %12 = tail call i32 @f()" gives "call".
+static char *ir_opcode(const char *instruction) {
+  const char *equals = *instruction == '%' ? strstr(instruction, " = ") : NULL;
+  const char *opcode = equals ? equals + strlen(" = ") : instruction;
+  size_t length = strspn(opcode, WORD_CHARACTERS);
+  return starts_with(opcode + length, " call ") ? xstrdup("call") : xstrndup(opcode, length);
+}
+
+static enum first_error read_broken_ir(struct scan *scan, const char *text) {
+  struct failure *failure = scan->failure;
+  failure->kind = FAILURE_IR_VERIFIER;
+  char *complaint = lines_copy(&scan->lines, scan->complaint);
+  char *subject = lines_copy(&scan->lines, scan->complaint ? scan->complaint_subject : NULL);
+  if (starts_with(subject, "  ")) {
+    failure->subject = xstrdup(line_trim(subject));
+    failure->operation = ir_opcode(failure->subject);
+    add_to_message(failure, subject, "");
+  }
+  add_to_message(failure, complaint, "");
+  char *general = wording_generalize(complaint);
+  failure->signature = xformat("broken IR%s%s", *general ? ": " : "", general);
+  if (scan->function)
+    failure->function = lines_copy(&scan->lines, scan->function + strlen("in function "));
+  // With -verify-each: Broken module found after pass "NAME", compilation aborted!
+  const char *pass = strstr(text, "after pass ");
+  if (pass) {
+    pass += strlen("after pass ");
+    pass += *pass == '"';
+    failure->pass = xstrndup(pass, strcspn(pass, "\","));
+  }
+  free(general);
+  free(subject);
+  free(complaint);
+  return starts_with(text, " module") && !pass ? FIRST_ERROR_BROKEN_MODULE : FIRST_ERROR_FATAL;
+}
+
+static enum first_error read_fatal_error(struct scan *scan, const char *text) {
+  struct failure *failure = scan->failure;
+  failure->kind = FAILURE_FATAL_ERROR;
+  if (!message_read(text, failure))
+    return FIRST_ERROR_BAD_INPUT;
+  // A build with assertions prints the node that it cannot legalize. That guides the search, but
+  // stays out of the signature, which is the same for every build.
+  if (failure->kind == FAILURE_LEGALIZE && scan->node) {
+    char *line = lines_copy(&scan->lines, scan->node);
+    const char *node = strstr(line, ": ");
+    message_set_subject(failure, node ? node + 2 : "");
+    free(line);
+  }
+  // SelectionDAG names the function after the node's whole tree of operands.
+  if (failure->kind == FAILURE_CANNOT_SELECT && !failure->function) {
+    const char *line;
+    while ((line = lines_next(&scan->lines)) && *line == ' ')
+      continue;
+    const char *name = line ? after_prefix(line, "In function: ") : NULL;
+    failure->function = name ? xstrdup(name) : NULL;
+  }
+  return FIRST_ERROR_FATAL;
+}
+
+static void add_opcode_to_signature(struct failure *failure) {
+  free(failure->family);
+  failure->family = failure->signature;
+  failure->signature = failure->operation ? xformat("%s: %s", failure->family, failure->operation)
+                                          : xstrdup(failure->family);
+}
+
+static enum first_error read_error(struct scan *scan, const char *text) {
+  struct failure *failure = scan->failure;
+  failure->kind = FAILURE_ERROR;
+  if (!message_read(text, failure))
+    return FIRST_ERROR_BAD_INPUT;
+  // "Illegal instruction detected" is followed by the instruction.
+  const char *line = failure->kind == FAILURE_MACHINE_VERIFIER ? lines_next(&scan->lines) : NULL;
+  if (line && !strstr(line, "error: ") && !starts_with(line, "Stack dump") &&
+      !starts_with(line, "PLEASE ")) {
+    message_set_subject(failure, line);
+    add_to_message(failure, "", line);
+    add_opcode_to_signature(failure);
+  }
+  return FIRST_ERROR_ERROR;
+}
+
+// "<inline asm>:1:2: error: ...", then the line of assembly.
+static enum first_error read_assembler_error(struct scan *scan, const char *text) {
+  struct failure *failure = scan->failure;
+  const char *error = strstr(text, ": error: ");
+  if (!error)
+    return FIRST_ERROR_NONE;
+  failure->kind = FAILURE_ERROR;
+  message_read(error + strlen(": error: "), failure);
+  char *general = failure->signature;
+  failure->signature = xformat("inline asm: %s", general);
+  free(general);
+  char *line = lines_next(&scan->lines);
+  if (line && !failure->subject) {
+    add_to_message(failure, "", line);
+    failure->subject = xstrdup(line_trim(line));
+  }
+  return FIRST_ERROR_ERROR;
+}
+
+static enum first_error read_bad_machine_code(struct scan *scan, const char *text) {
+  struct failure *failure = scan->failure;
+  failure->kind = FAILURE_MACHINE_VERIFIER;
+  failure->guards = message_guards(text);
+  char *words = xstrndup(text, strlen(text) - (ends_with(text, " ***") ? strlen(" ***") : 0));
+  char *complaint = wording_generalize(words);
+  char *line;
+  for (int i = 0; i < DETAIL_LINES && (line = lines_next(&scan->lines)) && *line == '-'; i++) {
+    if (starts_with(line, "- function:") && !failure->function) {
+      failure->function = xstrdup(line_trim(line + strlen("- function:")));
+    } else if (starts_with(line, "- instruction:")) {
+      add_to_message(failure, "", line);
+      char *slot = line_trim(line + strlen("- instruction:"));
+      size_t digits = strspn(slot, DIGITS);
+      message_set_subject(failure, digits && slot[digits] ? line_trim(slot + digits + 1) : slot);
+    }
+  }
+  if (scan->banner) {
+    char *banner = lines_copy(&scan->lines, scan->banner + strlen("# "));
+    if (ends_with(banner, "."))
+      banner[strlen(banner) - 1] = '\0';
+    *banner = (char)tolower((unsigned char)*banner);
+    failure->pass = xstrdup(line_trim(strchrnul(banner, ' ')));
+    failure->signature = xformat("bad machine code %s: %s", banner, complaint);
+    free(banner);
+  } else {
+    failure->signature = xformat("bad machine code: %s", complaint);
+  }
+  add_opcode_to_signature(failure);
+  free(complaint);
+  free(words);
+  return FIRST_ERROR_FATAL;
+}
+
+static enum first_error read_assertion(struct scan *scan, const char *text) {
+  (void)text;
+  return assertion_read(scan->lines.line.data, scan->failure) ? FIRST_ERROR_ASSERTION
+                                                              : FIRST_ERROR_NONE;
+}
+
+// The reason is on the line before; or a dump of the node that nobody expected.
+static enum first_error read_unreachable(struct scan *scan, const char *text) {
+  char *reason = lines_copy(&scan->lines, scan->previous);
+  bool is_node = *reason == 't' && isdigit((unsigned char)reason[1]);
+  if (is_node)
+    message_set_subject(scan->failure, reason);
+  assertion_read_unreachable(is_node ? "" : reason, text, scan->failure);
+  add_to_message(scan->failure, reason, "");
+  free(reason);
+  return FIRST_ERROR_ASSERTION;
+}
+
+static enum first_error crash(struct scan *scan, enum failure_kind kind, char *signature) {
+  scan->failure->kind = kind;
+  scan->failure->signature = signature;
+  scan->failure->guards = GUARD_OPERATIONS;
+  return kind == FAILURE_OUT_OF_MEMORY ? FIRST_ERROR_FATAL : FIRST_ERROR_CRASH;
+}
+
+static enum first_error read_exception(struct scan *scan, const char *text) {
+  if (strstr(text, "bad_alloc"))
+    return crash(scan, FAILURE_OUT_OF_MEMORY, xstrdup("out of memory"));
+  return crash(scan, FAILURE_SIGNAL, xformat("uncaught %.*s", (int)strcspn(text, "'"), text));
+}
+
+// Which of its checks the C library trips over depends on the layout of the heap.
+static enum first_error read_heap_check(struct scan *scan, const char *text) {
+  (void)text;
+  crash(scan, FAILURE_SIGNAL, xstrdup("heap corruption"));
+  return FIRST_ERROR_HEAP_CHECK;
+}
+
+// "==12==ERROR: AddressSanitizer: heap-use-after-free on address 0x..."
+static enum first_error read_sanitizer(struct scan *scan, const char *text) {
+  if (!starts_with(scan->lines.line.data, "=="))
+    return FIRST_ERROR_NONE;
+  if (starts_with(text, "SEGV"))
+    return crash(scan, FAILURE_SEGFAULT, xstrdup("segfault"));
+  if (starts_with(text, "stack-overflow"))
+    return crash(scan, FAILURE_STACK_OVERFLOW, xstrdup("stack overflow"));
+  if (strstr(text, "out of memory") || starts_with(text, "requested allocation size"))
+    return crash(scan, FAILURE_OUT_OF_MEMORY, xstrdup("out of memory"));
+  const char *address = strstr(text, " on ");
+  int length = (int)(address ? (size_t)(address - text) : strcspn(text, ":("));
+  return crash(scan, FAILURE_SIGNAL, xformat("sanitizer: %.*s", length, text));
+}
+
+static enum first_error read_undefined_behaviour(struct scan *scan, const char *text) {
+  char *general = wording_generalize(text);
+  char *signature = xformat("sanitizer: %s", general);
+  free(general);
+  return crash(scan, FAILURE_SIGNAL, signature);
+}
+
+// "llc: error: ..." or "opt: FILE:1:2: error: ...". The input's line follows, and may hold
+// anything.
+static enum first_error read_tool_error(struct scan *scan, const char *text) {
+  (void)text;
+  const char *line = scan->lines.line.data;
+  size_t first_word = strcspn(line, " \t");
+  bool from_tool = first_word && line[first_word - 1] == ':' && !is_warning(line);
+  return from_tool ? FIRST_ERROR_BAD_INPUT : FIRST_ERROR_NONE;
+}
+
+// A reader gets what follows the mark. It may still decline, if it has set nothing.
+static const struct {
+  const char *mark;
+  bool anywhere; // else at the start of the line
+  enum first_error (*read)(struct scan *scan, const char *text);
+} readers[] = {
+    {"LLVM ERROR: Broken", false, read_broken_ir},
+    {"LLVM ERROR: ", false, read_fatal_error},
+    {"error: ", false, read_error},
+    {"<unknown>:0: error: ", false, read_error},
+    {"<inline asm>:", false, read_assembler_error},
+    {"<instantiation>:", false, read_assembler_error},
+    {"*** Bad machine code: ", false, read_bad_machine_code},
+    {"UNREACHABLE executed", false, read_unreachable},
+    {"terminate called after throwing an instance of '", false, read_exception},
+    {"free(): ", false, read_heap_check},
+    {"malloc(): ", false, read_heap_check},
+    {"realloc(): ", false, read_heap_check},
+    {"munmap_chunk(): ", false, read_heap_check},
+    {"malloc_consolidate(): ", false, read_heap_check},
+    {"double free or corruption", false, read_heap_check},
+    {"corrupted ", false, read_heap_check},
+    {"Fatal glibc error: malloc", false, read_heap_check},
+    {": malloc.c:", true, read_heap_check},
+    {": Assertion ", true, read_assertion},
+    {"Sanitizer: ", true, read_sanitizer},
+    {": runtime error: ", true, read_undefined_behaviour},
+    {": error: ", true, read_tool_error},
+};
+
+static enum first_error read_line(struct scan *scan, const char *line) {
+  for (size_t i = 0; i < COUNT_OF(readers); i++) {
+    const char *mark = readers[i].mark;
+    if (!readers[i].anywhere && *line != *mark)
+      continue;
+    const char *found = readers[i].anywhere ? strstr(line, mark) : line;
+    const char *text = found ? after_prefix(found, mark) : NULL;
+    if (!text)
+      continue;
+    free(scan->failure->message);
+    scan->failure->message = xstrdup(line);
+    enum first_error first_error = readers[i].read(scan, text);
+    if (first_error != FIRST_ERROR_NONE)
+      return first_error;
+  }
+  return FIRST_ERROR_NONE;
+}
+
+enum first_error first_error_read(const struct text *diagnostics, struct failure *failure,
+                                  size_t *rest) {
+  struct scan scan = {.lines = lines_open(diagnostics->data, diagnostics->length),
+                      .failure = failure};
+  enum first_error first_error = FIRST_ERROR_NONE;
+  for (const char *line; first_error == FIRST_ERROR_NONE && (line = lines_next(&scan.lines));) {
+    *rest = (size_t)(scan.lines.next - diagnostics->data);
+    // Indented lines are printed code, whose strings are the user's.
+    if (!*line || isblank((unsigned char)*line) || line_is_command(line))
+      scan.previous = NULL;
+    else if ((first_error = read_line(&scan, line)) == FIRST_ERROR_NONE)
+      remember(&scan, line);
+  }
+  lines_close(&scan.lines);
+  if (first_error == FIRST_ERROR_NONE) {
+    failure_free(failure);
+    *rest = 0;
+  }
+  return first_error;
+}

@@ -1,0 +1,26 @@
+// What is reduced: a domain has passes, lists their sites in the current test case, and makes the
+// candidate without some of them. All its functions are called from the search's one thread.
+#pragma once
+
+#include "testcase/candidate.h"
+
+// The first member of each kind's own structure.
+struct domain {
+  const struct pass_info *passes;
+  size_t pass_count;
+  // The test case is borrowed until the next call.
+  bool (*set_current)(struct domain *domain, const struct testcase *current, char **error);
+  // False if the pass crashed. The weights last until the next test case.
+  bool (*list)(struct domain *domain, size_t pass, const uint32_t **weights, size_t *count);
+  // Starts to make it. It must come out smaller, or fail candidate_is_smaller().
+  struct candidate (*make)(struct domain *domain, const struct trial *trial, enum child_use use);
+  // How much there is to reduce; the search starts over with coarse cuts when this drops.
+  uint64_t (*size)(const struct testcase *testcase);
+  void (*free)(struct domain *domain);
+};
+
+// The kinds. The module, edited in an engine; the session and the policy are borrowed, and a change
+// of the policy holds from the next test case on.
+struct domain *domain_of_ir(struct session *session, const struct edit_policy *policy);
+// The command's flags and -mattr features. The domain owns the commands of its candidates.
+struct domain *domain_of_flags(void);

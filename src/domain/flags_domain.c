@@ -1,0 +1,95 @@
+#include "domain/domain.h"
+
+#include "syntax/flags.h"
+
+#include <stdlib.h>
+
+enum { FLAGS, FEATURES, FLAG_PASSES };
+
+static const struct pass_info passes[FLAG_PASSES] = {
+    [FLAGS] = {.name = "flags", .mode = MODE_SETS},
+    [FEATURES] = {.name = "features", .mode = MODE_SETS}};
+
+struct flags_domain {
+  struct domain base;
+  const struct testcase *current;
+  uint32_t *weights; // zeros: all sites are equal
+  ARRAY(struct command *) commands;
+};
+
+static struct list words_of(const struct command *command, size_t pass) {
+  struct list words = {0};
+  if (pass == FEATURES)
+    flags_list_features(&command->flags, &words);
+  else
+    list_add_all(&words, &command->flags);
+  return words;
+}
+
+// A test names its target, and opt must print text.
+static bool is_site(const char *word) {
+  return !flag_value(word, "mtriple") && !flag_value(word, "mcpu") && !flag_value(word, "S");
+}
+
+static bool set_current(struct domain *domain, const struct testcase *current, char **error) {
+  (void)error;
+  ((struct flags_domain *)domain)->current = current;
+  return true;
+}
+
+static uint64_t size(const struct testcase *testcase) {
+  struct list features = words_of(testcase->command, FEATURES);
+  uint64_t count = testcase->command->flags.count + features.count;
+  list_free(&features);
+  return count;
+}
+
+static bool list(struct domain *domain, size_t pass, const uint32_t **weights, size_t *count) {
+  struct flags_domain *own = (struct flags_domain *)domain;
+  if (!own->weights) // the first command is the longest
+    own->weights = xcalloc(size(own->current), sizeof *own->weights);
+  struct list words = words_of(own->current->command, pass);
+  *weights = own->weights;
+  *count = 0;
+  for (size_t i = 0; i < words.count; i++)
+    *count += is_site(words.items[i]);
+  list_free(&words);
+  return true;
+}
+
+// Sites count from the last word, which is the likeliest to have been added in passing.
+static struct candidate make(struct domain *domain, const struct trial *trial, enum child_use use) {
+  (void)use;
+  struct flags_domain *own = (struct flags_domain *)domain;
+  struct command *command = xcalloc(1, sizeof *command);
+  *command = command_copy(own->current->command);
+  ARRAY_PUSH(own->commands, command);
+  struct list features = words_of(command, FEATURES);
+  struct list *words = trial->pass == FLAGS ? &command->flags : &features;
+  for (size_t i = words->count, site = 0; i--;)
+    if (is_site(words->items[i]) && trial_has_site(trial, site++))
+      list_remove(words, i);
+  if (trial->pass == FEATURES)
+    flags_set_features(&command->flags, &features);
+  list_free(&features);
+  struct candidate candidate = {.testcase = {.command = command, .is_printed = true}};
+  text_append(&candidate.testcase.module, own->current->module.data, own->current->module.length);
+  return candidate;
+}
+
+static void free_domain(struct domain *domain) {
+  struct flags_domain *own = (struct flags_domain *)domain;
+  for (size_t i = 0; i < own->commands.count; i++) {
+    command_free(own->commands.items[i]);
+    free(own->commands.items[i]);
+  }
+  free(own->commands.items);
+  free(own->weights);
+  free(own);
+}
+
+struct domain *domain_of_flags(void) {
+  struct flags_domain *own = xcalloc(1, sizeof *own);
+  own->base = (struct domain){passes, FLAG_PASSES, set_current, list, make, size, free_domain};
+  return &own->base;
+}

@@ -1,0 +1,67 @@
+#include "domain/domain.h"
+
+#include <stdlib.h>
+
+struct ir_domain {
+  struct domain base;
+  struct session *session;
+  const struct edit_policy *policy;
+  const struct testcase *current;
+  struct site_listing listings[PASS_COUNT];
+};
+
+static bool set_current(struct domain *domain, const struct testcase *current, char **error) {
+  struct ir_domain *own = (struct ir_domain *)domain;
+  const struct failure *failure = &current->failure;
+  struct session_module module = {
+      current->module,
+      {.is_printed = current->is_printed, .is_measured = true, .facts = current->facts},
+      *own->policy,
+      {failure->function, failure->operation, failure->subject}};
+  struct problem problem = {0};
+  own->current = current;
+  bool ok = session_load(own->session, &module, &problem);
+  if (!ok && !cancel_is_fired(own->session->cancel))
+    *error = problem_describe(&problem, NULL);
+  problem_free(&problem);
+  return ok;
+}
+
+static bool list(struct domain *domain, size_t pass, const uint32_t **weights, size_t *count) {
+  struct ir_domain *own = (struct ir_domain *)domain;
+  struct site_listing *listing = &own->listings[pass];
+  bool ok = session_list(own->session, (unsigned)pass, listing);
+  *weights = (const void *)listing->reply.data;
+  *count = listing->count;
+  return ok;
+}
+
+static struct candidate make(struct domain *domain, const struct trial *trial, enum child_use use) {
+  struct ir_domain *own = (struct ir_domain *)domain;
+  struct candidate candidate =
+      candidate_of_edit(own->current->command, own->session, use, (unsigned)trial->pass,
+                        trial->ranges, trial->range_count);
+  candidate.has_bound = trial->pass != PASS_reprint; // which has a site only once
+  candidate.bound = own->current->facts.size;
+  return candidate;
+}
+
+static uint64_t size(const struct testcase *testcase) {
+  return testcase->facts.instructions;
+}
+
+static void free_domain(struct domain *domain) {
+  struct ir_domain *own = (struct ir_domain *)domain;
+  fork_server_close(&own->session->loaded); // its module is about to be freed
+  for (size_t i = 0; i < PASS_COUNT; i++)
+    text_free(&own->listings[i].reply);
+  free(own);
+}
+
+struct domain *domain_of_ir(struct session *session, const struct edit_policy *policy) {
+  struct ir_domain *own = xcalloc(1, sizeof *own);
+  own->base = (struct domain){pass_infos, PASS_COUNT, set_current, list, make, size, free_domain};
+  own->session = session;
+  own->policy = policy;
+  return &own->base;
+}

@@ -1,0 +1,169 @@
+#include "engine/edit/control_flow_repair.h"
+
+#include "engine/edit/control_flow.h"
+#include "engine/edit/convergence.h"
+#include "engine/edit/instruction_removal.h"
+#include "engine/ir/cfg.h"
+
+#include <stdlib.h>
+
+struct repair {
+  struct edit *edit;
+  LLVMValueRef function;
+  struct cfg cfg;
+};
+
+static void fold_needless_choices(struct edit *edit, LLVMValueRef function) {
+  FOR_BLOCKS(block, function) {
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+    unsigned count = successor_count(block), same = 0;
+    while (same < count && successor(block, same) == successor(block, 0))
+      same++;
+    if (same == count && (LLVMIsASwitchInst(end) || is_conditional_branch(end)))
+      control_flow_jump(edit, block, successor(block, 0));
+  }
+}
+
+static bool reaches_end_of(const struct repair *repair, LLVMValueRef value,
+                           LLVMBasicBlockRef block) {
+  return !is_instruction(value) ||
+         cfg_dominates(&repair->cfg, LLVMGetInstructionParent(value), block);
+}
+
+// For a new edge: the value of an edge that is gone, the latest that gets there.
+static LLVMValueRef value_for_new_edge(struct repair *repair, LLVMValueRef phi,
+                                       LLVMBasicBlockRef from, const struct map *predecessors) {
+  LLVMValueRef best = NULL;
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    LLVMValueRef value = LLVMGetIncomingValue(phi, i);
+    if (!map_get(predecessors, LLVMGetIncomingBlock(phi, i)) && value != phi &&
+        reaches_end_of(repair, value, from) && (!best || is_instruction(value)))
+      best = value;
+  }
+  return best ? best : edit_hole_for(repair->edit, repair->function, phi);
+}
+
+static void repair_phi(struct repair *repair, LLVMValueRef phi, const struct cfg_node *node,
+                       const struct map *predecessors) {
+  struct map incoming = {0};
+  bool is_right = LLVMCountIncoming(phi) == node->predecessors.count;
+  for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
+    map_put(&incoming, LLVMGetIncomingBlock(phi, i), (uintptr_t)LLVMGetIncomingValue(phi, i));
+    is_right &= map_get(predecessors, LLVMGetIncomingBlock(phi, i)) == 1;
+  }
+  if (!is_right || incoming.count != predecessors->count) {
+    bool diverges = is_divergent(&repair->edit->uniformity, phi);
+    LLVMValueRef fresh = LLVMBuildPhi(edit_at(repair->edit, NULL, phi), LLVMTypeOf(phi), "");
+    for (size_t i = 0; i < node->predecessors.count; i++) {
+      LLVMBasicBlockRef from = node->predecessors.items[i];
+      LLVMValueRef value = map_get_pointer(&incoming, from);
+      if (!value) {
+        value = value_for_new_edge(repair, phi, from, predecessors);
+        map_put(&incoming, from, (uintptr_t)value);
+      }
+      LLVMAddIncoming(fresh, &value, &from, 1);
+    }
+    if (diverges)
+      uniformity_mark_divergent(&repair->edit->uniformity, fresh);
+    instruction_supersede(phi, fresh);
+  }
+  map_free(&incoming);
+}
+
+static void repair_phis(struct repair *repair, const struct cfg_node *node) {
+  struct map predecessors = {0};
+  for (size_t i = 0; i < node->predecessors.count; i++)
+    map_put(&predecessors, node->predecessors.items[i],
+            map_get(&predecessors, node->predecessors.items[i]) + 1);
+  FOR_INSTRUCTIONS(phi, node->block) {
+    if (!LLVMIsAPHINode(phi))
+      break;
+    repair_phi(repair, phi, node, &predecessors);
+  }
+  map_free(&predecessors);
+}
+
+static void repair_dominance(struct repair *repair) {
+  struct map passed = {0}, holes = {0};
+  for (size_t n = 0; n < repair->cfg.count; n++) {
+    LLVMBasicBlockRef block = repair->cfg.nodes[n].block;
+    FOR_INSTRUCTIONS(user, block) {
+      for (unsigned i = 0; is_instruction(user) && i < operand_count(user); i++) {
+        LLVMValueRef value = LLVMGetOperand(user, i);
+        if (!is_instruction(value) ||
+            (LLVMIsAPHINode(user)
+                 ? reaches_end_of(repair, value, LLVMGetIncomingBlock(user, i))
+                 : map_get(&passed, value) && reaches_end_of(repair, value, block)))
+          continue;
+        if (needs_its_operands(user)) {
+          instruction_erase(user);
+          break;
+        }
+        if (!map_get(&holes, value))
+          map_put(&holes, value, (uintptr_t)edit_hole_for(repair->edit, repair->function, value));
+        LLVMSetOperand(user, i, map_get_pointer(&holes, value));
+      }
+      map_put(&passed, user, true);
+    }
+  }
+  map_free(&passed);
+  map_free(&holes);
+}
+
+static void delete_unreachable(const struct repair *repair) {
+  FOR_BLOCKS(block, repair->function)
+    if (!cfg_node(&repair->cfg, block))
+      FOR_INSTRUCTIONS(instruction, block)
+        instruction_erase(instruction);
+  FOR_BLOCKS(block, repair->function)
+    if (!cfg_node(&repair->cfg, block))
+      LLVMDeleteBasicBlock(block);
+}
+
+static void join(struct edit *edit, LLVMBasicBlockRef first, LLVMBasicBlockRef second) {
+  instruction_erase(LLVMGetBasicBlockTerminator(first));
+  // This also renames the block in its successors' phis, while it still has successors.
+  LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(second), LLVMBasicBlockAsValue(first));
+  FOR_INSTRUCTIONS(instruction, second) {
+    if (LLVMIsAPHINode(instruction)) {
+      LLVMReplaceAllUsesWith(instruction, LLVMGetIncomingValue(instruction, 0));
+      instruction_erase(instruction);
+    } else {
+      edit_move(edit, instruction, first, NULL);
+    }
+  }
+  LLVMDeleteBasicBlock(second);
+}
+
+static void merge_chains(const struct repair *repair, const struct map *kept_apart) {
+  const struct cfg *cfg = &repair->cfg;
+  // Decided first: joining deletes blocks that the analysis still names.
+  LLVMBasicBlockRef *into = xcalloc(cfg->count, sizeof *into);
+  for (size_t i = 0; i < cfg->count; i++) {
+    const struct cfg_node *node = &cfg->nodes[i];
+    if (cfg_is_chained(cfg, node->block) &&
+        map_get_pointer(kept_apart, node->block) != node->predecessors.items[0])
+      into[i] = into[node->dominator] ? into[node->dominator] : node->predecessors.items[0];
+  }
+  for (size_t i = 0; i < cfg->count; i++)
+    if (into[i])
+      join(repair->edit, into[i], cfg->nodes[i].block);
+  free(into);
+}
+
+void control_flow_repair(struct edit *edit, LLVMValueRef function) {
+  struct change *change = edit_change(edit, function);
+  if (!change->reshaped)
+    return;
+  fold_needless_choices(edit, function);
+  struct repair repair = {edit, function, cfg_analyse(function)};
+  for (size_t i = 0; i < repair.cfg.count; i++)
+    repair_phis(&repair, &repair.cfg.nodes[i]);
+  convergence_repair(edit, function, &repair.cfg);
+  repair_dominance(&repair);
+  delete_unreachable(&repair);
+  merge_chains(&repair, &change->kept_apart);
+  cfg_free(&repair.cfg);
+  change->reshaped = false;
+  map_free(&change->kept_apart);
+}

@@ -1,0 +1,207 @@
+// Passes over blocks and the edges between them.
+#include "engine/compat.h"
+#include "engine/edit/control_flow.h"
+#include "engine/edit/control_flow_repair.h"
+#include "engine/edit/function_type.h"
+#include "engine/edit/instruction_removal.h"
+#include "engine/ir/cfg.h"
+#include "engine/passes/pass.h"
+
+#include <stdlib.h>
+
+static bool has_choices(LLVMValueRef function) {
+  return LLVMCountBasicBlocks(function) > 1 && has_plain_flow(function);
+}
+
+static LLVMBasicBlockRef block_of(const struct site *site) {
+  return LLVMValueAsBasicBlock(site->value);
+}
+
+static void add_block(struct sites *sites, LLVMBasicBlockRef block, unsigned index) {
+  ADD_SITE(sites, .value = LLVMBasicBlockAsValue(block), .index = index,
+           .weight = block_size(block));
+}
+
+static void note_condition(struct values *conditions, LLVMValueRef end) {
+  if (LLVMIsASwitchInst(end) || is_conditional_branch(end))
+    ARRAY_PUSH(*conditions,
+               LLVMIsASwitchInst(end) ? LLVMGetOperand(end, 0) : LLVMGetCondition(end));
+}
+
+void list_flatten(struct edit *edit, struct sites *sites) {
+  FOR_FUNCTIONS(function, edit->parsed->module)
+    if (has_choices(function))
+      ADD_SITE(sites, .value = function, .weight = LLVMCountBasicBlocks(function));
+}
+
+void apply_flatten(struct edit *edit, const struct sites *chosen) {
+  struct values conditions = {0};
+  FOR_SITES(site, chosen) {
+    FOR_BLOCKS(block, site->value)
+      note_condition(&conditions, LLVMGetBasicBlockTerminator(block));
+    control_flow_flatten(edit, site->value);
+    control_flow_repair(edit, site->value);
+  }
+  // The failure may lie in code that only a branch used.
+  for (size_t i = 0; i < conditions.count; i++)
+    if (is_instruction(conditions.items[i]) && !LLVMGetFirstUse(conditions.items[i]))
+      removal_keep_alive(edit, conditions.items[i]);
+  free(conditions.items);
+}
+
+// In reverse postorder, neighbouring sites make up a region of control flow.
+void list_blocks(struct edit *edit, struct sites *sites) {
+  FOR_FUNCTIONS(function, edit->parsed->module) {
+    if (!has_choices(function))
+      continue;
+    struct cfg cfg = cfg_analyse(function);
+    for (size_t i = cfg.count; i--;)
+      add_block(sites, cfg.nodes[i].block, 0);
+    cfg_free(&cfg);
+  }
+}
+
+// Calls `change` once for each function that holds chosen blocks, with the set of them all.
+static void for_functions_of(struct edit *edit, const struct sites *chosen,
+                             void (*change)(struct edit *, LLVMValueRef, const struct map *)) {
+  struct map blocks = {0}, functions = {0};
+  FOR_SITES(site, chosen) {
+    map_put(&blocks, block_of(site), true);
+    map_put(&functions, LLVMGetBasicBlockParent(block_of(site)), true);
+  }
+  FOR_FUNCTIONS(function, edit->parsed->module)
+    if (map_get(&functions, function))
+      change(edit, function, &blocks);
+  map_free(&blocks);
+  map_free(&functions);
+}
+
+void apply_blocks(struct edit *edit, const struct sites *chosen) {
+  for_functions_of(edit, chosen, control_flow_bypass);
+}
+
+void list_hoist(struct edit *edit, struct sites *sites) {
+  FOR_FUNCTIONS(function, edit->parsed->module)
+    if (has_choices(function))
+      FOR_BLOCKS(block, function)
+        if (block != LLVMGetFirstBasicBlock(function) && block_size(block) > 1 &&
+            successor_count(block) == 1)
+          add_block(sites, block, 0);
+}
+
+static void hoist_blocks(struct edit *edit, LLVMValueRef function, const struct map *blocks) {
+  control_flow_begin(edit, function);
+  struct cfg cfg = cfg_analyse(function);
+  for (size_t i = 1; i < cfg.count; i++) {
+    if (!map_get(blocks, cfg.nodes[i].block))
+      continue;
+    size_t above = cfg.nodes[i].dominator;
+    while (above && map_get(blocks, cfg.nodes[above].block))
+      above = cfg.nodes[above].dominator;
+    LLVMValueRef end = LLVMGetBasicBlockTerminator(cfg.nodes[above].block);
+    FOR_INSTRUCTIONS(instruction, cfg.nodes[i].block)
+      if (!LLVMIsAPHINode(instruction) && !LLVMIsATerminatorInst(instruction))
+        edit_move(edit, instruction, NULL, end);
+  }
+  cfg_free(&cfg);
+  control_flow_bypass(edit, function, blocks);
+}
+
+void apply_hoist(struct edit *edit, const struct sites *chosen) {
+  for_functions_of(edit, chosen, hoist_blocks);
+}
+
+// All second successors come before all first ones, so that a set of sites rarely holds two for one
+// branch. A switch is offered its default and first case; the `cases` pass brings others there.
+void list_branches(struct edit *edit, struct sites *sites) {
+  for (unsigned index = 2; index--;) {
+    FOR_FUNCTIONS(function, edit->parsed->module) {
+      FOR_BLOCKS(block, function) {
+        LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+        if (index < successor_count(block) && !LLVMIsACatchSwitchInst(end) &&
+            (compat_is_branch(end) ? is_conditional_branch(end) : !index || LLVMIsASwitchInst(end)))
+          ADD_SITE(sites, .value = end, .index = index);
+      }
+    }
+  }
+}
+
+void apply_branches(struct edit *edit, const struct sites *chosen) {
+  struct values conditions = {0};
+  FOR_SITES(site, chosen) {
+    LLVMValueRef end = site->value;
+    if (!is_instruction(end))
+      continue;
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(end), next = successor(block, site->index);
+    note_condition(&conditions, end);
+    if (LLVMIsAInvokeInst(end)) {
+      control_flow_begin(edit, function_of(end));
+      call_rebuild_plain(edit, end);
+      LLVMBuildBr(edit_at(edit, block, NULL), next);
+    } else {
+      control_flow_jump(edit, block, next);
+    }
+  }
+  removal_sweep(edit, &conditions);
+  free(conditions.items);
+}
+
+void list_exits(struct edit *edit, struct sites *sites) {
+  FOR_FUNCTIONS(function, edit->parsed->module)
+    FOR_BLOCKS(block, function) {
+      LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+      if (!LLVMIsAReturnInst(end) && !LLVMIsACatchSwitchInst(end))
+        add_block(sites, block, 0);
+    }
+  sites_reverse(sites, 0);
+}
+
+void apply_exits(struct edit *edit, const struct sites *chosen) {
+  struct values conditions = {0};
+  FOR_SITES(site, chosen) {
+    note_condition(&conditions, LLVMGetBasicBlockTerminator(block_of(site)));
+    control_flow_return(edit, block_of(site));
+  }
+  removal_sweep(edit, &conditions);
+  free(conditions.items);
+}
+
+void list_merge(struct edit *edit, struct sites *sites) {
+  FOR_FUNCTIONS(function, edit->parsed->module) {
+    struct cfg cfg = cfg_analyse(function);
+    if (cfg.count < LLVMCountBasicBlocks(function)) // any repair drops the unreachable
+      add_block(sites, LLVMGetFirstBasicBlock(function), 0);
+    FOR_BLOCKS(block, function)
+      if (cfg_is_chained(&cfg, block))
+        add_block(sites, block, 0);
+    cfg_free(&cfg);
+  }
+}
+
+void apply_merge(struct edit *edit, const struct sites *chosen) {
+  FOR_SITES(site, chosen)
+    control_flow_allow_merge(edit, block_of(site));
+}
+
+void list_cases(struct edit *edit, struct sites *sites) {
+  FOR_CODE(instruction, edit->parsed->module)
+    for (unsigned i = 1; LLVMIsASwitchInst(instruction) && i < LLVMGetNumSuccessors(instruction);
+         i++)
+      ADD_SITE(sites, .value = instruction, .index = i);
+}
+
+void apply_cases(struct edit *edit, const struct sites *chosen) {
+  for (const struct site *site = chosen->items, *end = site + chosen->count; site < end;) {
+    LLVMValueRef old = site->value;
+    control_flow_begin(edit, function_of(old));
+    LLVMValueRef fresh = LLVMBuildSwitch(edit_at(edit, NULL, old), LLVMGetOperand(old, 0),
+                                         LLVMGetSwitchDefaultDest(old), 0);
+    for (unsigned i = 1; i < LLVMGetNumSuccessors(old); i++) {
+      if (site < end && site->value == old && site->index == i)
+        site++;
+      else
+        LLVMAddCase(fresh, compat_switch_case_value(old, i), LLVMGetSuccessor(old, i));
+    }
+    instruction_supersede(old, fresh);
+  }
+}

@@ -1,0 +1,273 @@
+// Not a reduction: modules that differ from this one in a single property. Each site's label is
+// "PROPERTY<tab>OLD<tab>NEW", which a bug report turns into a sentence.
+#include "engine/compat.h"
+#include "engine/ir/attributes.h"
+#include "engine/passes/pass.h"
+#include "engine/passes/retype.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void offer(struct edit *edit, struct sites *sites, const char *property, const char *from,
+                  const char *to, char *text) {
+  sites_add_rewrite(edit, sites, text, xformat("%s\t%s\t%s", property, from, to));
+}
+
+// Words that can take each other's place, on lines with one of `lines`.
+static const struct family {
+  const char *property, *lines, *words;
+} families[] = {
+    {"type", NULL, " i8 i16 i32 i64 i128 "},
+    {"type", NULL, " b8 b16 b32 b64 b128 "},
+    {"type", NULL, " half bfloat float double fp128 "},
+    {"atomic operation", " atomicrmw ", " add sub xchg and or xor max umin "},
+    {"atomic operation", " atomicrmw ", " fadd fsub fmax fmin "},
+    {"ordering", " load store atomicrmw cmpxchg fence ", " monotonic acquire release seq_cst "},
+    {"extension", " zext sext ", " zext sext "},
+};
+
+static char *replace_word(const char *text, const char *lines, const char *from, const char *to) {
+  struct sites spans = {0};
+  FOR_LINES(line, text) {
+    struct token token = line_find(line, lines);
+    while (!token_ends_line(token) && !token_is(token, from))
+      token = token_after(token);
+    if (!token_ends_line(token))
+      sites_add_token(&spans, token, to);
+  }
+  char *replaced = spans_replace(text, &spans);
+  free(spans.items);
+  return replaced;
+}
+
+// An atomic load or store must spell out its alignment.
+static const char *atomic_alignment(const char *line) {
+  static const struct {
+    const char *types, *alignment;
+  } sizes[] = {{" i8 b8 ", ", align 1"},
+               {" i16 b16 half bfloat ", ", align 2"},
+               {" i32 b32 float ", ", align 4"},
+               {" i64 b64 double ptr ", ", align 8"}};
+  struct token type = token_after(line_find(line, " atomic "));
+  type = token_is(type, "volatile") ? token_after(type) : type;
+  for (size_t i = 0; i < COUNT_OF(sizes); i++)
+    if (token_in(type, sizes[i].types) && !token_in(token_after(type), " * "))
+      return sizes[i].alignment;
+  return ", align 16";
+}
+
+// An access of another size gets that size's alignment.
+static char *without_alignments(char *text) {
+  struct sites spans = {0};
+  FOR_LINES(line, text) {
+    struct token align = line_find(line, " align ");
+    if (*line == ' ' && !token_ends_line(align) && align.begin[-2] == ',')
+      sites_add_span(&spans, align.begin - 2, token_after(align).end,
+                     line_has(line, " atomic ") ? atomic_alignment(line) : "");
+  }
+  char *result = spans_replace(text, &spans);
+  free(spans.items);
+  free(text);
+  return result;
+}
+
+static void offer_type(struct edit *edit, struct sites *sites, const char *property,
+                       const char *from, const char *to) {
+  offer(edit, sites, property, from, to, without_alignments(retype(edit->parsed->text, from, to)));
+}
+
+static void offer_family(struct edit *edit, struct sites *sites, const struct family *family,
+                         const struct spellings *found) {
+  struct list words = {0};
+  list_add_split(&words, family->words, " ");
+  for (size_t from = 0; from < words.count; from++) {
+    const char *old = words.items[from];
+    for (size_t to = 0; to < words.count; to++) {
+      if (family->lines)
+        offer(edit, sites, family->property, old, words.items[to],
+              replace_word(edit->parsed->text, family->lines, old, words.items[to]));
+      else if (to != from && list_contains(&found->scalars, old))
+        offer_type(edit, sites, family->property, old, words.items[to]);
+    }
+  }
+  list_free(&words);
+}
+
+static void offer_widths(struct edit *edit, struct sites *sites, const char *vector) {
+  static const unsigned long widths[] = {2, 3, 4, 8, 16};
+  char *element;
+  unsigned long width = sequence_parts(vector, &element);
+  offer_type(edit, sites, "vector width", vector, element);
+  for (size_t i = 0; i < COUNT_OF(widths); i++) {
+    char *other = sequence_with_length(vector, widths[i]);
+    if (widths[i] != width)
+      offer_type(edit, sites, "vector width", vector, other);
+    free(other);
+  }
+  free(element);
+}
+
+// The generic address space has no spelling, so it is written out first.
+static char *spell_generic_space(const char *text) {
+  struct sites spans = {0};
+  FOR_LINES(line, text) {
+    struct token before = token_at(line);
+    FOR_LINE_TOKENS(token, line) {
+      if (token_is(token, "ptr") && !token_is(token_after(token), "addrspace"))
+        sites_add_token(&spans, token, "ptr addrspace(0)");
+      else if (token_is(token, "*") && !token_is(before, ")"))
+        sites_add_token(&spans, token, " addrspace(0)*");
+      else if (token_is(before, "align") && line_has(line, " alloca ") &&
+               token_ends_line(token_after(token)))
+        sites_add_span(&spans, token.end, token.end, ", addrspace(0)");
+      before = token;
+    }
+  }
+  char *spelled = spans_replace(text, &spans);
+  free(spans.items);
+  return spelled;
+}
+
+// Stack objects belong in addrspace(5); a module that moves them elsewhere is no workaround.
+static bool holds_stack_objects(const char *text, const char *space) {
+  FOR_LINES(line, text) {
+    const char *end = strchrnul(line, '\n');
+    if (line_has(line, " alloca ") && (size_t)(end - line) > strlen(space) &&
+        starts_with(end - strlen(space), space))
+      return true;
+  }
+  return false;
+}
+
+static void offer_spaces(struct edit *edit, struct sites *sites) {
+  static const char *const spaces[] = {"addrspace(0)", "addrspace(1)", "addrspace(3)",
+                                       "addrspace(5)"};
+  char *spelled = spell_generic_space(edit->parsed->text);
+  struct spellings found = spellings_find(spelled);
+  for (size_t from = 0; from < found.spaces.count; from++)
+    for (size_t to = 0; to < COUNT_OF(spaces); to++)
+      if (strcmp(found.spaces.items[from], spaces[to]) != 0 &&
+          (to + 1 == COUNT_OF(spaces) || !holds_stack_objects(spelled, found.spaces.items[from])))
+        offer(edit, sites, "address space", found.spaces.items[from], spaces[to],
+              retype(spelled, found.spaces.items[from], spaces[to]));
+  spellings_free(&found);
+  free(spelled);
+}
+
+static void offer_scopes(struct edit *edit, struct sites *sites) {
+  static const char *const scopes[] = {"system", "agent", "workgroup", "wavefront"};
+  for (size_t i = 0; i < COUNT_OF(scopes); i++) {
+    struct sites spans = {0};
+    char *spelling = i ? xformat("syncscope(\"%s\") ", scopes[i]) : xstrdup(""), *old = NULL;
+    FOR_LINES(line, edit->parsed->text) {
+      struct token ordering =
+          line_find(line, " unordered monotonic acquire release acq_rel seq_cst ");
+      struct token scope = line_find(line, " syncscope ");
+      if (token_ends_line(ordering))
+        continue;
+      sites_add_span(&spans, token_ends_line(scope) ? ordering.begin : scope.begin, ordering.begin,
+                     spelling);
+      struct token name = token_after(token_after(scope));
+      if (!old)
+        old = token_ends_line(scope) ? xstrdup("system")
+                                     : xstrndup(name.begin + 1, token_length(name) - 2);
+    }
+    if (old)
+      offer(edit, sites, "scope", old, scopes[i], spans_replace(edit->parsed->text, &spans));
+    free(spans.items);
+    free(spelling);
+    free(old);
+  }
+}
+
+static void offer_span(struct edit *edit, struct sites *sites, const char *property,
+                       const char *from, const char *to, struct site span) {
+  offer(edit, sites, property, from, to,
+        spans_replace(edit->parsed->text, &(struct sites){&span, 1}));
+}
+
+static void offer_uniformity(struct edit *edit, struct sites *sites, const char *line) {
+  struct token open = line_find(line, " ( ");
+  while (!token_ends_line(open) && *open.begin != '(')
+    open = token_after(open);
+  struct token inreg = token_at("");
+  for (struct token token = token_after(open); !token_ends_line(token) && !token_is(token, ")");
+       token = token_after(token_closing(token))) {
+    if (token_is(token, "inreg"))
+      inreg = token;
+    if (token.kind != TOKEN_NAME || !token_in(token_after(token), " , ) "))
+      continue;
+    bool is_uniform = inreg.kind != TOKEN_END;
+    int length = (int)token_length(token);
+    char *uniform = xformat("uniform %.*s", length, token.begin);
+    char *divergent = xformat("divergent %.*s", length, token.begin);
+    offer_span(edit, sites, "uniformity", is_uniform ? uniform : divergent,
+               is_uniform ? divergent : uniform,
+               is_uniform ? (struct site){.begin = inreg.begin, .end = inreg.end, .replacement = ""}
+                          : (struct site){
+                                .begin = token.begin, .end = token.begin, .replacement = "inreg "});
+    free(uniform);
+    free(divergent);
+    inreg = token_at("");
+  }
+}
+
+static void offer_conventions(struct edit *edit, struct sites *sites, const char *line) {
+  static const char *const conventions[] = {"", "amdgpu_kernel", "amdgpu_gfx", "amdgpu_ps"};
+  struct token old = token_after(token_at(line));
+  if (!starts_with(old.begin, "amdgpu_"))
+    old.end = old.begin;
+  char *name = token_copy(old);
+  bool is_hsa = strstr(edit->parsed->triple, "amdhsa"); // which has no graphics conventions
+  for (size_t i = 0; i < (is_hsa ? 2 : COUNT_OF(conventions)); i++) {
+    char *spelling = xformat("%s ", conventions[i]);
+    if (strcmp(name, conventions[i]) != 0)
+      offer_span(edit, sites, "calling convention", *name ? name : "default",
+                 i ? conventions[i] : "default",
+                 (struct site){.begin = old.begin, .end = old.end, .replacement = spelling});
+    free(spelling);
+  }
+  free(name);
+}
+
+static void offer_for_function(struct edit *edit, struct sites *sites, LLVMValueRef function,
+                               const char *line) {
+  if (triple_is_r600(edit->parsed->triple))
+    return;
+  if (is_shader(function) || (!is_kernel(function) && compat_functions_honour_inreg()))
+    offer_uniformity(edit, sites, line);
+  if (!LLVMGetFirstUse(function))
+    offer_conventions(edit, sites, line);
+}
+
+void list_variants(struct edit *edit, struct sites *sites) {
+  if (!can_try_rewrites(edit))
+    return;
+  struct spellings found = spellings_find(edit->parsed->text);
+  offer_spaces(edit, sites);
+  for (size_t i = 0; i < COUNT_OF(families); i++)
+    offer_family(edit, sites, &families[i], &found);
+  for (size_t i = 0; i < found.sequences.count; i++)
+    if (found.sequences.items[i][0] == '<')
+      offer_widths(edit, sites, found.sequences.items[i]);
+  offer_scopes(edit, sites);
+  spellings_free(&found);
+
+  const char *line = edit->parsed->text;
+  bool is_first = true;
+  FOR_FUNCTIONS(function, edit->parsed->module) {
+    if (LLVMIsDeclaration(function))
+      continue;
+    while (!starts_with(line, "define "))
+      line = line_after(line);
+    if (is_first && !LLVMGetFirstUse(function)) {
+      offer_for_function(edit, sites, function, line);
+      is_first = false;
+    }
+    line = line_after(line);
+  }
+}
+
+void apply_variants(struct edit *edit, const struct sites *chosen) {
+  apply_rewrite(edit, chosen);
+}

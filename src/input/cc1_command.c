@@ -1,0 +1,276 @@
+#include "input/cc1_command.h"
+
+#include "input/command_parser.h"
+#include "input/unsafe_flags.h"
+#include "support/text.h"
+#include "support/wildcards.h"
+#include "syntax/flags.h"
+#include "syntax/triple.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// Flags whose value is the next word, by what becomes of them.
+static const char *const device_pairs[] = {
+    "-triple",         "-aux-triple", "-target-cpu",        "-target-feature",
+    "-aux-target-cpu", "-target-abi", "-aux-target-feature"};
+static const char *const kept_pairs[] = {"-x",
+                                         "-D",
+                                         "-U",
+                                         "-main-file-name",
+                                         "-mrelocation-model",
+                                         "-pic-level",
+                                         "-mthread-model",
+                                         "-stack-protector",
+                                         "-stack-protector-buffer-size",
+                                         "-fvisibility",
+                                         "-ftemplate-depth",
+                                         "-fconstexpr-depth",
+                                         "-fconstexpr-steps",
+                                         "-fbracket-depth",
+                                         "-function-alignment"};
+static const char *const library_pairs[] = {"-mlink-builtin-bitcode", "-mlink-bitcode-file"};
+static const char *const idle_pairs[] = {"-o",
+                                         "-I",
+                                         "-include",
+                                         "-i*system",
+                                         "-idirafter",
+                                         "-iquote",
+                                         "-isysroot",
+                                         "-resource-dir",
+                                         "-MT",
+                                         "-dependency-file",
+                                         "-ferror-limit",
+                                         "-dumpdir",
+                                         "-fopenmp-host-ir-file-path",
+                                         "-dwarf-debug-flags",
+                                         "-record-command-line",
+                                         "-fdebug-compilation-dir",
+                                         "-tune-cpu"};
+
+// Flags of one word that shape the IR and touch no file; "-fno-x" is looked up as "-fx". No pattern
+// here may match a flag that takes the next word, or clang would read the rest out of step.
+static const char *const kept[] = {
+    // Language.
+    "-D?*", "-U?*", "-std=*", "-cl-std=*", "-cl-ext=*", "-cl-*-enable", "-cl-*-math*", "-cl-no-*",
+    "-cl-opt-disable", "-cl-kernel-arg-info", "-cl-single-precision-constant",
+    "-cl-uniform-work-group-size", "-cl-fp32-*", "-fdeclare-opencl-builtins", "-fgnuc-version=*",
+    "-fgnu-keywords", "-fgnu89-inline", "-fdeprecated-macro", "-fexceptions", "-fcxx-exceptions",
+    "-frtti", "-fblocks", "-fcoroutines", "-fchar8_t", "-fsigned-char", "-fshort-enums",
+    "-fwchar-type=*", "-fsigned-wchar", "-fsized-deallocation", "-faligned-allocation",
+    "-fthreadsafe-statics", "-fms-extensions", "-fms-compatibility*", "-fdeclspec",
+    "-fdelayed-template-parsing", "-fenable-matrix", "-fnative-half-*",
+    "-fallow-half-arguments-and-returns", "-flax-vector-conversions=*", "-ftemplate-depth=*",
+    "-fconstexpr-*=*", "-fbracket-depth=*", "-fclang-abi-compat=*", "-ffreestanding", "-fbuiltin*",
+    "-fcommon", "-fuse-cxa-atexit", "-pthread", "-nogpulib", "--no-offloadlib",
+    "-no-opaque-pointers", "-opaque-pointers",
+    // Floating point.
+    "-ffp-*=*", "-ffast-math", "-ffinite-math-only", "-funsafe-math-optimizations", "-fmath-errno",
+    "-frounding-math", "-fsigned-zeros", "-freciprocal-math", "-fapprox-func", "-fprotect-parens",
+    "-fdenormal-fp-math*=*", "-f*-excess-precision=*", "-complex-range=*", "-fcx-*",
+    "-menable-no-*", "-menable-unsafe-fp-math", "-mreassociate",
+    // Optimization and code generation.
+    "-O", "-O[0-4sgz]", "-Ofast", "-vectorize-loops", "-vectorize-slp", "-funroll-loops",
+    "-finline", "-finline-functions", "-finline-hint-functions", "-finline-max-stacksize=*",
+    "-fjump-tables", "-fwrapv*", "-ftrapv", "-relaxed-aliasing", "-f*-tbaa", "-fstrict-*",
+    "-fdelete-null-pointer-checks", "-ffinite-loops", "-fmerge-all-constants",
+    "-ftrivial-auto-var-init=*", "-fconvergent-functions", "-fvisibility=*",
+    "-fvisibility-inlines-hidden", "-fapply-global-visibility-to-externs",
+    "-f*semantic-interposition", "-ffunction-sections", "-fdata-sections", "-funwind-tables=*",
+    "-fautolink", "-flto", "-flto=*", "-flto-unit", "-fsanitize=*", "-fsanitize-address-use-*",
+    "-fsanitize-recover=*", "-fsanitize-trap=*", "-fassume-sane-operator-new", "-mframe-pointer=*",
+    "-mconstructor-aliases", "-mcmodel=*", "-pic-is-pie", "-discard-value-names",
+    "-disable-llvm-verifier", "-disable-llvm-passes", "-disable-llvm-optzns", "-disable-O0-optnone",
+    "-disable-lifetime-markers", "-no-enable-noundef-analysis",
+    // Debug information.
+    "-debug-info-kind=*", "-dwarf-version=*", "-debugger-tuning=*", "-gno-column-info",
+    "-gheterogeneous-dwarf*", "-gkey-instructions", "-fdebug-compilation-dir=*",
+    // Offloading.
+    "-cuid=*", "-fgpu-*", "-fhip-*", "-foffload-uniform-block", "-foffload-implicit-*",
+    "-fcuda-allow-variadic-functions", "-fcuda-host-device-constexpr",
+    "--gpu-max-threads-per-block=*", "--offload-new-driver", "-fopenmp", "-fopenmp-simd",
+    "-fopenmp-version=*", "-fopenmp-assume-*", "-fopenmp-cuda-*", "-fopenmp-target-*",
+    "-fopenmp-extensions", "-fopenmp-enable-irbuilder", "-fopenmp-offload-mandatory",
+    "-fopenmp-force-usm"};
+static const char *const kept_for_device[] = {
+    "-fcuda-is-device",    "-fopenmp-is-*device",
+    "-fsycl-is-device",    "-mcode-object-version=*",
+    "-munsafe-fp-atomics", "-fatomic-*",
+    "-mamdgpu-ieee",       "-mno-amdgpu-ieee",
+    "-mprintf-kind=*",     "-mlink-builtin-bitcode-postopt"};
+// Dropped without a word. The source already holds its headers, OpenCL's default one too.
+static const char *const idle[] = {"-emit-*",
+                                   "-S",
+                                   "-W*",
+                                   "-w",
+                                   "-R*",
+                                   "-I*",
+                                   "-disable-free",
+                                   "-clear-ast-before-backend",
+                                   "-faddrsig",
+                                   "-fdwarf2-cfi-asm",
+                                   "-finclude-default-header",
+                                   "-fskip-odr-check-in-gmf",
+                                   "-fcolor-diagnostics",
+                                   "-fdiagnostics-*",
+                                   "-fmessage-length=*",
+                                   "-fcoverage-compilation-dir=*",
+                                   "-mrelax-*",
+                                   "--mrelax-*",
+                                   "-sys-header-deps",
+                                   "-fverbose-asm",
+                                   "-fopenmp-targets=*",
+                                   "-pedantic*",
+                                   "-nostd*inc*",
+                                   "-nobuiltininc",
+                                   "-fimplicit-modules"};
+
+static bool is_command(const struct list *words) {
+  return words->count > 1 && strcmp(words->items[1], "-cc1") == 0;
+}
+
+bool cc1_is_for_gpu(const struct list *words) {
+  for (size_t i = 2; is_command(words) && i + 1 < words->count; i++)
+    if (strcmp(words->items[i], "-triple") == 0)
+      return triple_is_amdgpu(words->items[i + 1]);
+  return false;
+}
+
+static void add_pair(struct list *list, const char *flag, const char *value) {
+  list_add(list, flag);
+  list_add(list, value);
+}
+
+// False if the flag does not take the next word.
+static bool read_pair(const char *flag, const char *value, struct cc1 *cc1, struct list *llc,
+                      struct list *notes) {
+  struct list *list = NULL;
+  if (MATCHES_ANY(device_pairs, flag))
+    list = &cc1->device_flags;
+  else if (MATCHES_ANY(kept_pairs, flag))
+    list = &cc1->flags;
+  else if (MATCHES_ANY(library_pairs, flag))
+    list = &cc1->libraries;
+  else if (strcmp(flag, "-mllvm") != 0)
+    return MATCHES_ANY(idle_pairs, flag);
+
+  // clang expands a response file wherever it stands.
+  if (*value == '@') {
+    unsafe_flags_note(value, "it reads a response file", notes);
+  } else if (list) {
+    add_pair(list, flag, value);
+    list_adopt(&cc1->facts, xformat("%s=%s", flag, value));
+  } else if (!strstr(value, "-crash-diagnostics-dir=")) {
+    list_add(llc, value);
+  }
+  return true;
+}
+
+static void read_single(const char *flag, struct cc1 *cc1, struct list *notes) {
+  const char *negated = after_prefix(flag, "-fno-");
+  char *positive = negated ? xformat("-f%s", negated) : xstrdup(flag);
+  list_add(&cc1->facts, flag);
+  if (MATCHES_ANY(kept_for_device, positive))
+    list_add(&cc1->device_flags, flag);
+  else if (MATCHES_ANY(kept, positive))
+    list_add(&cc1->flags, flag);
+  else if (!MATCHES_ANY(idle, positive))
+    unsafe_flags_note(flag, "it is not among the clang flags that are known to be safe", notes);
+  free(positive);
+}
+
+void cc1_read(const struct list *words, struct cc1 *cc1, struct list *notes) {
+  *cc1 = (struct cc1){0};
+  struct list llc = {0};
+  list_add(&llc, "llc");
+  for (size_t i = 2; i < words->count; i++) {
+    const char *word = words->items[i];
+    if (*word != '-' && *word != '@') {
+      free(cc1->source);
+      cc1->source = xstrdup(word);
+    } else if (i + 1 < words->count && read_pair(word, words->items[i + 1], cc1, &llc, notes)) {
+      i++;
+    } else {
+      read_single(word, cc1, notes);
+    }
+  }
+  struct command command;
+  command_from_file(&llc, &command, notes);
+  list_add_all(&cc1->llvm_flags, &command.flags);
+  command_free(&command);
+  list_free(&llc);
+}
+
+static void add_target(const struct cc1 *cc1, struct list *words) {
+  const char *triple = flags_get(&cc1->facts, "triple"),
+             *gpu = flags_get(&cc1->facts, "target-cpu");
+  if (triple)
+    list_adopt(words, xformat("-mtriple=%s", triple));
+  if (gpu)
+    list_adopt(words, xformat("-mcpu=%s", gpu));
+  struct text features = {0};
+  for (size_t i = 0; i < cc1->facts.count; i++) {
+    const char *feature = flag_value(cc1->facts.items[i], "target-feature");
+    if (feature)
+      text_format(&features, "%s%s", features.length ? "," : "-mattr=", feature);
+  }
+  if (features.length)
+    list_adopt(words, text_take(&features));
+}
+
+static const struct level {
+  const char *clang, *opt, *llc;
+} levels[] = {{"-O0", "O0", "-O0"},   {"-O", "O1", "-O1"},  {"-O1", "O1", "-O1"},
+              {"-Og", "O1", "-O1"},   {"-O2", "O2", "-O2"}, {"-Os", "Os", "-O2"},
+              {"-Oz", "Oz", "-O2"},   {"-O3", "O3", "-O3"}, {"-O4", "O3", "-O3"},
+              {"-Ofast", "O3", "-O3"}};
+
+static const struct level *find_level(const struct cc1 *cc1) {
+  for (size_t i = cc1->flags.count; i--;)
+    for (size_t j = 0; j < COUNT_OF(levels); j++)
+      if (strcmp(cc1->flags.items[i], levels[j].clang) == 0)
+        return &levels[j];
+  // OpenCL alone is optimized by default.
+  const char *language = flags_get(&cc1->facts, "x");
+  bool optimizes =
+      language && starts_with(language, "cl") && !flags_get(&cc1->facts, "cl-opt-disable");
+  return optimizes ? &levels[4] : &levels[0];
+}
+
+// No relocation model: AMDGPU code is position-independent whatever is asked for.
+void cc1_add_llc(const struct cc1 *cc1, struct list *words) {
+  static const char *const equivalents[][2] = {{"-emit-obj", "-filetype=obj"},
+                                               {"-ffp-contract=fast", "-fp-contract=fast"},
+                                               {"-ffunction-sections", "-function-sections"},
+                                               {"-fdata-sections", "-data-sections"}};
+  list_add(words, "llc");
+  add_target(cc1, words);
+  list_add(words, find_level(cc1)->llc);
+  for (size_t i = 0; i < COUNT_OF(equivalents); i++)
+    if (list_contains(&cc1->facts, equivalents[i][0]))
+      list_add(words, equivalents[i][1]);
+  list_add_all(words, &cc1->llvm_flags);
+}
+
+void cc1_add_opt(const struct cc1 *cc1, int release, struct list *words) {
+  enum { FIRST_WITHOUT_SIZE_PIPELINES = 23 }; // the functions' attributes alone ask for small code
+  const struct level *level = find_level(cc1);
+  const char *lto = flags_get(&cc1->facts, "flto"), *pipeline = "default";
+  if (lto)
+    pipeline = strcmp(lto, "thin") == 0 ? "thinlto-pre-link" : "lto-pre-link";
+  list_add(words, "opt");
+  add_target(cc1, words);
+  list_adopt(words, xformat("-passes=%s<%s>", pipeline,
+                            release < FIRST_WITHOUT_SIZE_PIPELINES ? level->opt : level->llc + 1));
+  list_add_all(words, &cc1->llvm_flags);
+}
+
+void cc1_free(struct cc1 *cc1) {
+  list_free(&cc1->flags);
+  list_free(&cc1->device_flags);
+  list_free(&cc1->libraries);
+  list_free(&cc1->llvm_flags);
+  list_free(&cc1->facts);
+  free(cc1->source);
+  *cc1 = (struct cc1){0};
+}

@@ -1,0 +1,173 @@
+#include "input/command_parser.h"
+
+#include "input/unsafe_flags.h"
+#include "support/error.h"
+#include "support/memory.h"
+#include "support/text.h"
+#include "support/wildcards.h"
+#include "syntax/flags.h"
+#include "syntax/lookalikes.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// The next word is their value, whatever it looks like.
+static const char *const take_value[] = {
+    "[Oopx]",   "mcpu",     "mtriple",    "march",       "mattr",     "passes",
+    "filetype", "run-pass", "load",       "data-layout", "*-plugin",  "*-file",
+    "*-path",   "*-dir",    "debug-only", "st*-before",  "st*-after", "pass-remarks-output"};
+// The next word is never their value. For all other flags, that depends on how it looks.
+static const char *const take_no_value[] = {"O?",        "[Sf]",     "global-isel",
+                                            "fast-isel", "verify-*", "enable-*",
+                                            "disable-*", "debug",    "stats"};
+
+static const char *base_name(const char *path) {
+  const char *base = path;
+  for (; *path; path++)
+    if (*path == '/' || *path == '\\')
+      base = path + 1;
+  return base;
+}
+
+// Reads a base name such as "llc", "opt-19" or "llc.exe". `release` may be NULL.
+static bool read_tool(const char *name, enum tool *tool, char **release) {
+  if (!starts_with(name, "llc") && !starts_with(name, "opt"))
+    return false;
+  const char *rest = name + 3;
+  size_t digits = *rest == '-' ? strspn(rest + 1, "0123456789") : 0;
+  if (digits)
+    rest += 1 + strspn(rest + 1, "0123456789.");
+  if (*rest && strcmp(rest, digits ? "exe" : ".exe") != 0)
+    return false;
+  *tool = *name == 'o' ? TOOL_OPT : TOOL_LLC;
+  if (digits && release)
+    *release = xstrndup(name + 4, digits);
+  return true;
+}
+
+bool command_is_tool(const char *word) {
+  enum tool tool;
+  return *word != '-' && read_tool(base_name(word), &tool, NULL);
+}
+
+static bool looks_like_file(const char *word) {
+  bool is_number = !word[strspn(word, "0123456789.")];
+  return !is_number && strpbrk(word, "./\\%$");
+}
+
+static bool has_opt_as_word(const char *name) {
+  for (const char *at = name; (at = strstr(at, "opt")); at++)
+    if ((at == name || !isalpha((unsigned char)at[-1])) && !isalpha((unsigned char)at[3]))
+      return true;
+  return false;
+}
+
+// `value` is NULL for a flag without one.
+static char *normal_flag(const char *name, const char *value) {
+  if (!value)
+    return xformat("-%s", name);
+  if (strcmp(name, "O") == 0 && strlen(value) == 1)
+    return xformat("-O%s", value);
+  return xformat("-%s=%s", strcmp(name, "p") == 0 ? "passes" : name, value);
+}
+
+static bool is_value_of(const char *name, const char *word) {
+  if (MATCHES_ANY(take_value, name))
+    return true;
+  bool is_negative = *word == '-' && isdigit((unsigned char)word[1]);
+  return !MATCHES_ANY(take_no_value, name) && !looks_like_file(word) && *word &&
+         (is_negative || !strchr("-@", *word));
+}
+
+// Adds the flags in normal form, and response files as they are. Other words name files.
+static void normalize(const struct list *words, size_t first, struct list *flags) {
+  for (size_t i = first; i < words->count; i++) {
+    const char *word = words->items[i], *start = word + strspn(word, "-");
+    if (*word == '@')
+      list_add(flags, word);
+    if (start == word || !*start || *start == '=')
+      continue;
+    const char *value = strchr(start, '=');
+    char *name = xstrndup(start, strcspn(start, "="));
+    if (value)
+      value++;
+    else if (i + 1 < words->count && is_value_of(name, words->items[i + 1]))
+      value = words->items[++i];
+    if (strcmp(name, "o") != 0)
+      list_adopt(flags, normal_flag(name, value));
+    free(name);
+  }
+}
+
+// The shell has taken pasted curly quotes for letters, and no-break spaces too.
+static void add_retyped(const char *word, struct list *words) {
+  struct text plain = {0};
+  while (*word) {
+    const struct lookalike *found = lookalike_at(word);
+    if (!found)
+      text_append(&plain, word, 1);
+    else if (*found->plain == '-')
+      text_add(&plain, "-");
+    else if (*found->plain == ' ' && plain.length)
+      list_adopt(words, text_take(&plain));
+    word += found ? strlen(found->bytes) : 1;
+  }
+  list_adopt(words, text_take(&plain));
+}
+
+static bool read_user_program(const char *word, struct command *command, char **error) {
+  if (!strchr(word, '/'))
+    return read_tool(word, &command->tool, &command->release) ||
+           FAIL(error,
+                "'%s' is not llc or opt: after --, give llc, opt, llc-19, a path such as ./%s, or "
+                "only flags",
+                word, word);
+  struct stat status;
+  if (stat(word, &status) != 0 || access(word, X_OK) != 0)
+    return FAIL(error, "cannot run %s: %m; write plain llc or opt to use an installed LLVM", word);
+  if (!S_ISREG(status.st_mode))
+    return FAIL(error, "cannot run %s: it is not an executable file", word);
+  command->binary = xstrdup(word);
+  command->tool = has_opt_as_word(base_name(word)) ? TOOL_OPT : TOOL_LLC;
+  return true;
+}
+
+bool command_from_user(const struct list *words, struct command *command, char **error) {
+  static const char *const modules[] = {"*.ll", "*.bc", "*.gz"};
+  *command = (struct command){0};
+  struct list typed = {0};
+  for (size_t i = 0; i < words->count; i++)
+    if (i == 0 && access(words->items[0], X_OK) == 0)
+      list_add(&typed, words->items[0]);
+    else
+      add_retyped(words->items[i], &typed);
+  bool has_program =
+      typed.count && !strchr("-@", *typed.items[0]) && !MATCHES_ANY(modules, typed.items[0]);
+  bool ok = !has_program || read_user_program(typed.items[0], command, error);
+  if (ok)
+    normalize(&typed, has_program, &command->flags);
+  if (ok && !has_program)
+    command->tool = flags_get(&command->flags, "passes") ? TOOL_OPT : TOOL_LLC;
+  list_free(&typed);
+  return ok;
+}
+
+bool command_from_file(const struct list *words, struct command *command, struct list *notes) {
+  *command = (struct command){0};
+  if (!words->count || !read_tool(base_name(words->items[0]), &command->tool, &command->release))
+    return false;
+  struct list flags = {0};
+  normalize(words, 1, &flags);
+  for (size_t i = 0; i < flags.count; i++) {
+    char *safe = *flags.items[i] == '@' ? NULL : unsafe_flags_strip(flags.items[i], notes);
+    if (safe)
+      list_adopt(&command->flags, safe);
+    if (*flags.items[i] == '@')
+      unsafe_flags_note(flags.items[i], "it reads a response file", notes);
+  }
+  list_free(&flags);
+  return true;
+}

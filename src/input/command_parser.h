@@ -1,0 +1,12 @@
+// Reads a command of llc or opt, as the user typed it or as a file holds it.
+#pragma once
+
+#include "syntax/command.h"
+
+// Reads `[PROGRAM] FLAG...` as typed after "--".
+bool command_from_user(const struct list *words, struct command *command, char **error);
+// Reads `PROGRAM FLAG...` as found in a file. It never sets `binary`, and drops the flags that load
+// code or read or write files, with a line in `notes`. False if the program is not llc or opt.
+bool command_from_file(const struct list *words, struct command *command, struct list *notes);
+// Whether a word names llc or opt: "llc", "opt-19", "build/bin/llc", "llc.exe".
+bool command_is_tool(const char *word);

@@ -1,0 +1,94 @@
+#include "input/find_commands.h"
+
+#include "support/wildcards.h"
+#include "syntax/flags.h"
+#include "syntax/shell_words.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { COMMAND_LIMIT = 256 };
+
+// What may stand before the program: commands that run another, their options, and variables.
+static const char *const preambles[] = {"not",           "*/not", "env",         "*/env", "time",
+                                        "timeout",       "exec",  "nice",        "gdb",   "lldb",
+                                        "valgrind",      "!",     "{",           "%{",    "-*",
+                                        "[0-9]*[0-9sm]", "[0-9]", "[A-Za-z_]*=*"};
+
+static bool is_repeat(const struct command *command, const struct input *input) {
+  char *line = command_line(command);
+  bool found = false;
+  for (size_t i = 0; i < input->commands.count && !found; i++) {
+    const struct command *old = &input->commands.items[i];
+    char *old_line = command_line(old);
+    found = strcmp(line, old_line) == 0 &&
+            strcmp(old->release ? old->release : "", command->release ? command->release : "") == 0;
+    free(old_line);
+  }
+  free(line);
+  return found;
+}
+
+static bool only_asks(const struct command *command) {
+  return flags_get(&command->flags, "version") || flags_get(&command->flags, "help");
+}
+
+bool commands_add_words(const struct list *words, struct input *input) {
+  struct list rest = *words;
+  while (rest.count && MATCHES_ANY(preambles, rest.items[0])) {
+    rest.items++;
+    rest.count--;
+  }
+  struct command command;
+  bool found = command_from_file(&rest, &command, &input->notes) && !only_asks(&command);
+  if (found && input->commands.count < COMMAND_LIMIT && !is_repeat(&command, input))
+    ARRAY_PUSH(input->commands, command);
+  else
+    command_free(&command);
+  return found;
+}
+
+bool commands_add_line(const char *line, struct input *input) {
+  bool found = false;
+  while (*line) {
+    struct list words = {0};
+    line = shell_words_read(line, &words);
+    found |= commands_add_words(&words, input);
+    list_free(&words);
+  }
+  return found;
+}
+
+// Only in a comment, and not as the end of another word: tests switch lines off with "XRUN:".
+static bool is_directive(const char *text, const char *keyword) {
+  const char *before = keyword;
+  while (before > text && (before[-1] == ' ' || before[-1] == '\t'))
+    before--;
+  return before > text && before[-1] == ';';
+}
+
+// Says whether the command goes on in the next RUN line.
+static bool append_run_line(const char *start, const char *end, struct text *line) {
+  while (end > start && isspace((unsigned char)end[-1]))
+    end--;
+  bool goes_on = end > start && end[-1] == '\\';
+  for (end -= goes_on; start < end; start += starts_with(start, "%%") ? 2 : 1)
+    text_append(line, start, 1);
+  text_add(line, "");
+  return goes_on;
+}
+
+void commands_add_run_lines(const char *text, struct input *input) {
+  struct text line = {0};
+  for (const char *at = text, *end; (at = strstr(at, "RUN:")); at = end) {
+    end = strchrnul(at, '\n');
+    if (is_directive(text, at) && !append_run_line(at + strlen("RUN:"), end, &line)) {
+      commands_add_line(line.data, input);
+      text_truncate(&line, 0);
+    }
+  }
+  if (line.length)
+    commands_add_line(line.data, input);
+  text_free(&line);
+}

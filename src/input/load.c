@@ -1,0 +1,201 @@
+#include "input/load.h"
+
+#include "input/cc1_command.h"
+#include "input/clang_reproducer.h"
+#include "input/file_type.h"
+#include "input/find_commands.h"
+#include "input/gunzip.h"
+#include "input/html.h"
+#include "input/release_hint.h"
+#include "input/saved_report.h"
+#include "support/error.h"
+#include "syntax/lookalikes.h"
+#include "syntax/module_header.h"
+#include "syntax/shell_words.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const endings[] = {".ll", ".bc", ".md", ".sh", ".html"};
+
+static bool name_the_file(const char *path, char *reason, char **error) {
+  *error = xformat("%s: %s", strcmp(path, "-") == 0 ? "standard input" : path, reason);
+  free(reason);
+  return false;
+}
+
+static bool make_text(struct text *content, char **error) {
+  const char *refusal = file_type_refuse_binary(content);
+  if (refusal)
+    return FAIL(error, "%s", refusal);
+  lookalikes_replace(content);
+  return true;
+}
+
+static void take_as_module(struct text *content, struct input *input) {
+  input->module = *content;
+  *content = (struct text){0};
+}
+
+static bool read_text(const char *path, struct text *content, const struct input_options *options,
+                      struct input *input, char **error) {
+  const char *text = content->data;
+  if (reproducer_is(text)) {
+    input->commands_origin = "the clang reproducer";
+    return reproducer_read(path, text, options, input, error);
+  }
+  if (!file_type_starts_as_ir(text) && saved_report_is(text)) {
+    input->commands_origin = "the report";
+    return saved_report_read(text, input, error);
+  }
+  const char *refusal = file_type_refuse_text(text);
+  if (refusal)
+    return FAIL(error, "%s", refusal);
+  take_as_module(content, input);
+  commands_add_run_lines(text, input);
+  input->release = release_from_header(text);
+  return true;
+}
+
+bool input_load(const char *path, const struct input_options *options, struct input *input,
+                char **error) {
+  *input = (struct input){.commands_origin = "the RUN line"};
+  struct text content = {0};
+  char *reason = NULL;
+  bool ok = gunzip_file(path, options ? options->cancel : NULL, &content, &reason);
+  if (ok && module_is_bitcode(content.data))
+    take_as_module(&content, input);
+  else if (ok)
+    ok = make_text(&content, &reason) &&
+         read_text(path, &content, options ? options : &(struct input_options){0}, input, &reason);
+  text_free(&content);
+  if (!ok)
+    return name_the_file(path, reason, error);
+  input->is_bitcode = module_is_bitcode(input->module.data);
+  if (!input->release)
+    input->release = input->is_bitcode ? release_from_bitcode(&input->module)
+                                       : release_from_ident(input->module.data);
+  return true;
+}
+
+static void free_commands(struct input *input) {
+  for (size_t i = 0; i < input->commands.count; i++)
+    command_free(&input->commands.items[i]);
+  free(input->commands.items);
+  input->commands.items = NULL;
+  input->commands.count = 0;
+}
+
+static bool add_logged_words(const struct list *words, struct input *input) {
+  if (!cc1_is_for_gpu(words))
+    return commands_add_words(words, input);
+  // Its front-end flags are not run, so their loss is no news.
+  struct list llc = {0}, ignored = {0};
+  struct cc1 cc1;
+  cc1_read(words, &cc1, &ignored);
+  cc1_add_llc(&cc1, &llc);
+  bool found = commands_add_words(&llc, input);
+  cc1_free(&cc1);
+  list_free(&ignored);
+  list_free(&llc);
+  return found;
+}
+
+static bool add_logged_command(const char *log, struct input *input, char **error) {
+  static const char label[] = "Program arguments:";
+  bool found = false;
+  for (const char *at = log; !found && (at = strstr(at, label));) {
+    at += strlen(label);
+    char *line = xstrndup(at, strcspn(at, "\n\f"));
+    struct list words = {0};
+    shell_words_read(line, &words);
+    found = add_logged_words(&words, input);
+    at += strlen(line);
+    list_free(&words);
+    free(line);
+  }
+  if (!found && strstr(log, label))
+    return FAIL(error, "its `Program arguments:` are not those of llc, opt or `clang -cc1`; give "
+                       "the .sh file that clang left as the input, or llc's flags after --");
+  return found || FAIL(error, "has no `Program arguments:` line; give the flags after --");
+}
+
+bool input_apply_log(const char *log_path, struct input *input, char **error) {
+  struct text log = {0};
+  char *reason = NULL;
+  bool ok = gunzip_file(log_path, NULL, &log, &reason) && make_text(&log, &reason);
+  if (ok && html_is_page(log.data)) {
+    char *page = text_take(&log);
+    html_to_text(page, &log);
+    free(page);
+  }
+  if (ok) {
+    free_commands(input);
+    input->commands_origin = "the log";
+    ok = add_logged_command(log.data, input, &reason);
+  }
+  if (ok) {
+    const char *typed = input->commands.items[0].release;
+    char *release = input->module.data ? release_from_header(input->module.data) : NULL;
+    if (!release)
+      release = typed ? xstrdup(typed) : release_from_log(log.data);
+    if (release) {
+      free(input->release);
+      input->release = release;
+    }
+  }
+  text_free(&log);
+  return ok || name_the_file(log_path, reason, error);
+}
+
+static bool cut_ending(char *name, const char *ending) {
+  bool found = ends_with(name, ending) && strlen(name) > strlen(ending);
+  if (found)
+    name[strlen(name) - strlen(ending)] = '\0';
+  return found;
+}
+
+static bool cut_input_ending(char *name) {
+  cut_ending(name, ".gz");
+  for (size_t i = 0; i < COUNT_OF(endings); i++)
+    if (cut_ending(name, endings[i]))
+      return true;
+  return false;
+}
+
+bool input_is_likely(const char *path) {
+  char *name = xstrdup(basename(path));
+  bool found = cut_input_ending(name);
+  free(name);
+  return found;
+}
+
+bool input_holds_module(const char *path) {
+  struct text start = {0};
+  gunzip_start(path, &start);
+  bool holds = module_is_bitcode(start.data);
+  if (!holds && !file_type_refuse_binary(&start)) {
+    lookalikes_replace(&start);
+    holds = file_type_starts_as_ir(start.data) &&
+            (file_type_defines_function(start.data) || strstr(start.data, "target triple"));
+  }
+  text_free(&start);
+  return holds;
+}
+
+char *input_stem(const char *path) {
+  char *name = xstrdup(strcmp(path, "-") == 0 ? "stdin" : basename(path));
+  // GitHub takes crash.ll as an attachment only when it is called crash.ll.txt.
+  cut_ending(name, ".txt");
+  cut_input_ending(name);
+  return name;
+}
+
+void input_free(struct input *input) {
+  text_free(&input->module);
+  free_commands(input);
+  free(input->release);
+  free(input->source_path);
+  list_free(&input->notes);
+  *input = (struct input){0};
+}

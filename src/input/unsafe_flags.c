@@ -1,0 +1,110 @@
+#include "input/unsafe_flags.h"
+
+#include "support/text.h"
+#include "support/wildcards.h"
+#include "syntax/flags.h"
+#include "syntax/shell_words.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NOTE_LIMIT = 50, NESTING_LIMIT = 64 };
+
+static const char why[] = "it may load code, run a program, or read or write files";
+
+// These match a flag's name or a pass with its parameters, written with a dash before, after and
+// between its words. They follow LLVM's habits of naming, to catch flags that are yet to come.
+static const char *const unsafe_names[] = {
+    // Code and programs.
+    "-load-", "*-plugin-*", "*-plugins-*", "-exec-*", "*-exe-", "*-program-", "*-command-",
+    "*-cmd-", "*-script-", "*-tool-", "*-assembler-", "*-linker-", "-print-changed-*",
+    "-test-changed-*",
+    // Names of files and folders.
+    "*-file-*", "*-files-*", "*-filename-*", "*-filepath-*", "*-path-", "*-path-prefix-", "*-dir-*",
+    "*-directory-*", "*-folder-*", "*-output-", "*-log-", "*-csv-*", "*-json-*", "*-yaml-*",
+    "*-channel-*", "*-replay-", "*-export-", "*-export-to-*", "*-import-summary-*",
+    "*-read-summary-*", "*-write-summary-*", "*-write-mapping-*", "*-abilist-*", "*-ignorelist-*",
+    "*-allowlist-*", "*-blocklist-*", "-chr-*-list-", "*-workload-def-*", "-use-*-profile-",
+    "*-partition-summaries-*", "-basic-block-sections-",
+    // Output to files that LLVM names itself, and viewers.
+    "*-dot-*", "*-dotcfg-*", "*-view-*", "*-viewbfi-*", "*-dep-graph-*", "-time-trace-*",
+    "-save-stats-*", "*-save-temps-*", "*-gcov-*", "*-jscop-*", "-polly-dump-*", "-polly-show-*",
+    "*polly*-import-*", "*polly*-export-*"};
+
+static const char *const harmless[] = {"-disable-output-", "-dwarf-directory-", "*-native-path-",
+                                       "*-critical-path-", "*-slow-path-"};
+
+static bool is_unsafe(const char *name, size_t length) {
+  char *dashed = xformat("-%.*s-", (int)length, name);
+  for (char *next = dashed; *next; next++)
+    *next = (char)(isalnum((unsigned char)*next) ? tolower((unsigned char)*next) : '-');
+  bool found = MATCHES_ANY(unsafe_names, dashed) && !MATCHES_ANY(harmless, dashed);
+  free(dashed);
+  return found;
+}
+
+// LLVM lets one-letter options share a dash: -So=x is -S -o=x. -I takes its folder without a sign.
+static bool hides_short_option(const char *name) {
+  size_t switches = strspn(name, "Sfhq");
+  return name[switches] == 'I' || (switches && strlen(name + switches) == 1) ||
+         (switches && isupper((unsigned char)name[switches]));
+}
+
+void unsafe_flags_note(const char *word, const char *reason, struct list *notes) {
+  char *quoted = shell_quote(word), *note = xformat("dropped %.200s: %s", quoted, reason);
+  if (notes->count < NOTE_LIMIT && !list_contains(notes, note))
+    list_add(notes, note);
+  free(note);
+  free(quoted);
+}
+
+// Copies `pass,adaptor(pass,...),...` up to an unmatched parenthesis, and returns the rest. An
+// adaptor that loses all its passes goes too. LLVM also splits at these signs, even between < and
+// >.
+static const char *copy_safe_passes(const char *next, int depth, struct text *kept,
+                                    struct list *notes) {
+  for (size_t first = kept->length; *next && *next != ')'; next += *next == ',') {
+    size_t before = kept->length, length = strcspn(next, ",()");
+    bool is_safe = !is_unsafe(next, length) && !memchr(next, '/', length);
+    if (!is_safe) {
+      char *pass = xstrndup(next, length);
+      unsafe_flags_note(pass, why, notes);
+      free(pass);
+    }
+    text_format(kept, "%s%.*s", before > first ? "," : "", (int)length, next);
+    next += length;
+    if (*next == '(') {
+      text_add(kept, "(");
+      size_t inside = kept->length;
+      next = depth < NESTING_LIMIT ? copy_safe_passes(next + 1, depth + 1, kept, notes) : "";
+      is_safe &= kept->length > inside;
+      text_add(kept, ")");
+      next += *next == ')';
+    }
+    if (!is_safe || !length)
+      text_truncate(kept, before);
+  }
+  return next;
+}
+
+char *unsafe_flags_strip(const char *flag, struct list *notes) {
+  static const char *const take_passes[] = {"passes", "passes-*", "*-passes", "*-pipeline",
+                                            "run-pass"};
+  char *name = flag_name(flag), *result = NULL;
+  const char *value = strchr(flag, '=');
+  bool is_pipeline = value && value[1] && MATCHES_ANY(take_passes, name);
+  if (!isalpha((unsigned char)*name) || is_unsafe(name, strlen(name)) || hides_short_option(name) ||
+      (!is_pipeline && strchr(flag, '/'))) {
+    unsafe_flags_note(flag, why, notes);
+  } else if (is_pipeline) {
+    struct text kept = {0};
+    copy_safe_passes(value + 1, 0, &kept, notes);
+    result = kept.length ? xformat("-%s=%s", name, kept.data) : NULL;
+    text_free(&kept);
+  } else {
+    result = xstrdup(flag);
+  }
+  free(name);
+  return result;
+}

@@ -1,0 +1,63 @@
+// --output-regex: the module compiles, and its output holds what its IR does not.
+#include "interest/interest.h"
+
+#include "support/regex.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+struct output_interest {
+  struct interest base;
+  ARRAY(regex_t) patterns;
+};
+
+static enum verdict check(const struct interest *interest, const struct test_setup *setup,
+                          struct test *test, const struct cancel *cancel) {
+  const struct output_interest *own = (const struct output_interest *)interest;
+  test->compilation = compiler_run(&setup->compiler, &test->candidate, &setup->options, cancel);
+  const struct compilation *compilation = &test->compilation;
+  if (compilation->has_failure)
+    return compilation->failure.kind == FAILURE_HANG ? VERDICT_TIMED_OUT : VERDICT_OTHER_FAILURE;
+  const char *output = compilation->result.output.data ? compilation->result.output.data : "";
+  for (size_t i = 0; i < own->patterns.count; i++)
+    if (regexec(&own->patterns.items[i], output, 0, NULL, 0) != 0 ||
+        regexec(&own->patterns.items[i], test->candidate.module->data, 0, NULL, 0) == 0)
+      return VERDICT_COMPILES;
+  return VERDICT_KEEPS;
+}
+
+static char *explain(const struct interest *interest, const struct test *test) {
+  (void)interest;
+  return test->compilation.has_failure
+             ? xformat("fails in another way\n%s", test->compilation.failure.message)
+             : xstrdup("compiles, but the pattern is not in the output, or is in the IR already");
+}
+
+static void free_patterns(struct interest *interest) {
+  struct output_interest *own = (struct output_interest *)interest;
+  for (size_t i = 0; i < own->patterns.count; i++)
+    regfree(&own->patterns.items[i]);
+  free(own->patterns.items);
+  free(own);
+}
+
+struct interest *interest_in_output(const struct list *patterns, char **error) {
+  struct output_interest *own = xcalloc(1, sizeof *own);
+  for (size_t i = 0; i < patterns->count; i++) {
+    regex_t regex;
+    if (!regex_compile(&regex, patterns->items[i], error)) {
+      free_patterns(&own->base);
+      return NULL;
+    }
+    ARRAY_PUSH(own->patterns, regex);
+  }
+  char *all = list_join(patterns, " and ");
+  own->base = (struct interest){TRAIT_COMPILES | TRAIT_READS_OUTPUT | TRAIT_READS_MODULE,
+                                check,
+                                explain,
+                                .free = free_patterns,
+                                .summary = xformat("the output matches %s", all),
+                                .anonymous_summary = xstrdup("the output matches the pattern")};
+  free(all);
+  return &own->base;
+}

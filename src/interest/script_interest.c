@@ -1,0 +1,92 @@
+// --test: the user's scripts exit 0, called as llvm-reduce calls them.
+#include "interest/interest.h"
+
+#include "process/program.h"
+#include "support/file.h"
+#include "syntax/module_header.h"
+#include "syntax/shell_words.h"
+
+#include <stdlib.h>
+
+struct script_interest {
+  struct interest base;
+  const struct list *scripts, *arguments;
+};
+
+// SCRIPT ARGUMENT... FILE, in the user's folder.
+static enum verdict run_script(const struct script_interest *own, size_t index, const char *file,
+                               const struct limits *limits, const struct cancel *cancel,
+                               struct process_result *result) {
+  struct list arguments = {0};
+  list_add(&arguments, own->scripts->items[index]);
+  list_add_all(&arguments, own->arguments);
+  list_add(&arguments, file);
+  process_result_free(result);
+  *result = program_run(&(struct program){.arguments = arguments.items,
+                                          .timeout_seconds = limits->timeout_seconds,
+                                          .memory_limit_mb = limits->memory_mb,
+                                          .cancel = cancel});
+  list_free(&arguments);
+  if (result->kind == PROCESS_NOT_RUN || result->kind == PROCESS_TIMED_OUT)
+    return result->kind == PROCESS_NOT_RUN ? VERDICT_NOT_RUN : VERDICT_TIMED_OUT;
+  return process_succeeded(result) ? VERDICT_KEEPS : VERDICT_COMPILES;
+}
+
+// As under llvm-reduce, a script gets the format of the input.
+static bool write_candidate(const struct test_setup *setup, const struct text *module,
+                            const char *file, char **error) {
+  struct text bitcode = {0};
+  bool converts = setup->bitcode_writer && !module_is_bitcode(module->data);
+  const struct text *content = converts ? &bitcode : module;
+  bool ok =
+      (!converts || session_convert(setup->bitcode_writer, module, FORMAT_BITCODE, &bitcode)) &&
+      file_replace(file, content->data, content->length, error);
+  text_free(&bitcode);
+  return ok;
+}
+
+// Each test has a folder of its own, as scripts tend to write beside their input.
+static enum verdict check(const struct interest *interest, const struct test_setup *setup,
+                          struct test *test, const struct cancel *cancel) {
+  const struct script_interest *own = (const struct script_interest *)interest;
+  job_close(&test->candidate.job);
+  char *error = NULL, *folder = folder_create_temporary(&error);
+  char *file =
+      xformat("%s/candidate.%s", folder ? folder : "", setup->bitcode_writer ? "bc" : "ll");
+  enum verdict verdict = folder && write_candidate(setup, test->candidate.module, file, &error)
+                             ? VERDICT_KEEPS
+                             : VERDICT_NOT_RUN;
+  for (size_t i = 0; verdict == VERDICT_KEEPS && i < own->scripts->count; i++)
+    verdict = run_script(own, i, file, &setup->options.limits, cancel, &test->compilation.result);
+  if (error)
+    problem_set(&test->compilation.problem, PROBLEM_NO_FILE, error);
+  if (folder)
+    folder_remove(folder);
+  free(file);
+  free(folder);
+  return verdict;
+}
+
+static char *explain(const struct interest *interest, const struct test *test) {
+  (void)interest;
+  const struct process_result *result = &test->compilation.result;
+  if (result->kind == PROCESS_NOT_RUN)
+    return xformat("the test could not run: %s",
+                   result->diagnostics.length ? result->diagnostics.data : "it was killed");
+  return xformat("the test script ends with %s %d",
+                 result->kind == PROCESS_EXITED ? "status" : "signal", result->code);
+}
+
+struct interest *interest_in_scripts(const struct list *scripts, const struct list *arguments) {
+  struct script_interest *own = xcalloc(1, sizeof *own);
+  *own = (struct script_interest){{TRAIT_READS_MODULE | TRAIT_RUNS_PROGRAMS, check, explain,
+                                   .summary = xstrdup("the test script accepts it"),
+                                   .anonymous_summary = xstrdup("the test script accepts it")},
+                                  scripts,
+                                  arguments};
+  for (size_t i = 0; i < scripts->count; i++) {
+    list_adopt(&own->base.commands, shell_line(scripts->items[i], arguments));
+    list_add(&own->base.anonymous_commands, "./test.sh");
+  }
+  return &own->base;
+}

@@ -1,0 +1,8 @@
+// The meaning of --match: whole words in order, with nothing between a number and the word before
+// it.
+#pragma once
+
+#include "support/list.h"
+
+void word_match_split(struct list *words, const char *text);
+bool word_match_found(const struct list *words, const char *line);

@@ -1,0 +1,14 @@
+#include "protocol/passes.h"
+
+const struct pass_info pass_infos[PASS_COUNT] = {
+#define PASS(id, apply, name, mode, phase, properties, description) \
+  {name, MODE_##mode, phase, properties, description},
+#include "protocol/passes.def"
+};
+
+struct pass_set passes_with(unsigned properties) {
+  struct pass_set set;
+  for (size_t i = 0; i < PASS_COUNT; i++)
+    set.has[i] = pass_infos[i].properties & properties;
+  return set;
+}

@@ -1,0 +1,35 @@
+// The edits of IR that an engine can make, as driver and engine both know them.
+#pragma once
+
+#include "search/search_host.h"
+
+enum pass_property {
+  NEEDS_NO_PRINT = 1 << 0, // it also works on the user's own text or bitcode
+  SCRUBS = 1 << 1,         // --anonymize runs it before anything is saved
+  COSMETIC = 1 << 2,       // `tidy` makes all its edits
+  HIDDEN = 1 << 3,         // users neither see nor choose it
+};
+
+enum pass_id {
+#define PASS(id, ...) PASS_##id,
+#include "protocol/passes.def"
+#undef PASS
+  PASS_COUNT
+};
+
+// Other modules that an engine derives from one. They are listed and made as a pass's candidates
+// are, but are no part of the search.
+enum derivation {
+  DERIVE_FUNCTION_ALONE = PASS_COUNT, // one function and what it needs
+  DERIVE_VARIANT,                     // the same module but for one property
+  EDIT_COUNT
+};
+
+extern const struct pass_info pass_infos[PASS_COUNT];
+
+struct pass_set {
+  bool has[PASS_COUNT];
+};
+
+// Those that have any of the properties.
+struct pass_set passes_with(unsigned properties);

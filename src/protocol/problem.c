@@ -1,0 +1,31 @@
+#include "protocol/problem.h"
+
+#include "support/memory.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+bool problem_set(struct problem *problem, enum problem_kind kind, char *text) {
+  free(problem->text);
+  *problem = (struct problem){kind, text};
+  return false;
+}
+
+char *problem_describe(const struct problem *problem, const char *path) {
+  const char *separator = !path ? "" : problem->kind == PROBLEM_SYNTAX ? ":" : ": ";
+  const char *lead = problem->kind == PROBLEM_INVALID_IR     ? "invalid IR: "
+                     : problem->kind == PROBLEM_UNKNOWN_FLAG ? "unknown flag "
+                                                             : "";
+  return xformat("%s%s%s%s", path ? path : "", separator, lead, problem->text);
+}
+
+bool problem_is_opaque_pointers(const struct problem *problem, int release) {
+  enum { FIRST_WITH_OPAQUE_POINTERS = 15 };
+  return release < FIRST_WITH_OPAQUE_POINTERS &&
+         (strstr(problem->text, "-opaque-pointers") ||
+          (strstr(problem->text, "expected type") && strstr(problem->text, "ptr ")));
+}
+
+void problem_free(struct problem *problem) {
+  problem_set(problem, PROBLEM_NONE, NULL);
+}

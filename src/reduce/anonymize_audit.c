@@ -1,0 +1,67 @@
+#include "reduce/anonymize_audit.h"
+
+#include "syntax/flags.h"
+#include "syntax/tokens.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+static void add_irregular_names(const struct engine_setup *setup, const struct text *module,
+                                struct list *words) {
+  struct session session = {.setup = *setup};
+  struct site_listing listing = {0};
+  struct list names = {0};
+  struct problem problem = {0};
+  if (session_load(&session, &(struct session_module){*module, .load.is_printed = true},
+                   &problem) &&
+      session_list(&session, PASS_names, &listing))
+    site_listing_labels(&listing, &names);
+  for (size_t i = 0; i < names.count; i++)
+    if (*names.items[i])
+      list_adopt_once(words, xstrdup(names.items[i]));
+  list_free(&names);
+  text_free(&listing.reply);
+  problem_free(&problem);
+  session_close(&session);
+}
+
+static bool is_users_word(const char *line, struct token token, struct token before) {
+  if (token.kind == TOKEN_STRING)
+    return !token_in(token, " \"\" \"x\" \"target-cpu\" ") && !starts_with(line, "target ") &&
+           !starts_with(token.begin, "\"amdgpu.") && !token_is(before, "\"target-cpu\"");
+  if (token.kind == TOKEN_METADATA) // a kind or a named list, not a number or a debug node
+    return *token.begin == '!' && !isdigit((unsigned char)token.begin[1]) && *token.end != '(' &&
+           !starts_with(token.begin, "!llvm.") && !token_is(token, "!dbg");
+  return token.begin == line && (*line == '%' || *line == '$') && !starts_with(line, "%struct") &&
+         !starts_with(line, "$comdat");
+}
+
+// The RUN line repeats the flags, and a value there may be a name.
+static void add_flags(const struct list *flags, struct list *words) {
+  static const char *const harmless[] = {"mtriple", "march",           "mcpu", "mattr", "filetype",
+                                         "passes",  "relocation-model"};
+  for (size_t i = 0; i < flags->count; i++) {
+    const char *value = strchr(flags->items[i], '=');
+    bool may_name = value && value[1 + strspn(value + 1, "0123456789")] &&
+                    strcmp(value, "=true") != 0 && strcmp(value, "=false") != 0;
+    for (size_t h = 0; h < COUNT_OF(harmless); h++)
+      may_name &= !flag_value(flags->items[i], harmless[h]);
+    if (may_name)
+      list_adopt_once(words, xstrdup(flags->items[i]));
+  }
+}
+
+void anonymize_audit(const struct engine_setup *setup, const struct text *module,
+                     struct list *words) {
+  add_irregular_names(setup, module, words);
+  add_flags(setup->flags, words);
+  FOR_LINES(line, module->data) {
+    struct token before = token_at(line);
+    FOR_LINE_TOKENS(token, line) {
+      if (is_users_word(line, token, before))
+        list_adopt_once(words, token_copy(token));
+      before = token_is(token, "=") ? before : token;
+    }
+  }
+}

@@ -1,0 +1,26 @@
+// Which releases and commands to try on an input, and in which order.
+#pragma once
+
+#include "input/input.h"
+#include "reduce/settings.h"
+
+struct attempt {
+  struct engine *engine; // NULL for a binary of the user's on its own
+  const struct command *command;
+  bool fails_otherwise; // for the one who tries it to set
+};
+
+struct attempts {
+  struct attempt *items;
+  size_t count;
+  const char *origin; // of the commands, or NULL if there are no flags
+};
+
+struct attempts attempts_plan(const struct settings *settings, const struct input *input);
+
+// The release that the user has named, or NULL.
+const char *attempts_asked_llvm(const struct settings *settings);
+// Whether some engine answers to `name`; if not, the message lists those that exist.
+bool attempts_check_llvm(const struct engines *engines, const char *name, char **error);
+// Starts the engine of a named release, so that LLVM loads while the input is read.
+void attempts_wake_engine(const struct settings *settings);

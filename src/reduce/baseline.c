@@ -1,0 +1,403 @@
+#include "reduce/baseline.h"
+
+#include "reduce/attempts.h"
+#include "reduce/split_functions.h"
+#include "support/clock.h"
+#include "syntax/flags.h"
+#include "syntax/module_header.h"
+#include "syntax/target_flags.h"
+#include "syntax/triple.h"
+#include "toolchain/tool_info.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const double default_hang_seconds = 3;
+static const double least_reading_seconds = 20, reading_seconds_per_byte = 5e-6;
+enum { BASE_MEMORY_LIMIT_MB = 4096, MEMORY_PER_INPUT_BYTE = 100 };
+
+// The attempts so far, and what they came to.
+struct finder {
+  const struct settings *settings;
+  const char *path;
+  enum baseline_goal goal;
+  const struct cancel *cancel;
+  struct baseline *baseline;
+  struct list outcomes;      // a line or more for each attempt that ran
+  struct list engine_errors; // why engines did not run
+  char *refusal;             // the first of the input or the flags
+  struct testcase other;     // the first failure that was not the one asked for
+  bool ran, timed_out, lost_in_print, is_settled;
+};
+
+static void clear_attempt(struct baseline *baseline) {
+  session_close(&baseline->session);
+  standby_free(baseline->standby);
+  baseline->standby = NULL;
+  command_free(&baseline->command);
+  list_free(&baseline->notes);
+}
+
+static uint64_t usual_memory_limit_mb(const struct input *input) {
+  return BASE_MEMORY_LIMIT_MB + (input->module.length * MEMORY_PER_INPUT_BYTE >> 20);
+}
+
+static void set_up_command(struct baseline *baseline, const struct attempt *attempt) {
+  const struct list *extra = &baseline->settings->extra_flags;
+  struct command *command = &baseline->command;
+  *command = command_copy(attempt->command);
+  for (size_t i = 0; i < extra->count; i++)
+    flags_set(&command->flags, extra->items[i]);
+  const char *triple = flags_get(&command->flags, "mtriple");
+  if (triple && triple_has_version(triple) && !command->binary &&
+      attempt->engine->release < FIRST_RELEASE_WITH_GPU_TRIPLES)
+    target_flags_set_gpu(&command->flags, "", attempt->engine->release);
+}
+
+static void set_up_tester(struct baseline *baseline, struct engine *engine) {
+  const struct settings *settings = baseline->settings;
+  const struct command *command = &baseline->command;
+  double timeout =
+      oracle_asks_for_hang(settings->oracle) ? default_hang_seconds : settings->patience_seconds;
+  struct compile_options options = {
+      .limits = {.timeout_seconds =
+                     settings->timeout_seconds > 0 ? settings->timeout_seconds : timeout,
+                 .memory_mb = settings->memory_limit_mb ? settings->memory_limit_mb
+                                                        : usual_memory_limit_mb(baseline->input)},
+      .output = settings_have(settings, TRAIT_READS_OUTPUT) ? OUTPUT_READ : OUTPUT_DROPPED,
+      .backtrace =
+          settings_shortcuts(settings).stops_at_error ? BACKTRACE_UNUSED : BACKTRACE_PLAIN};
+  baseline->tester = (struct tester){
+      &settings->interests,
+      {command->binary ? compiler_of_binary(command->binary, settings->program_version)
+                       : compiler_in_engine(engine),
+       options, .is_same = failure_same,
+       .bitcode_writer = baseline->input->is_bitcode ? &baseline->editor : NULL}};
+  bool compiles = settings_have(settings, TRAIT_COMPILES);
+  baseline->editor = (struct engine_setup){
+      engine,
+      {compiles ? command->tool : TOOL_NONE, .only_edits = !compiles || command->binary},
+      &command->flags};
+}
+
+static void start_standby(struct baseline *baseline) {
+  const struct test_setup *setup = &baseline->tester.setup;
+  struct compiler real = compiler_real(&setup->compiler, &baseline->command);
+  if (!baseline->standby && setup->compiler.kind->is_in_process &&
+      settings_have(baseline->settings, TRAIT_WANTS_FAILURE))
+    baseline->standby = standby_start(&real, &baseline->command, &setup->options);
+}
+
+static bool load_input(const struct finder *finder, struct problem *problem) {
+  struct baseline *baseline = finder->baseline;
+  const struct text *module = &baseline->input->module;
+  session_close(&baseline->session);
+  baseline->session = (struct session){baseline->editor, .cancel = finder->cancel};
+  // Damaged bitcode can make LLVM's reader loop, or ask for any amount of memory.
+  uint64_t usual_mb = usual_memory_limit_mb(baseline->input),
+           asked_mb = baseline->settings->memory_limit_mb;
+  struct limits limits = {.processor_seconds = least_reading_seconds +
+                                               (double)module->length * reading_seconds_per_byte,
+                          .memory_mb = asked_mb > usual_mb ? asked_mb : usual_mb};
+  return session_load(&baseline->session, &(struct session_module){*module, .load.limits = limits},
+                      problem);
+}
+
+// A flag that LLVM's libraries lack may still be one of llc's own.
+static bool turn_to_real_tool(const struct finder *finder, struct problem *problem) {
+  struct baseline *baseline = finder->baseline;
+  struct compiler *compiler = &baseline->tester.setup.compiler;
+  const char *tool = command_tool(&baseline->command), *flag = problem->text;
+  char *program = compiler_program(compiler, &baseline->command);
+  bool knows = program && tool_info_knows_flag(program, flag, finder->cancel);
+  if (knows)
+    list_adopt(&baseline->notes,
+               xformat("%s needs the real %s, so each test runs %s", flag, tool, program));
+  else if (program)
+    FAIL_WITH(problem, PROBLEM_BAD_FLAG, "unknown %s flag %s", tool, flag);
+  else
+    FAIL_WITH(problem, PROBLEM_BAD_FLAG,
+              "%s is unknown, or needs the real %s, which is not installed", flag, tool);
+  free(program);
+  *compiler = compiler_real(compiler, &baseline->command);
+  baseline->editor.configure.only_edits = true;
+  return knows && load_input(finder, problem);
+}
+
+static void record_problem(struct finder *finder, const struct problem *problem) {
+  const struct engine *engine = finder->baseline->editor.engine;
+  char *full = problem_describe(problem, finder->path);
+  if (engine)
+    list_adopt(&finder->outcomes,
+               xformat("LLVM %s: %.*s", engine->name, (int)strcspn(full, "\n"), full));
+  if (problem->kind == PROBLEM_NOT_RUN || problem->kind == PROBLEM_NO_FILE)
+    list_adopt_once(&finder->engine_errors, xstrdup(problem->text));
+  else if (!finder->refusal)
+    finder->refusal = xformat("%s%s", full,
+                              engine && problem_is_opaque_pointers(problem, engine->release)
+                                  ? "`ptr` needs an engine for LLVM 15 or later"
+                                  : "");
+  free(full);
+}
+
+// Without an engine, only text tells its triple; for bitcode, llc must find its own.
+static char *triple_of_unread(const struct input *input) {
+  char *triple = input->is_bitcode ? NULL : module_header_read(input->module.data).triple;
+  if (!triple || *triple)
+    return triple;
+  free(triple);
+  return xstrdup(DEFAULT_TRIPLE);
+}
+
+static bool open_attempt(struct finder *finder, const struct attempt *attempt) {
+  const struct settings *settings = finder->settings;
+  struct baseline *baseline = finder->baseline;
+  if (!attempt->engine && (finder->goal != GOAL_CHECK || finder->ran))
+    return false;
+  clear_attempt(baseline);
+  set_up_command(baseline, attempt);
+  set_up_tester(baseline, attempt->engine);
+  if (!attempt->engine) {
+    baseline->command.triple = triple_of_unread(baseline->input);
+    return true;
+  }
+  // Where the release and the flags are certain, it loads while the engine does.
+  if (finder->goal == GOAL_REDUCE && attempts_asked_llvm(settings) && settings->has_command &&
+      settings->jobs > 1)
+    start_standby(baseline);
+  double started = clock_seconds();
+  struct problem problem = {0};
+  bool is_loaded = load_input(finder, &problem) ||
+                   (problem.kind == PROBLEM_UNKNOWN_FLAG && turn_to_real_tool(finder, &problem));
+  baseline->startup_seconds += clock_seconds() - started;
+  if (is_loaded) {
+    baseline->command.triple = xstrdup(baseline->session.triple);
+    baseline->input_facts = baseline->session.facts;
+  } else if (!cancel_is_fired(finder->cancel)) {
+    record_problem(finder, &problem);
+  }
+  problem_free(&problem);
+  return is_loaded;
+}
+
+enum input_form { AS_GIVEN, AS_PRINTED };
+
+static struct candidate candidate_of_input(struct baseline *baseline, enum input_form form) {
+  if (form == AS_PRINTED)
+    return candidate_of_site(&baseline->command, &baseline->session, PASS_reprint, 0);
+  return baseline->editor.engine
+             ? candidate_of_session(&baseline->command, &baseline->session)
+             : candidate_of_module(&baseline->command, &baseline->input->module);
+}
+
+// A test that was killed from outside tells nothing, and is run again.
+static void run_first_test(const struct finder *finder, enum input_form form, struct test *test) {
+  enum { TRIES = 3 };
+  struct baseline *baseline = finder->baseline;
+  struct tester tester = baseline->tester;
+  tester.setup.options.shortcuts = settings_shortcuts(finder->settings);
+  struct long_compile watch;
+  long_compile_watch(&watch, finder->settings->long_compile, &tester.setup.options);
+  if (finder->goal == GOAL_REDUCE)
+    session_warm_up(&baseline->session);
+  for (int tries = 1;; tries++) {
+    *test = test_of(candidate_of_input(baseline, form));
+    tester_run(&tester, test, NULL, finder->cancel);
+    if (test->verdict != VERDICT_NOT_RUN || tries == TRIES || cancel_is_fired(finder->cancel))
+      break;
+    test_free(test);
+  }
+  long_compile_end(&watch);
+  baseline->first_test_seconds = test->compile_seconds;
+  baseline->first_test_memory_kb = test->compilation.peak_memory_kb;
+}
+
+static void record_outcome(struct finder *finder, const struct test *test, const char *preface) {
+  const struct baseline *baseline = finder->baseline;
+  char *what = test_describe(&baseline->tester, test), *line = command_line(&baseline->command);
+  char *who = baseline->command.binary ? xstrdup(baseline->command.binary)
+                                       : xformat("LLVM %s", baseline->editor.engine->name);
+  if (!*preface && test->compilation.problem.kind) {
+    record_problem(finder, &test->compilation.problem);
+  } else {
+    finder->ran = true;
+    bool has_many = baseline->input->commands.count > 1 && !finder->settings->has_command;
+    list_adopt(&finder->outcomes, xformat("%s%s%s: %s%s", who, has_many ? ", " : "",
+                                          has_many ? line : "", preface, what));
+  }
+  finder->timed_out |= test->verdict == VERDICT_TIMED_OUT;
+  if (test->compilation.has_failure && !finder->other.has_failure) {
+    finder->other.has_failure = true;
+    finder->other.failure = failure_copy(&test->compilation.failure);
+  }
+  free(who);
+  free(what);
+  free(line);
+}
+
+static void adopt(struct baseline *baseline, struct test *test) {
+  testcase_take(&baseline->testcase, &test->candidate.testcase);
+  if (!baseline->testcase.is_printed) {
+    baseline->testcase.facts = baseline->input_facts;
+    text_append(&baseline->testcase.module, baseline->input->module.data,
+                baseline->input->module.length);
+  }
+}
+
+// A plain print forgets it. The reduction then finds out whether an engine can keep it.
+static bool may_have_use_order(const struct input *input) {
+  return input->is_bitcode || strstr(input->module.data, "uselistorder");
+}
+
+// Another binary must also fail on the engine's print of the input, or no edit could be tested.
+static bool survives_round_trip(struct finder *finder) {
+  struct test test;
+  run_first_test(finder, AS_PRINTED, &test);
+  bool survives = test.verdict == VERDICT_KEEPS && test.compilation.has_failure &&
+                  failure_same(&test.compilation.failure, &finder->baseline->testcase.failure);
+  if (survives) {
+    adopt(finder->baseline, &test);
+  } else if (test.verdict != VERDICT_INVALID && may_have_use_order(finder->baseline->input)) {
+    survives = true;
+  } else {
+    char *preface = xformat("as LLVM %s prints the input: ", finder->baseline->editor.engine->name);
+    record_outcome(finder, &test, preface);
+    finder->lost_in_print = true;
+    free(preface);
+  }
+  test_free(&test);
+  return survives;
+}
+
+static bool try_attempt(struct finder *finder, struct attempt *attempt) {
+  const struct settings *settings = finder->settings;
+  struct baseline *baseline = finder->baseline;
+  if (!open_attempt(finder, attempt))
+    return false;
+  // Scripts and patterns see modules only as LLVM prints them.
+  bool reprints = settings_have(settings, TRAIT_READS_MODULE);
+  struct test test;
+  run_first_test(finder, reprints ? AS_PRINTED : AS_GIVEN, &test);
+  if (test.verdict == VERDICT_COMPILES && test.rejected_by->traits & TRAIT_RUNS_PROGRAMS &&
+      may_have_use_order(baseline->input)) {
+    test_free(&test);
+    run_first_test(finder, AS_GIVEN, &test);
+  }
+  bool found = test.verdict == VERDICT_KEEPS;
+  attempt->fails_otherwise = test.verdict == VERDICT_OTHER_FAILURE;
+  // A binary of the user's says the same whichever engine reads the input.
+  finder->is_settled = !found && !reprints && baseline->command.binary;
+  if (found)
+    adopt(baseline, &test);
+  else
+    record_outcome(finder, &test, "");
+  test_free(&test);
+  return found && (reprints || !baseline->command.binary || finder->goal != GOAL_REDUCE ||
+                   survives_round_trip(finder));
+}
+
+static bool try_functions_alone(struct finder *finder, const struct attempt *attempt) {
+  struct baseline *baseline = finder->baseline;
+  if (!attempt->fails_otherwise || !open_attempt(finder, attempt))
+    return false;
+  session_warm_up(&baseline->session);
+  struct testcases found = split_functions(finder->settings, &baseline->tester, &baseline->command,
+                                           &baseline->session, FIRST_FAILURE);
+  bool any = found.count;
+  if (any) {
+    testcase_take(&baseline->testcase, &found.items[0]);
+    list_add(&baseline->notes,
+             "the whole input fails in another way first; one function alone fails as asked");
+  }
+  testcases_free(&found);
+  return any;
+}
+
+static void describe_success(struct finder *finder) {
+  struct baseline *baseline = finder->baseline;
+  const struct engine *engine = baseline->editor.engine;
+  baseline->version = baseline->tester.setup.compiler.version;
+  const char *flag = flags_get(&baseline->command.flags, "mcpu"),
+             *own = baseline->session.function_gpu;
+  baseline->gpu = own && *own ? xstrdup(own)
+                  : flag      ? xstrdup(flag)
+                         : triple_gpu(baseline->command.triple ? baseline->command.triple : "");
+  if (flag && !gpu_same(flag, baseline->gpu))
+    list_adopt(
+        &baseline->notes,
+        xformat("the function attribute \"target-cpu\"=\"%s\" overrides -mcpu=%s", own, flag));
+  if (engine)
+    list_add_all(&baseline->notes, &finder->engine_errors);
+  if (engine && engine_is_stale(engine))
+    list_adopt(&baseline->notes, xformat("the engine for LLVM %s is older than %s; build it again",
+                                         engine->name, engine->library));
+}
+
+static enum baseline_status describe_miss(struct finder *finder) {
+  struct baseline *baseline = finder->baseline;
+  testcase_take(&baseline->testcase, &finder->other);
+  if (cancel_is_fired(finder->cancel)) {
+    baseline->message = xformat("%s: stopped before it was seen to fail", finder->path);
+    return BASELINE_CANCELLED;
+  }
+  if (!finder->ran) {
+    // An engine that does not run may have been the one that could read the input.
+    char *errors = list_join(&finder->engine_errors, "\n");
+    baseline->message = finder->refusal
+                            ? xformat("%s%s%s", finder->refusal, *errors ? "\n" : "", errors)
+                            : xformat("%s: %s", finder->path,
+                                      *errors ? finder->engine_errors.items[0] : "no engine");
+    free(errors);
+    return finder->refusal ? BASELINE_BAD_INPUT : BASELINE_BROKEN;
+  }
+  char *outcomes = list_join(&finder->outcomes, "\n");
+  baseline->message = finder->lost_in_print
+                          ? xformat("%s fails, but no engine can print it so that it still does; "
+                                    "build an engine for that LLVM (LLVM_CONFIG)\n%s",
+                                    finder->path, outcomes)
+                          : xformat("%s does not fail as asked\n%s", finder->path, outcomes);
+  free(outcomes);
+  return finder->timed_out && !finder->settings->timeout_seconds ? BASELINE_TIMED_OUT
+                                                                 : BASELINE_NO_FAILURE;
+}
+
+enum baseline_status baseline_find(const struct settings *settings, const char *path,
+                                   const struct input *input, enum baseline_goal goal,
+                                   const struct cancel *cancel, struct baseline *baseline) {
+  *baseline = (struct baseline){.settings = settings, .input = input};
+  struct finder finder = {
+      .settings = settings, .path = path, .goal = goal, .cancel = cancel, .baseline = baseline};
+  struct attempts plan = attempts_plan(settings, input);
+  baseline->origin = plan.origin;
+  bool found = false;
+  for (size_t i = 0; i < plan.count && !found && !finder.is_settled && !cancel_is_fired(cancel);
+       i++)
+    found = try_attempt(&finder, &plan.items[i]);
+  for (size_t i = 0; i < plan.count && !found && goal == GOAL_REDUCE && !cancel_is_fired(cancel);
+       i++)
+    found = try_functions_alone(&finder, &plan.items[i]);
+  if (found && goal == GOAL_REDUCE)
+    start_standby(baseline);
+  if (found)
+    describe_success(&finder);
+  enum baseline_status status = found ? BASELINE_FAILS : describe_miss(&finder);
+  free(plan.items);
+  free(finder.refusal);
+
+  list_free(&finder.outcomes);
+  list_free(&finder.engine_errors);
+  testcase_free(&finder.other);
+  return status;
+}
+
+struct command baseline_command(const struct baseline *baseline) {
+  return command_standalone(&baseline->command, baseline->tester.setup.options.output);
+}
+
+void baseline_free(struct baseline *baseline) {
+  clear_attempt(baseline);
+  testcase_free(&baseline->testcase);
+
+  free(baseline->gpu);
+  free(baseline->message);
+}

@@ -1,0 +1,52 @@
+// The first step with any input: finding a release and a command under which it fails as asked.
+#pragma once
+
+#include "compiler/standby.h"
+#include "input/input.h"
+#include "reduce/settings.h"
+
+enum baseline_status {
+  BASELINE_FAILS,
+  BASELINE_NO_FAILURE,
+  BASELINE_TIMED_OUT, // it neither failed nor finished, and hangs were not asked for
+  BASELINE_BAD_INPUT,
+  BASELINE_BROKEN, // the tool itself
+  BASELINE_CANCELLED,
+};
+
+enum baseline_goal {
+  GOAL_CHECK,   // the input as it is
+  GOAL_EXAMINE, // also an engine that can read it
+  GOAL_REDUCE,  // also one that can edit it, and failures that another one hides
+};
+
+// It points into itself, and so must stay where baseline_find() filled it in.
+struct baseline {
+  const struct settings *settings;
+  const struct input *input;
+  struct command command;
+  struct tester tester;       // without shortcuts or an expected failure
+  struct engine_setup editor; // the engine that reads and edits; `check` may do without
+  struct session session;     // there
+  struct standby *standby;    // for the confirmation, or NULL
+
+  struct testcase testcase; // what fails: the input, its reprint, or one function of it
+  struct module_facts input_facts;
+  const char *origin;  // of the command: "the command line", "the RUN line", ... or NULL for none
+  const char *version; // of the LLVM that compiles
+  char *gpu;           // from a function, -mcpu or the triple; "" if none names one
+  struct list notes;
+  // Unless it fails as asked: what happened, perhaps on several lines, and any failure that was
+  // seen.
+  char *message;
+  double startup_seconds, first_test_seconds;
+  uint64_t first_test_memory_kb;
+};
+
+// Call baseline_free() whatever the status. `input` must outlive the baseline.
+enum baseline_status baseline_find(const struct settings *settings, const char *path,
+                                   const struct input *input, enum baseline_goal goal,
+                                   const struct cancel *cancel, struct baseline *baseline);
+// The command as a RUN line would have it. The caller frees it.
+struct command baseline_command(const struct baseline *baseline);
+void baseline_free(struct baseline *baseline);

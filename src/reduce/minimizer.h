@@ -1,0 +1,37 @@
+// Runs the search over one domain, with one tester and a pool of threads.
+#pragma once
+
+#include "domain/domain.h"
+#include "process/thread_pool.h"
+#include "reduce/autosave.h"
+#include "reduce/settings.h"
+#include "reduce/statistics.h"
+
+struct minimizer {
+  // The owner sets these, and may change them between runs.
+  struct domain *domain; // owned
+  struct tester tester;
+  const struct settings *settings;
+  const struct cancel *cancel;
+  struct statistics *statistics;
+  struct autosave *autosave; // or NULL
+  bool may_save, is_strict;
+  unsigned extra_tries; // before a candidate counts as rejected
+
+  struct testcase current;
+  struct testcases checkpoints; // to fall back on, each about half of the one before
+  char *error;                  // why the tool cannot go on
+  size_t untried;               // candidates and lists of sites that were given up
+
+  struct pool *pool;
+  struct rejections rejections;
+  size_t running;
+  double started, idle_since;
+  unsigned not_run_in_a_row;
+};
+
+// Makes a copy of the test case the current one.
+bool minimizer_begin_at(struct minimizer *minimizer, const struct testcase *testcase);
+// Runs the domain's enabled passes to a fixed point. False if it was cancelled, or sets `error`.
+bool minimizer_run(struct minimizer *minimizer, const bool *enabled);
+void minimizer_free(struct minimizer *minimizer);

@@ -1,0 +1,84 @@
+// Compiler Explorer opens /clientstate/BASE64 with the session that the JSON in it describes, so a
+// link needs no upload.
+#include "report/report_data.h"
+
+#include "report/prose.h"
+#include "report/result_json.h"
+#include "syntax/target_flags.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_LINK_LENGTH = 8000 }; // what web servers commonly take
+
+static void append_base64(struct text *link, const char *bytes) {
+  static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  for (size_t at = 0, length = strlen(bytes); at < length; at += 3) {
+    unsigned char group[3] = {0};
+    size_t count = length - at < 3 ? length - at : 3;
+    memcpy(group, bytes + at, count);
+    uint32_t bits = (uint32_t)group[0] << 16 | (uint32_t)group[1] << 8 | group[2];
+    for (size_t i = 0; i < 4; i++)
+      text_append(link, i > count ? "=" : &digits[bits >> (18 - 6 * i) & 63], 1);
+  }
+}
+
+// Of the ASCII characters, only these can put + or / into base64, which mean something in a URL.
+// JSON has them in strings alone, where an escape is as good.
+static char *spell_for_url(const char *json) {
+  struct text text = {0};
+  for (const char *at = json; *at; at++) {
+    if (strchr(">?~\x7f", *at))
+      text_format(&text, "\\u%04x", *at);
+    else
+      text_append(&text, at, 1);
+  }
+  return text_take(&text);
+}
+
+// The site names a compiler after the first version of its release: llc1600, llc1701, llc1910.
+// From 18 on, a release starts at x.1, and only trunk is x.0.
+static json_t *compiler_id(const char *tool, const struct engine *engine) {
+  int release = engine->release;
+  if (release > 17 && starts_with(strchrnul(engine->version, '.'), ".0"))
+    return json_sprintf("%strunk", tool);
+  return json_sprintf("%s%d%s", tool, release, release > 17 ? "10" : release == 17 ? "01" : "00");
+}
+
+// Takes the id.
+static json_t *compiler_pane(json_t *id, const struct command *given, int release) {
+  struct command command = command_copy(given);
+  target_flags_set_gpu(&command.flags, "", release);
+  char *line = command_line(&command), *options = prose_without_paths(strchr(line, ' ') + 1);
+  json_t *pane = json_pack("{so so}", "id", id, "options", json_of_bytes(options));
+  free(options);
+  free(line);
+  command_free(&command);
+  return pane;
+}
+
+char *explorer_link(const struct report_data *data) {
+  const struct shortest_command *shortest = &data->shortest;
+  const struct engine *engine = shortest->probe.tester.setup.compiler.engine;
+  const char *tool = command_tool(&shortest->command);
+  json_t *compilers = json_array();
+  if (engine)
+    json_array_append_new(
+        compilers, compiler_pane(compiler_id(tool, engine), &shortest->command, engine->release));
+  json_array_append_new(compilers, compiler_pane(json_sprintf("%s-assertions-trunk", tool),
+                                                 &shortest->command, INT_MAX));
+  json_t *state = json_pack("{s[{si ss so so}]}", "sessions", "id", 1, "language", "llvm", "source",
+                            json_of_bytes(shortest->module), "compilers", compilers);
+  char *json = memory_require(json_dumps(state, JSON_COMPACT | JSON_ENSURE_ASCII));
+  char *spelled = spell_for_url(json);
+  struct text link = {0};
+  text_add(&link, "https://godbolt.org/clientstate/");
+  append_base64(&link, spelled);
+  if (link.length > MAX_LINK_LENGTH)
+    text_free(&link);
+  free(spelled);
+  free(json);
+  json_decref(state);
+  return link.data;
+}

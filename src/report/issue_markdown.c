@@ -1,0 +1,158 @@
+// report.md: a draft for LLVM's or ROCm's tracker.
+#include "report/report_data.h"
+
+#include "report/lit.h"
+#include "report/matrix_summary.h"
+#include "report/matrix_table.h"
+#include "report/prose.h"
+#include "syntax/flags.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_INLINE_BYTES = 30000 }; // GitHub takes 65,536 characters in all
+
+static bool is_crash(enum failure_kind kind) {
+  return kind != FAILURE_ERROR && kind != FAILURE_HANG;
+}
+
+static bool uses_global_isel(const struct report_data *data) {
+  return flags_enabled(&data->shortest.command.flags, "global-isel");
+}
+
+char *issue_title(const struct report_data *data) {
+  char *plain = prose_without_paths(data->shortest.probe.failure->title);
+  char *title = xformat("[AMDGPU]%s %s", uses_global_isel(data) ? "[GlobalISel]" : "", plain);
+  free(plain);
+  return title;
+}
+
+void issue_labels(const struct report_data *data, struct list *labels) {
+  const struct failure *failure = data->shortest.probe.failure;
+  const struct {
+    const char *name;
+    bool applies;
+  } rules[] = {
+      {"backend:AMDGPU", true},
+      // A diagnostic ends the compiler in good order, and leaves no stack.
+      {"crash", is_crash(failure->kind) && (*data->excerpt.stack || !*data->excerpt.build)},
+      {"hang", failure->kind == FAILURE_HANG},
+      {"llvm:globalisel", uses_global_isel(data)},
+      {"llvm:SelectionDAG",
+       !uses_global_isel(data) && is_crash(failure->kind) &&
+           (strstr(failure->pass, "DAG->DAG") || failure->kind == FAILURE_CANNOT_SELECT)},
+      {"llvm:regalloc", failure->kind == FAILURE_REGISTER_ALLOCATION},
+      {"regression", matrix_last_good(&data->matrix)},
+  };
+  for (size_t i = 0; i < COUNT_OF(rules); i++)
+    if (rules[i].applies)
+      list_add(labels, rules[i].name);
+}
+
+static void append_opening(struct text *text, const struct report_data *data) {
+  char *title = issue_title(data), *words = strchr(title, ' '), *safe = prose_escape(words);
+  text_format(text, "# %.*s%s\n\n", (int)(words - title), title, safe);
+  char *version = prose_escape(data->baseline->version), *build = prose_escape(data->excerpt.build);
+  text_format(text, "`%s` %s on this module", command_tool(&data->shortest.command),
+              data->shortest.probe.failure->kind == FAILURE_HANG ? "hangs" : "fails");
+  if (*build)
+    text_format(text, " (%s).", build);
+  else
+    text_format(text, " (LLVM version %s).", version);
+  const struct matrix_release *older = matrix_last_good(&data->matrix),
+                              *newer = matrix_fixed_in(&data->matrix);
+  if (older)
+    text_format(text, " LLVM %s compiles it, so it looks like a regression.",
+                older->engine->version);
+  if (newer)
+    text_format(text, " LLVM %s compiles it, so it may be fixed already.", newer->engine->version);
+  text_add(text, "\n\n");
+  free(build);
+  free(version);
+  free(safe);
+  free(title);
+}
+
+static void append_reproducer(struct text *text, const struct report_data *data) {
+  const struct shortest_command *shortest = &data->shortest;
+  bool fits = strlen(shortest->module) <= MAX_INLINE_BYTES;
+  char *run = lit_public_run_line(&shortest->command), *link = explorer_link(data);
+  char *file = xformat("%s\n\n%s", run, fits ? shortest->module : "; The module is in reduced.ll.");
+  prose_append_block(text, "llvm", file);
+  if (link)
+    text_format(text, "\n[Open it in Compiler Explorer](%s)\n", link);
+  free(file);
+  free(link);
+  free(run);
+}
+
+static void append_failure(struct text *text, const struct report_data *data) {
+  const struct failure *failure = data->shortest.probe.failure;
+  text_add(text, "\n## Error\n\n");
+  const struct crash_excerpt *excerpt = &data->excerpt;
+  char *plain = prose_without_paths(failure->title);
+  char *title = failure->kind == FAILURE_HANG
+                    ? xformat("Still running after %g s\n",
+                              data->shortest.probe.tester.setup.options.limits.timeout_seconds)
+                    : xformat("%s\n", plain);
+  char *both =
+      xformat("%s%s%s", *excerpt->error && failure->kind != FAILURE_HANG ? excerpt->error : title,
+              *excerpt->stack ? "\n" : "", excerpt->stack);
+  prose_append_block(text, "text", both);
+  free(both);
+  free(title);
+  free(plain);
+  if (failure->kind == FAILURE_ERROR)
+    text_add(
+        text,
+        "\nThis is a diagnostic and no crash, so it is a bug only if the module should compile.\n");
+  if (data->mir.pass) {
+    char *flag = xformat("-run-pass=%s", data->mir.pass), *code = prose_code(flag);
+    text_format(text, "\n%s alone reproduces it, on `before-pass.mir`.\n", code);
+    free(code);
+    free(flag);
+  }
+}
+
+static void append_findings(struct text *text, const struct report_data *data) {
+  char *table = matrix_table(&data->matrix, /*is_markdown=*/true),
+       *changes = variants_markdown(&data->variants);
+  text_format(text, "\n## Where it fails\n\n%s", table);
+  if (*changes)
+    text_format(text,
+                "\n## What triggers it\n\nWith one thing changed at a time, under the RUN line "
+                "above:\n\n%s",
+                changes);
+  free(changes);
+  free(table);
+}
+
+static void append_closing(struct text *text, const struct report_data *data) {
+  struct list labels = {0};
+  issue_labels(data, &labels);
+  char *joined = list_join(&labels, "`, `");
+  uint64_t before = data->baseline->input_facts.instructions,
+           after = data->reduction->result.facts.instructions;
+  text_add(text, "\n## Notes\n\n- `test.ll` is a lit test that passes once this is fixed.\n");
+  text_format(text, "- amdgpu-reduce drafted this report");
+  if (after < before)
+    text_format(text, ", and reduced the input from %" PRIu64 " instructions to %" PRIu64, before,
+                after);
+  text_format(text, ".%s%s\n",
+              data->reduction->status == REDUCTION_DONE ? "" : " The reduction was cut short.",
+              data->has_original ? " The input is `original.ll.gz`." : "");
+  text_format(text, "- Suggested labels: `%s`\n", joined);
+  free(joined);
+  list_free(&labels);
+}
+
+char *issue_markdown(const struct report_data *data) {
+  struct text text = {0};
+  append_opening(&text, data);
+  append_reproducer(&text, data);
+  append_failure(&text, data);
+  append_findings(&text, data);
+  append_closing(&text, data);
+  return text_take(&text);
+}

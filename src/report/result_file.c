@@ -1,0 +1,125 @@
+#include "report/result_file.h"
+
+#include "report/lit.h"
+#include "support/error.h"
+#include "support/file.h"
+#include "syntax/target_flags.h"
+#include "syntax/triple.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// A larger module could hold up the end of an interrupted run.
+enum { MAX_RECHECKED = 500 };
+
+static bool can_recheck(const struct baseline *baseline, const struct testcase *testcase) {
+  return testcase->has_failure && testcase->failure.kind != FAILURE_HANG && testcase->is_printed &&
+         !settings_have(baseline->settings, TRAIT_RUNS_PROGRAMS) &&
+         testcase->facts.instructions <= MAX_RECHECKED;
+}
+
+static enum verdict recheck(const struct baseline *baseline, const struct testcase *testcase,
+                            const struct command *command, const struct text *module) {
+  struct tester tester = baseline->tester;
+  tester.setup.expected = &testcase->failure;
+  struct test test = tester_run_module(&tester, command, module, NULL);
+  test_free(&test);
+  return test.verdict;
+}
+
+char *result_module(const struct baseline *baseline, const struct testcase *testcase) {
+  struct text printed = {0};
+  if (!testcase->is_printed && baseline->input->is_bitcode) {
+    if (!session_convert(&baseline->editor, &testcase->module, FORMAT_TEXT, &printed))
+      text_free(&printed);
+    return text_take(&printed);
+  }
+  // A script may look for the very spelling that it was shown.
+  return !testcase->is_printed || settings_have(baseline->settings, TRAIT_RUNS_PROGRAMS)
+             ? xstrdup(testcase->module.data)
+             : lit_disarm(testcase->module.data);
+}
+
+char *result_summary(const struct baseline *baseline, const struct testcase *testcase) {
+  const struct interest *first = baseline->settings->interests.all.items[0];
+  return testcase->has_failure
+             ? xstrdup(testcase->failure.signature)
+             : lit_comment(baseline->settings->anonymizes ? first->anonymous_summary
+                                                          : first->summary);
+}
+
+// The user's command; but with the GPU in the triple for a release that warns without it, if the
+// result is seen to fail that way too.
+static struct command run_command(const struct baseline *baseline,
+                                  const struct testcase *testcase) {
+  struct command given = baseline_command(baseline);
+  const char *triple = baseline->command.triple;
+  int release = compiler_release(&baseline->tester.setup.compiler);
+  if (release < FIRST_RELEASE_WANTING_GPU_TRIPLES || triple_has_version(triple) ||
+      !can_recheck(baseline, testcase))
+    return given;
+  struct command styled = command_in_test_style(&given, triple, "");
+  target_flags_set_gpu(&styled.flags, baseline->gpu, release);
+  bool holds = recheck(baseline, testcase, &styled, &testcase->module) == VERDICT_KEEPS;
+  command_free(holds ? &given : &styled);
+  return holds ? styled : given;
+}
+
+char *result_text(const struct baseline *baseline, const struct testcase *testcase) {
+  const struct settings *settings = baseline->settings;
+  struct text text = {0};
+  if (settings_have(settings, TRAIT_COMPILES)) {
+    struct command command = run_command(baseline, testcase);
+    char *line = lit_run_line(&command);
+    text_format(&text, "%s\n", line);
+    free(line);
+    command_free(&command);
+  } else {
+    const struct interest *first = settings->interests.all.items[0];
+    const struct list *commands =
+        settings->anonymizes ? &first->anonymous_commands : &first->commands;
+    for (size_t i = 0; i < commands->count; i++)
+      text_format(&text, "; RUN: %s %%s\n", commands->items[i]);
+  }
+  char *summary = result_summary(baseline, testcase), *module = result_module(baseline, testcase);
+  text_format(&text, "; LLVM %s: %s\n\n%s", baseline->version, summary, module);
+  free(summary);
+  free(module);
+  return text_take(&text);
+}
+
+bool result_path_is_bitcode(const char *path) {
+  return ends_with(path, ".bc") || ends_with(path, ".bc.gz");
+}
+
+// Some modules that are valid as text do not read back from bitcode, or no longer fail.
+static bool make_bitcode(const struct baseline *baseline, const struct testcase *testcase,
+                         const char *path, struct text *bitcode, char **error) {
+  if (!session_convert(&baseline->editor, &testcase->module, FORMAT_BITCODE, bitcode))
+    return FAIL(error, "cannot write %s: the engine could not make bitcode", path);
+  if (!can_recheck(baseline, testcase))
+    return true;
+  enum verdict verdict = recheck(baseline, testcase, &baseline->command, bitcode);
+  bool is_lost = verdict != VERDICT_KEEPS && verdict != VERDICT_NOT_RUN;
+  return !is_lost || FAIL(error,
+                          "cannot write %s: the module fails only as text; choose a name "
+                          "that ends in .ll",
+                          path);
+}
+
+bool result_write(const struct baseline *baseline, const struct testcase *testcase,
+                  const char *path, size_t *bytes, char **error) {
+  struct text content = {0};
+  bool ok = true;
+  if (result_path_is_bitcode(path)) {
+    ok = make_bitcode(baseline, testcase, path, &content, error);
+  } else {
+    content.data = result_text(baseline, testcase);
+    content.length = strlen(content.data);
+  }
+  ok = ok && file_deliver(path, content.data, content.length, error);
+  if (bytes)
+    *bytes = content.length;
+  text_free(&content);
+  return ok;
+}

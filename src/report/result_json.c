@@ -1,0 +1,143 @@
+#include "report/result_json.h"
+
+#include "support/file.h"
+#include "support/printable.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { FORMAT_VERSION = 1 };
+
+json_t *json_of_bytes(const char *bytes) {
+  json_t *string = json_string(bytes); // JSON can hold any valid UTF-8 as it is
+  if (string)
+    return string;
+  char *safe = printable(bytes);
+  string = json_string(safe);
+  free(safe);
+  return string;
+}
+
+json_t *json_of_list(const struct list *list) {
+  json_t *array = json_array();
+  for (size_t i = 0; i < list->count; i++)
+    json_array_append_new(array, json_of_bytes(list->items[i]));
+  return array;
+}
+
+json_t *json_of_command(const struct command *command) {
+  json_t *words = json_of_list(&command->flags);
+  json_array_insert_new(words, 0, json_string(command_tool(command)));
+  return words;
+}
+
+static double rounded(double seconds) {
+  return round(seconds * 1e4) / 1e4;
+}
+
+json_t *json_of_failure(const struct failure *failure, bool is_anonymous) {
+  return json_pack("{ss ss sb so so so}", "id", failure->id, "kind",
+                   failure_kind_name(failure->kind), "weak", failure->weak, "pass",
+                   json_of_bytes(failure->pass), "signature", json_of_bytes(failure->signature),
+                   "message", json_of_bytes(is_anonymous ? failure->signature : failure->message));
+}
+
+static json_t *json_of_module(const char *path, const struct module_facts *facts, size_t bytes) {
+  return json_pack("{so sI sI sI}", "path", json_of_bytes(path), "functions",
+                   (json_int_t)facts->functions, "instructions", (json_int_t)facts->instructions,
+                   "bytes", (json_int_t)bytes);
+}
+
+static json_t *json_of_passes(const struct statistics *statistics) {
+  json_t *passes = json_array();
+  for (size_t i = 0; statistics && i < PASS_COUNT; i++) {
+    const struct pass_statistics *pass = &statistics->passes[i];
+    if (pass->tests || pass->crashed)
+      json_array_append_new(
+          passes,
+          json_pack("{ss sI sI sI sI sI sf}", "name", pass_infos[i].name, "tests",
+                    (json_int_t)pass->tests, "kept", (json_int_t)pass->kept, "invalid",
+                    (json_int_t)pass->invalid, "crashed", (json_int_t)pass->crashed, "removed",
+                    (json_int_t)pass->instructions_removed, "seconds", rounded(pass->seconds)));
+  }
+  return passes;
+}
+
+static void add_baseline(json_t *json, const struct run_facts *facts) {
+  const struct baseline *baseline = facts->baseline;
+  const struct reduction *reduction = facts->reduction;
+  if (baseline->version) {
+    json_object_set_new(json, "llvm", json_of_bytes(baseline->version));
+    json_object_set_new(json, "command", json_of_command(&baseline->command));
+  }
+  const struct testcase *testcase =
+      reduction && reduction->has_result ? &reduction->result : &baseline->testcase;
+  if (testcase->has_failure)
+    json_object_set_new(json, "failure",
+                        json_of_failure(&testcase->failure, facts->is_anonymous && !reduction));
+}
+
+static void add_reduction(json_t *json, const struct run_facts *facts) {
+  const struct reduction *reduction = facts->reduction;
+  const struct statistics *statistics = &reduction->statistics;
+  json_object_set_new(json, "confirmed", json_boolean(reduction->confirmed_by));
+  if (facts->is_anonymous)
+    json_object_set_new(json, "kept_words", json_of_list(&reduction->kept_words));
+  json_object_set_new(
+      json, "time",
+      json_pack("{sf sf sf sf sf sf sf sf sf}", "reading", rounded(facts->reading_seconds),
+                "startup", rounded(facts->baseline->startup_seconds), "first_test",
+                rounded(facts->baseline->first_test_seconds), "search",
+                rounded(statistics->search_seconds), "loads", rounded(statistics->load_seconds),
+                "edits", rounded(statistics->edit_seconds), "compiles",
+                rounded(statistics->compile_seconds), "idle", rounded(statistics->idle_seconds),
+                "confirm", rounded(statistics->confirm_seconds)));
+  uint64_t first = facts->baseline->first_test_memory_kb;
+  json_object_set_new(
+      json, "peak_memory_kb",
+      json_integer(
+          (json_int_t)(first > statistics->peak_memory_kb ? first : statistics->peak_memory_kb)));
+  json_t *history = json_array();
+  for (size_t i = 0; i < statistics->milestones.count; i++)
+    json_array_append_new(history,
+                          json_pack("[fI]", rounded(statistics->milestones.items[i].seconds),
+                                    (json_int_t)statistics->milestones.items[i].instructions));
+  json_object_set_new(json, "history", history);
+}
+
+json_t *json_of_run(const struct run_facts *facts) {
+  const struct baseline *baseline = facts->baseline;
+  const struct reduction *reduction = facts->reduction;
+  json_t *json = json_pack("{si ss}", "version", FORMAT_VERSION, "status", facts->status);
+  if (facts->message)
+    json_object_set_new(json, "message", json_of_bytes(facts->message));
+  if (baseline)
+    add_baseline(json, facts);
+  json_object_set_new(json, "input",
+                      json_of_module(facts->is_anonymous ? "" : facts->input_path,
+                                     baseline ? &baseline->input_facts : &(struct module_facts){0},
+                                     baseline ? baseline->input->module.length : 0));
+  if (reduction && facts->output_path)
+    json_object_set_new(
+        json, "output",
+        json_of_module(facts->output_path, &reduction->result.facts, facts->output_bytes));
+  json_object_set_new(
+      json, "tests",
+      json_integer((json_int_t)(reduction ? reduction->statistics.tests : 0) + (baseline != NULL)));
+  json_object_set_new(json, "seconds", json_real(rounded(facts->seconds)));
+  json_object_set_new(json, "passes", json_of_passes(reduction ? &reduction->statistics : NULL));
+  if (baseline && reduction)
+    add_reduction(json, facts);
+  return json;
+}
+
+bool json_deliver(json_t *value, const char *path, char **error) {
+  char *dump = memory_require(json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(10)));
+  char *content = xformat("%s\n", dump);
+  bool ok = file_deliver(path, content, strlen(content), error);
+  free(content);
+  free(dump);
+  json_decref(value);
+  return ok;
+}

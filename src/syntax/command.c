@@ -1,0 +1,69 @@
+#include "syntax/command.h"
+
+#include "support/memory.h"
+#include "support/text.h"
+#include "syntax/flags.h"
+#include "syntax/shell_words.h"
+
+#include <stdlib.h>
+
+static const struct {
+  const char *name;
+  const char *text_flag; // that makes it print text; NULL if it does so by itself
+} tools[] = {[TOOL_LLC] = {"llc", NULL}, [TOOL_OPT] = {"opt", "-S"}};
+
+const char *command_tool(const struct command *command) {
+  return tools[command->tool].name;
+}
+
+struct command command_standalone(const struct command *command, enum command_output output) {
+  struct command full = {.tool = command->tool};
+  if (!flags_name_triple(&command->flags) && command->triple && *command->triple)
+    flags_set_value(&full.flags, "mtriple", command->triple);
+  list_add_all(&full.flags, &command->flags);
+  if (output == OUTPUT_READ)
+    flags_remove(&full.flags, "disable-output");
+  if (tools[full.tool].text_flag && !flags_get(&full.flags, "disable-output"))
+    flags_set(&full.flags, tools[full.tool].text_flag);
+  return full;
+}
+
+struct command command_in_test_style(const struct command *given, const char *triple,
+                                     const char *gpu) {
+  const char *given_triple = flags_get(&given->flags, "mtriple");
+  struct command command = {.tool = given->tool};
+  list_adopt(&command.flags, xformat("-mtriple=%s", given_triple ? given_triple : triple));
+  gpu = *gpu ? gpu : flags_get(&given->flags, "mcpu");
+  if (gpu)
+    list_adopt(&command.flags, xformat("-mcpu=%s", gpu));
+  for (size_t i = 0; i < given->flags.count; i++) {
+    const char *flag = given->flags.items[i];
+    if (!flag_value(flag, "mtriple") && !flag_value(flag, "mcpu") &&
+        !flag_value(flag, "disable-output"))
+      list_add(&command.flags, flag);
+  }
+  if (command.tool == TOOL_OPT)
+    flags_set(&command.flags, "-S");
+  return command;
+}
+
+char *command_line(const struct command *command) {
+  return shell_line(command_tool(command), &command->flags);
+}
+
+struct command command_copy(const struct command *command) {
+  struct command copy = {.tool = command->tool,
+                         .binary = command->binary ? xstrdup(command->binary) : NULL,
+                         .release = command->release ? xstrdup(command->release) : NULL,
+                         .triple = command->triple ? xstrdup(command->triple) : NULL};
+  list_add_all(&copy.flags, &command->flags);
+  return copy;
+}
+
+void command_free(struct command *command) {
+  free(command->binary);
+  free(command->release);
+  free(command->triple);
+  list_free(&command->flags);
+  *command = (struct command){0};
+}

@@ -1,0 +1,30 @@
+// A command line of llc or opt.
+#pragma once
+
+#include "support/list.h"
+
+enum tool { TOOL_LLC, TOOL_OPT, TOOL_NONE };
+
+// Zero-initialized, it is llc with no flags.
+struct command {
+  enum tool tool;
+  char *binary;      // a path that the user typed: that very program compiles. Else NULL
+  char *release;     // "19" from llc-19, else NULL
+  struct list flags; // in the normal form of syntax/flags.h, without input file or -o
+  char *triple;      // what the flags and the module come to, once that is known; else NULL
+};
+
+enum command_output { OUTPUT_DROPPED, OUTPUT_READ };
+
+// "llc" or "opt".
+const char *command_tool(const struct command *command);
+// A copy that does the same for a module on standard input, and prints text. The caller frees it.
+struct command command_standalone(const struct command *command, enum command_output output);
+// A copy, led by the triple and the GPU as in LLVM's own tests. `triple` serves if it has none;
+// `gpu` replaces its own, unless it is empty.
+struct command command_in_test_style(const struct command *given, const char *triple,
+                                     const char *gpu);
+// "llc FLAG...", on one line, quoted so that both a shell and lit read each flag back as it is.
+char *command_line(const struct command *command);
+struct command command_copy(const struct command *command);
+void command_free(struct command *command);

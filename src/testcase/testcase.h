@@ -1,0 +1,26 @@
+// A module and its command, with how it was seen to fail.
+#pragma once
+
+#include "diagnostics/failure.h"
+#include "protocol/messages.h"
+
+struct testcase {
+  struct text module;
+  bool is_printed;               // by an engine; otherwise it is the user's own text or bitcode
+  const struct command *command; // borrowed
+  struct module_facts facts;
+  bool has_failure;
+  struct failure failure;
+  double processor_seconds; // that the engine took to fail; 0 if not known
+};
+
+struct testcases {
+  struct testcase *items;
+  size_t count;
+};
+
+struct testcase testcase_copy(const struct testcase *testcase);
+// Puts `other` in its place, and leaves that empty.
+void testcase_take(struct testcase *testcase, struct testcase *other);
+void testcase_free(struct testcase *testcase);
+void testcases_free(struct testcases *testcases);

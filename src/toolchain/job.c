@@ -1,0 +1,193 @@
+#include "toolchain/job.h"
+
+#include "diagnostics/classify.h"
+#include "support/clock.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+enum { MAX_DIAGNOSTICS_BYTES = 64 << 20 };
+// A child that can be reused is worth more than the rest of a short test, so that is not cancelled.
+static const double short_test_seconds = 0.01;
+
+// A file in memory, not a pipe: LLVM prints in hundreds of tiny writes, and none should wake a
+// thread. Its size is sealed, so a flood of output just fails.
+static int open_diagnostics(void) {
+  int file = memfd_create("diagnostics", MFD_CLOEXEC | MFD_ALLOW_SEALING);
+  if (file >= 0 && ftruncate(file, MAX_DIAGNOSTICS_BYTES) == 0)
+    fcntl(file, F_ADD_SEALS, F_SEAL_GROW);
+  return file;
+}
+
+static void close_all(const int *descriptors, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (descriptors[i] >= 0)
+      close(descriptors[i]);
+}
+
+static struct job take_idle(struct idle_children *idle, size_t index) {
+  struct job job = idle->jobs.items[index];
+  memmove(&idle->jobs.items[index], &idle->jobs.items[index + 1],
+          (--idle->jobs.count - index) * sizeof job);
+  job.can_go_on = false;
+  job.started = clock_seconds();
+  return job;
+}
+
+// The one that worked last has the most of LLVM in its page tables.
+bool job_resume(struct job *job, struct idle_children *idle, uint64_t key) {
+  if (!idle)
+    return false;
+  pthread_mutex_lock(&idle->lock);
+  size_t found = idle->jobs.count;
+  while (found && idle->jobs.items[found - 1].key != key)
+    found--;
+  if (found)
+    *job = take_idle(idle, found - 1);
+  pthread_mutex_unlock(&idle->lock);
+  return found;
+}
+
+void job_fork(struct job *job, const struct fork_server *server, struct idle_children *home,
+              uint64_t key) {
+  int channel[2] = {-1, -1}, control[2] = {-1, -1}, lifeline[2] = {-1, -1};
+  int diagnostics = open_diagnostics();
+  if (server->is_open && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 &&
+      socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
+      pipe2(lifeline, O_CLOEXEC) == 0) {
+    int theirs[CALL_DESCRIPTORS] = {[CALL_CHANNEL] = channel[1],
+                                    [CALL_DIAGNOSTICS] = diagnostics,
+                                    [CALL_LIFELINE] = lifeline[0],
+                                    [CALL_CONTROL] = control[1]};
+    call_send(server->control, theirs, CALL_DESCRIPTORS);
+  }
+  close_all((int[]){channel[1], control[1], lifeline[0]}, 3);
+  *job = (struct job){.is_open = true,
+                      .channel = channel[0],
+                      .diagnostics = diagnostics,
+                      .child = {.is_open = true, .control = control[0], .lifeline = lifeline[1]},
+                      .home = home,
+                      .key = key,
+                      .started = clock_seconds()};
+}
+
+void job_open_inline(struct job *job, const struct fork_server *server) {
+  int channel[2] = {-1, -1};
+  if (server->is_open && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0) {
+    call_send(server->control, &channel[1], 1);
+    close(channel[1]);
+  }
+  *job = (struct job){.is_open = true, .channel = channel[0], .diagnostics = -1};
+}
+
+void job_send(struct job *job, const struct message *messages, size_t count) {
+  job->can_go_on = false;
+  messages_send(job->channel, messages, count); // a failure shows as JOB_GONE
+}
+
+enum job_event job_next(struct job *job, double deadline, const struct cancel *cancel,
+                        struct reply *reply, struct text *text) {
+  if (job->channel < 0)
+    return JOB_GONE;
+  enum wait_result waited = cancel_wait(cancel, job->channel, deadline);
+  if (waited == WAIT_CANCELLED && job->home &&
+      cancel_wait(NULL, job->channel, job->started + short_test_seconds) == WAIT_READY)
+    waited = WAIT_READY;
+  if (waited != WAIT_READY)
+    return waited == WAIT_LATE ? JOB_LATE : JOB_CANCELLED;
+  if (!reply_receive(job->channel, reply, text))
+    return JOB_GONE;
+  job->can_go_on = reply->can_go_on;
+  return JOB_REPLIED;
+}
+
+// From what LLVM printed before its stack dump.
+static bool explain_death(const struct job *job, struct problem *problem) {
+  struct text printed = {0};
+  job_read_diagnostics(job, &printed);
+  const char *fatal = after_prefix(printed.data, "LLVM ERROR: ");
+  int length = (int)strcspn(fatal ? fatal : printed.data, "\n");
+  if (fatal && strstr(fatal, " for subarch "))
+    problem_set(problem, PROBLEM_BAD_TARGET,
+                xformat("%.*s: that triple names another GPU; to change the GPU, give -mtriple too",
+                        length, fatal));
+  else if (fatal)
+    problem_set(problem, line_blames_flag(fatal) ? PROBLEM_BAD_FLAG : PROBLEM_CRASH,
+                xformat("LLVM refuses it: %.*s", length, fatal));
+  else if (!length || starts_with(printed.data, "0  ") || starts_with(printed.data, "PLEASE "))
+    problem_set(problem, PROBLEM_CRASH, xstrdup("LLVM cannot read it, and crashed trying"));
+  else
+    problem_set(problem, PROBLEM_CRASH, xformat("LLVM cannot read it: %.*s", length, printed.data));
+  text_free(&printed);
+  return false;
+}
+
+bool job_expect(struct job *job, enum reply_kind expected, double deadline,
+                const struct cancel *cancel, struct reply *reply, struct text *text,
+                struct problem *problem) {
+  enum job_event event = job_next(job, deadline, cancel, reply, text);
+  if (event == JOB_REPLIED && reply->kind == expected)
+    return true;
+  if (event == JOB_REPLIED && reply->kind == REPLY_PROBLEM)
+    return problem_set(problem, reply->problem, xstrdup(text->data));
+  if (event == JOB_LATE || (event == JOB_REPLIED && reply->ended.kind == PROCESS_TIMED_OUT))
+    return problem_set(problem, PROBLEM_CRASH, xstrdup("LLVM does not finish reading it"));
+  if (event == JOB_REPLIED)
+    return explain_death(job, problem);
+  return problem_set(problem, PROBLEM_NOT_RUN,
+                     xstrdup(event == JOB_GONE ? "the engine died" : "it was stopped"));
+}
+
+void job_read_diagnostics(const struct job *job, struct text *diagnostics) {
+  off_t written = lseek(job->diagnostics, 0, SEEK_CUR); // the offset is shared with the writer
+  size_t length = written > 0 ? (size_t)written : 0;
+  text_truncate(diagnostics, 0);
+  ssize_t got = pread(job->diagnostics, text_extend(diagnostics, length), length, 0);
+  text_truncate(diagnostics, got > 0 ? (size_t)got : 0);
+}
+
+struct fork_server job_keep_server(struct job *job) {
+  struct fork_server server = job->child;
+  job->child.is_open = false;
+  job_close(job);
+  return server;
+}
+
+void job_close(struct job *job) {
+  struct idle_children *home = job->home;
+  if (job->is_open && job->can_go_on && home) {
+    pthread_mutex_lock(&home->lock);
+    ARRAY_PUSH(home->jobs, *job);
+    *job = home->limit && home->jobs.count > home->limit ? take_idle(home, 0) : (struct job){0};
+    pthread_mutex_unlock(&home->lock);
+  }
+  if (job->is_open) {
+    fork_server_close(&job->child);
+    close_all((int[]){job->channel, job->diagnostics}, 2);
+  }
+  *job = (struct job){0};
+}
+
+void idle_children_dismiss(struct idle_children *idle) {
+  while (idle->jobs.count) {
+    struct job job = take_idle(idle, idle->jobs.count - 1);
+    job_close(&job);
+  }
+  free(idle->jobs.items);
+  idle->jobs.items = NULL;
+}
+
+bool fork_server_is_alive(const struct fork_server *server) {
+  return server->is_open && poll(&(struct pollfd){.fd = server->control}, 1, 0) == 0;
+}
+
+void fork_server_close(struct fork_server *server) {
+  if (server->is_open)
+    close_all((int[]){server->lifeline, server->control}, 2);
+  server->is_open = false;
+}

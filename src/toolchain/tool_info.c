@@ -1,0 +1,64 @@
+#include "toolchain/tool_info.h"
+
+#include "diagnostics/lines.h"
+#include "process/program.h"
+#include "support/memory.h"
+#include "syntax/tokens.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// `flag` may be NULL. The parser complains of each flag as it meets it, and --version then exits.
+static struct process_result ask_version(const char *program, const char *flag,
+                                         const struct cancel *cancel) {
+  enum { TIMEOUT_SECONDS = 20 };
+  char *with_flag[] = {(char *)program, (char *)flag, "--version", NULL};
+  char *without[] = {(char *)program, "--version", NULL};
+  return program_run(&(struct program){.arguments = flag ? with_flag : without,
+                                       .wants_output = true,
+                                       .timeout_seconds = TIMEOUT_SECONDS,
+                                       .cancel = cancel});
+}
+
+char *tool_info_build(const char *program, const struct cancel *cancel) {
+  struct process_result result = ask_version(program, NULL, cancel);
+  struct lines lines = lines_open(result.output.data, result.output.length);
+  struct text build = {0};
+  for (char *line; (line = lines_next(&lines));) {
+    line = line_trim(line);
+    if (starts_with(line, "Optimized build"))
+      *line = 'o';
+    if (strstr(line, "LLVM version") || strstr(line, " build"))
+      text_format(&build, "%s%.*s", build.length ? ", " : "",
+                  (int)strlen(line) - ends_with(line, "."), line);
+  }
+  lines_close(&lines);
+  process_result_free(&result);
+  return text_take(&build);
+}
+
+char *tool_info_version(const char *program, const struct cancel *cancel) {
+  char *build = tool_info_build(program, cancel);
+  const char *found = strstr(build, "LLVM version ");
+  const char *number = found ? found + strlen("LLVM version ") : "";
+  char *version = *number ? xstrndup(number, strspn(number, "0123456789.git")) : xstrdup("unknown");
+  free(build);
+  return version;
+}
+
+bool tool_info_knows_flag(const char *program, const char *flag, const struct cancel *cancel) {
+  struct process_result result = ask_version(program, flag, cancel);
+  bool knows = !strstr(result.diagnostics.data, "Unknown command line argument");
+  process_result_free(&result);
+  return knows;
+}
+
+// "  gfx900 - Select the gfx900 processor."
+void tool_info_read_gpus(const char *help, struct list *gpus) {
+  FOR_LINES(line, help) {
+    if (starts_with(line, "Available features"))
+      return;
+    if (starts_with(line, "  "))
+      list_adopt(gpus, xstrndup(line + 2, strcspn(line + 2, " \n")));
+  }
+}

@@ -1,0 +1,103 @@
+#include "triage/journal_keys.h"
+
+#include "protocol/passes.h"
+#include "reduce/attempts.h"
+#include "support/error.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+static uint64_t finish(struct text *key_text) {
+  uint64_t key = hash_bytes(key_text->data, key_text->length);
+  text_free(key_text);
+  return key ? key : 1;
+}
+
+static void add_word(struct text *key_text, const char *label, const char *word) {
+  if (word)
+    text_format(key_text, "%s %zu %s\n", label, strlen(word), word);
+}
+
+static void add_words(struct text *key_text, const char *label, const struct list *words) {
+  for (size_t i = 0; i < words->count; i++)
+    add_word(key_text, label, words->items[i]);
+}
+
+// By content, because a checkout or a download gives every file a new date.
+static bool add_content(struct text *key_text, const char *path, const struct cancel *cancel) {
+  FILE *file = fopen(path, "re");
+  if (!file)
+    return false;
+  unsigned char block[1 << 16];
+  uLong crc = 0, adler = 1;
+  size_t total = 0;
+  for (size_t length; !cancel_is_fired(cancel) && (length = fread(block, 1, sizeof block, file));) {
+    crc = crc32_z(crc, block, length);
+    adler = adler32_z(adler, block, length);
+    total += length;
+  }
+  text_format(key_text, "content %zu %lx %lx\n", total, crc, adler);
+  bool ok = !ferror(file);
+  fclose(file);
+  return ok;
+}
+
+// A library's size tells most rebuilds of one version apart, and is the same on every node.
+static void add_engines(struct text *key_text, const struct settings *settings) {
+  const char *asked = attempts_asked_llvm(settings);
+  for (size_t i = 0; i < settings->engines->count; i++) {
+    const struct engine *engine = &settings->engines->items[i];
+    struct stat library;
+    if (!asked || engine_matches(engine, asked))
+      text_format(key_text, "engine %s %lld\n", engine->name,
+                  stat(engine->library, &library) == 0 ? (long long)library.st_size : 0);
+  }
+}
+
+uint64_t key_of_judging(const struct settings *settings, const char *clang) {
+  struct text key_text = {0};
+  text_format(&key_text, "timeout %g\nmemory %zu\nloose %d\n", settings->timeout_seconds,
+              settings->memory_limit_mb, settings->is_loose);
+  add_word(&key_text, "tool", settings->has_command ? command_tool(&settings->command) : NULL);
+  add_words(&key_text, "flag", &settings->command.flags);
+  add_words(&key_text, "extra", &settings->extra_flags);
+  struct list conditions = {0};
+  oracle_describe(settings->oracle, &conditions);
+  add_words(&key_text, "condition", &conditions);
+  list_free(&conditions);
+  add_word(&key_text, "clang", clang);
+  if (settings->command.binary) {
+    add_word(&key_text, "editor", settings->llvm);
+    add_content(&key_text, settings->command.binary, NULL);
+  } else {
+    add_engines(&key_text, settings);
+  }
+  return finish(&key_text);
+}
+
+uint64_t key_of_examination(uint64_t judging, const char *path, const struct cancel *cancel,
+                            char **error) {
+  struct text key_text = {0};
+  text_format(&key_text, "examine %" PRIx64 "\n", judging);
+  add_word(&key_text, "path", path);
+  bool ok = add_content(&key_text, path, cancel) || FAIL(error, "%s: %m", path);
+  uint64_t key = finish(&key_text);
+  return ok ? key : 0;
+}
+
+uint64_t key_of_reduction(uint64_t examination, const struct settings *settings,
+                          const char *corrected_id) {
+  struct text key_text = {0};
+  text_format(&key_text, "reduce %" PRIx64 "\nlimit %g\nanonymize %d\n", examination,
+              settings->time_limit_seconds, settings->anonymizes);
+  add_word(&key_text, "id", corrected_id);
+  // The passes left out, by name: a release that adds a pass keeps the keys of the usual run.
+  for (size_t pass = 0; pass < PASS_COUNT; pass++)
+    if (settings->skipped_passes.has[pass])
+      add_word(&key_text, "without", pass_infos[pass].name);
+  return finish(&key_text);
+}

@@ -1,0 +1,51 @@
+#include "triage/open_input.h"
+
+#include "input/load.h"
+#include "report/result_json.h"
+#include "triage/operations.h"
+
+#include <stdlib.h>
+
+// With no --timeout, an input gets this long before it is set aside.
+static const double least_patience_seconds = 20, patience_seconds_per_byte = 20e-6;
+enum { MAX_MESSAGE_BYTES = 500 };
+
+void open_input_open(struct open_input *input, const struct batch *batch, const char *path,
+                     enum baseline_goal goal, size_t jobs) {
+  const struct cancel *cancel = batch_cancel(batch);
+  *input = (struct open_input){.settings = *batch->options->settings, .status = BASELINE_BAD_INPUT};
+  struct input_options reading = {batch->options->clang, cancel};
+  if (input_load(path, &reading, &input->input, &input->unreadable)) {
+    size_t extra_seconds = (size_t)((double)input->input.module.length * patience_seconds_per_byte);
+    input->settings.jobs = jobs;
+    input->settings.patience_seconds = least_patience_seconds + (double)extra_seconds;
+    input->status =
+        baseline_find(&input->settings, path, &input->input, goal, cancel, &input->baseline);
+  }
+}
+
+json_t *open_input_message(const struct open_input *input) {
+  const char *whole = input->unreadable ? input->unreadable : input->baseline.message;
+  char *start = xstrndup(whole, MAX_MESSAGE_BYTES);
+  json_t *message = json_of_bytes(start);
+  free(start);
+  return message;
+}
+
+struct list open_input_operations(struct open_input *input) {
+  // The input may be bitcode, or text in any layout; the engine holds it and prints it.
+  struct baseline *baseline = &input->baseline;
+  struct text printed = {0};
+  bool ok = session_write(&baseline->session, FORMAT_TEXT, &printed);
+  struct list operations =
+      operations_in(ok ? printed.data : "", baseline->testcase.failure.function);
+  text_free(&printed);
+  return operations;
+}
+
+void open_input_close(struct open_input *input) {
+  if (!input->unreadable)
+    baseline_free(&input->baseline);
+  input_free(&input->input);
+  free(input->unreadable);
+}

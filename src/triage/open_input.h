@@ -1,0 +1,22 @@
+// One input of a triage while it is in memory: read, and tried for a failure.
+#pragma once
+
+#include "reduce/baseline.h"
+#include "triage/batch.h"
+
+// It must stay where open_input_open() filled it in.
+struct open_input {
+  struct settings settings;
+  struct input input;
+  struct baseline baseline;
+  enum baseline_status status;
+  char *unreadable; // why there is no baseline, or NULL
+};
+
+void open_input_open(struct open_input *input, const struct batch *batch, const char *path,
+                     enum baseline_goal goal, size_t jobs);
+// Why it does not fail, cut short.
+json_t *open_input_message(const struct open_input *input);
+// Those of the function that fails; see triage/operations.h.
+struct list open_input_operations(struct open_input *input);
+void open_input_close(struct open_input *input);

@@ -1,0 +1,29 @@
+// Annotations for GitHub Actions, which shows only ten of a level: new bugs have theirs alone.
+#include "triage/escape.h"
+#include "triage/reduce_entry.h"
+#include "triage/summary.h"
+
+#include <stdlib.h>
+
+static void add_annotation(const struct batch *batch, const struct bug *bug, struct text *text) {
+  char *title = bug_title(bug);
+  text_format(text, "::%s file=", bug->is_new ? "error" : "notice");
+  escape_add(text, ESCAPE_PROPERTY, bug->source->path);
+  text_add(text, ",line=1,title=");
+  escape_add(text, ESCAPE_PROPERTY, title);
+  text_format(text, "::%s failure %s in %zu input%s: ", bug->is_new ? "New" : "Known", bug->id,
+              bug->entries.count, bug->entries.count == 1 ? "" : "s");
+  escape_add(text, ESCAPE_MESSAGE, bug->source->symptom->signature);
+  if (bug_status_has_result(bug->status)) {
+    text_add(text, "%0ASee ");
+    escape_add(text, ESCAPE_MESSAGE, batch->options->folder);
+    text_format(text, "/%s/report.md", bug->id);
+  }
+  text_add(text, "\n");
+  free(title);
+}
+
+void summary_annotations(const struct batch *batch, struct text *text) {
+  for (size_t i = 0; i < batch->bugs.count; i++)
+    add_annotation(batch, batch->bugs.items[i], text);
+}

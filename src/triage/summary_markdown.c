@@ -1,0 +1,92 @@
+// summary.md: a table of the bugs, and one of the inputs that could not be judged.
+#include "report/prose.h"
+#include "triage/reduce_entry.h"
+#include "triage/summary.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+// GitHub drops a job summary of more than 1 MiB.
+enum { MAX_BYTES = 900 << 10, MAX_TROUBLES = 100 };
+
+static void add_cell(struct text *text, const char *bytes) {
+  char *cell = prose_escape(bytes);
+  text_format(text, " %s |", cell);
+  free(cell);
+}
+
+static void add_bug(struct text *text, const struct bug *bug, const struct bug *kin,
+                    bool has_links) {
+  bool has_report = bug_status_has_result(bug->status);
+  if (has_report && has_links)
+    text_format(text, "| [%s](%s/report.md) |", bug->id, bug->id);
+  else
+    text_format(text, "| %s |", bug->id);
+  char *title = bug_title(bug);
+  add_cell(text, title);
+  free(title);
+  text_format(text, " %s%s", bug->is_new ? "**new**, " : "", bug_status_name(bug->status));
+  if (has_report)
+    text_format(text, ": %" PRIu64 " to %" PRIu64 " instructions", bug->source->instructions,
+                bug->instructions);
+  text_format(text, " | %zu |", bug->entries.count);
+  add_cell(text, bug->source->path);
+  text_format(text, " %s |\n", kin ? kin->id : "");
+}
+
+static void add_bugs(const struct batch *batch, struct text *text, bool has_links) {
+  if (batch->bugs.count)
+    text_add(text, "\n| Id | Failure | State | Inputs | Example | Related to |\n"
+                   "|---|---|---|--:|---|---|\n");
+  size_t shown = 0;
+  for (size_t first = 0; shown < batch->bugs.count && text->length < MAX_BYTES; shown++) {
+    struct bug *const *bugs = batch->bugs.items;
+    first = bugs_are_related(bugs[first], bugs[shown]) ? first : shown;
+    // The first of a family points to the second, and the others to the first.
+    size_t kin = first < shown ? first : shown + 1;
+    bool has_kin = kin < batch->bugs.count && bugs_are_related(bugs[kin], bugs[shown]);
+    add_bug(text, bugs[shown], has_kin ? bugs[kin] : NULL, has_links);
+  }
+  if (shown < batch->bugs.count)
+    text_format(text, "\nsummary.json lists %zu more.\n", batch->bugs.count - shown);
+}
+
+static void add_troubles(const struct corpus *corpus, struct text *text) {
+  size_t shown = 0, left_out = 0;
+  for (size_t i = 0; i < corpus->count; i++) {
+    const struct entry *entry = &corpus->items[i];
+    if (!entry_is_trouble(entry))
+      continue;
+    if (shown == MAX_TROUBLES || text->length >= MAX_BYTES) {
+      left_out++;
+      continue;
+    }
+    if (!shown++)
+      text_add(text, "\n## Inputs that could not be judged\n\n| Input | Status | Why |\n"
+                     "|---|---|---|\n");
+    text_add(text, "|");
+    add_cell(text, entry->path);
+    add_cell(text, entry_status_name(entry->status));
+    add_cell(text, entry->message ? entry->message : "");
+    text_add(text, "\n");
+  }
+  if (left_out)
+    text_format(text, "\nsummary.json lists %zu more inputs that could not be judged.\n", left_out);
+}
+
+static void add_page(const struct batch *batch, struct text *text, bool has_links) {
+  char *totals = summary_totals(batch);
+  text_format(text, "# Triage\n\n%s\n", totals);
+  free(totals);
+  add_bugs(batch, text, has_links);
+  add_troubles(&batch->corpus, text);
+}
+
+void summary_markdown(const struct batch *batch, struct text *text) {
+  add_page(batch, text, /*has_links=*/true);
+}
+
+void summary_for_job(const struct batch *batch, struct text *text) {
+  add_page(batch, text, /*has_links=*/false);
+}
