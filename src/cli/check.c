@@ -9,17 +9,15 @@
 #include <string.h>
 
 static void print_field(const char *name, const char *value) {
-  char *safe = printable(value);
+  FREED char *safe = printable(value);
   for (char *line = strtok(safe, "\n"); line; line = strtok(NULL, "\n"), name = "")
     printf("%-11s%s\n", name, line);
-  free(safe);
 }
 
 static void print_failure(const struct baseline *baseline, const struct testcase *testcase) {
   const struct failure *failure = &testcase->failure;
-  char *summary = result_summary(baseline, testcase);
+  FREED char *summary = result_summary(baseline, testcase);
   print_field("failure:", summary);
-  free(summary);
   if (!testcase->has_failure)
     return;
   print_field("kind:", failure_kind_name(failure->kind));
@@ -38,9 +36,10 @@ static char *read_input(const struct baseline *baseline, const struct cancel *ca
   const struct command *given = &baseline->command;
   struct text module = {0};
   for (size_t i = engines->count; !module.length && i--;) {
+    FREED_BY(session_close)
     struct session session = {
         {&engines->items[i], {given->tool, .only_edits = true}, &given->flags}, .cancel = cancel};
-    struct problem problem = {0};
+    FREED_BY(problem_free) struct problem problem = {0};
     if (session_load(&session, &(struct session_module){.bytes = baseline->input->module},
                      &problem)) {
       if (!baseline->input->is_bitcode)
@@ -50,8 +49,6 @@ static char *read_input(const struct baseline *baseline, const struct cancel *ca
       if (module.length)
         *command = command_in_test_style(given, session.triple, session.function_gpu);
     }
-    session_close(&session);
-    problem_free(&problem);
   }
   return module.data;
 }
@@ -64,14 +61,13 @@ static bool run_matrix(struct input_run *run, struct matrix *matrix) {
     return false;
   matrix_prepare(baseline->settings->engines);
   struct command command;
-  char *module = read_input(baseline, cancel, &command);
+  FREED char *module = read_input(baseline, cancel, &command);
   if (!module)
     return false;
   struct probe probe = probe_make(baseline, fails ? &baseline->testcase.failure : NULL,
                                   baseline->first_test_seconds, cancel);
   matrix_run(&probe, &command, module, matrix);
   command_free(&command);
-  free(module);
   return true;
 }
 
@@ -80,8 +76,8 @@ static void announce_cell(struct input_run *run, const struct matrix *matrix,
                           const struct matrix_cell *cell, json_t *facts) {
   const struct engine *engine = cell->release->engine;
   struct console *console = run->invocation->console;
-  struct command command = matrix_command(matrix, cell);
-  char *line = command_line(&command);
+  FREED_BY(command_free) struct command command = matrix_command(matrix, cell);
+  FREED char *line = command_line(&command);
   console_notes(console, &run->input.notes);
   console_say(console,
               "It does not fail as asked with the flags given, but does on LLVM %s with: %s",
@@ -90,15 +86,11 @@ static void announce_cell(struct input_run *run, const struct matrix *matrix,
   json_object_set_new(facts, "llvm", json_of_bytes(engine ? engine->version : cell->release->name));
   json_object_set_new(facts, "command", json_of_command(&command));
   json_object_set_new(facts, "failure", json_of_failure(&cell->failure, run->facts.is_anonymous));
-  free(line);
-  command_free(&command);
 }
 
 static void print_matrix(const struct matrix *matrix, bool follows_failure) {
-  char *table = matrix_table(matrix, /*is_markdown=*/false), *safe = printable(table);
+  FREED char *table = matrix_table(matrix, /*is_markdown=*/false), *safe = printable(table);
   printf("%s%s", follows_failure ? "\n" : "", safe);
-  free(safe);
-  free(table);
 }
 
 enum exit_status command_check(const struct invocation *invocation) {

@@ -45,7 +45,7 @@ static void append_coloured(const struct console *console, struct text *text, co
 
 static void print_message(struct console *console, const char *colour, const char *label,
                           const char *message) {
-  char *safe = printable(message);
+  FREED char *safe = printable(message);
   struct text text = {0};
   append_coloured(console, &text, colour, label, (int)strlen(label));
   size_t lines = 0;
@@ -61,7 +61,6 @@ static void print_message(struct console *console, const char *colour, const cha
                 shown < length ? "..." : "");
   }
   put(console, &text, /*is_live=*/false);
-  free(safe);
 }
 
 static char *format_message(const char *format, va_list arguments) {
@@ -117,22 +116,20 @@ void console_progress(struct console *console, const char *format, ...) {
   FORMATTED(message, format);
   struct winsize window = {0};
   int width = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : 80;
-  char *safe = printable(message);
-  char *line = xformat("%.1f s: %s", clock_seconds() - console->started, safe);
-  free(safe);
+  FREED char *safe = printable(message);
+  FREED char *line = xformat("%.1f s: %s", clock_seconds() - console->started, safe);
   struct text text = {0};
   append_coloured(console, &text, dim, line, console->is_terminal ? width - 1 : MAX_LINE_BYTES);
   text_add(&text, console->is_terminal ? "" : "\n");
   put(console, &text, console->is_terminal);
-  free(line);
   free(message);
 }
 
 void console_show_module(struct console *console, const char *module) {
   if (!console->is_terminal || console->verbosity < 0)
     return;
-  char *safe = printable(module);
-  struct text text = {0};
+  FREED char *safe = printable(module);
+  FREED_BY(text_free) struct text text = {0};
   size_t lines = 0;
   text_add(&text, "\n");
   FOR_LINES(line, safe) {
@@ -143,6 +140,4 @@ void console_show_module(struct console *console, const char *module) {
   text_add(&text, "\n");
   if (lines <= MAX_SHOWN_LINES)
     put(console, &text, /*is_live=*/false);
-  text_free(&text);
-  free(safe);
 }

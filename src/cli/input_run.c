@@ -15,7 +15,7 @@ static void show_long_compile(void *context, double seconds, const char *pass) {
   struct input_run *run = context;
   struct console *console = run->invocation->console;
   const struct settings *settings = &run->settings;
-  char *where = *pass ? xformat(", in the pass '%s'", pass) : xstrdup("");
+  FREED char *where = *pass ? xformat(", in the pass '%s'", pass) : xstrdup("");
   bool could_wait_for_ever = settings->timeout_seconds <= 0 &&
                              settings_have(settings, TRAIT_WANTS_FAILURE) &&
                              !oracle_asks_for_hang(settings->oracle);
@@ -29,7 +29,6 @@ static void show_long_compile(void *context, double seconds, const char *pass) {
     console_progress(console, "%s the input%s",
                      settings_have(settings, TRAIT_COMPILES) ? "compiling" : "testing", where);
   }
-  free(where);
 }
 
 void input_run_begin(struct input_run *run, const struct invocation *invocation) {
@@ -92,20 +91,17 @@ static void announce_command(const struct input_run *run) {
     console_say(console, "Using LLVM %s to edit, and the test script to judge", baseline->version);
     return;
   }
-  struct command command = baseline_command(baseline);
-  char *line = command_line(&command);
+  FREED_BY(command_free) struct command command = baseline_command(baseline);
+  FREED char *line = command_line(&command);
   const struct engine *engine = baseline->editor.engine;
-  char *who = baseline->command.binary
-                  ? xformat("%s (LLVM %s)%s%s", baseline->command.binary, baseline->version,
-                            engine ? ", editing with LLVM " : "", engine ? engine->name : "")
-                  : xformat("LLVM %s", engine->name);
+  FREED char *who = baseline->command.binary
+                        ? xformat("%s (LLVM %s)%s%s", baseline->command.binary, baseline->version,
+                                  engine ? ", editing with LLVM " : "", engine ? engine->name : "")
+                        : xformat("LLVM %s", engine->name);
   const char *origin =
       baseline->origin || !baseline->command.flags.count ? baseline->origin : "the command line";
   console_say(console, "Using %s and %s%s: %s", who, origin ? "the flags of " : "no flags",
               origin ? origin : "", line);
-  free(who);
-  free(line);
-  command_free(&command);
 }
 
 enum exit_status input_run_announce(struct input_run *run) {
@@ -137,9 +133,8 @@ enum exit_status input_run_announce(struct input_run *run) {
 void input_run_describe_failure(const struct input_run *run, const struct testcase *testcase) {
   struct console *console = run->invocation->console;
   const struct settings *settings = run->baseline.settings;
-  char *summary = result_summary(&run->baseline, testcase);
+  FREED char *summary = result_summary(&run->baseline, testcase);
   console_say(console, "%s: %s", testcase->has_failure ? "Failure" : "Keeping", summary);
-  free(summary);
   if (testcase->failure.weak && settings_have(settings, TRAIT_HOLDS_SIGNATURE))
     console_note(console, "this signature is weak, as it names no operation; opcodes and element "
                           "types will not change");

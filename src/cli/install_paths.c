@@ -8,15 +8,13 @@
 #include <unistd.h>
 
 struct install_paths install_paths_find(void) {
-  char *program = realpath("/proc/self/exe", NULL);
+  FREED char *program = realpath("/proc/self/exe", NULL);
   const char *folder = program ? dirname(program) : ".";
-  char *index = xformat("%s/engines/index", folder);
+  FREED char *index = xformat("%s/engines/index", folder);
   bool is_build_tree = access(index, F_OK) == 0;
   struct install_paths paths = {
       xformat("%s/%s", folder, is_build_tree ? "engines" : INSTALLED_ENGINES),
       xformat("%s/%s", folder, is_build_tree ? "engines/oracles" : INSTALLED_ORACLES)};
-  free(index);
-  free(program);
   return paths;
 }
 

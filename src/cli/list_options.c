@@ -2,15 +2,12 @@
 #include "oracle/oracle_file.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 static void print_oracles(const struct options *options) {
-  struct list names = {0}, descriptions = {0};
+  FREED_BY(list_free) struct list names = {0}, descriptions = {0};
   oracle_list(options->oracle_folder, &names, &descriptions);
   for (size_t i = 0; i < names.count; i++)
     printf("%-20s %s\n", names.items[i], descriptions.items[i]);
-  list_free(&names);
-  list_free(&descriptions);
 }
 
 static void print_passes(void) {
@@ -22,7 +19,7 @@ static void print_passes(void) {
 static void print_engines(const struct engines *engines) {
   for (const struct engine *engine = engines->items; engine < engines->items + engines->count;
        engine++) {
-    char *absence = engine_absence(engine);
+    FREED char *absence = engine_absence(engine);
     const char *remark = absence ? absence
                          : engine_is_stale(engine)
                              ? "the engine is older than this LLVM's libraries"
@@ -31,13 +28,12 @@ static void print_engines(const struct engines *engines) {
     if (remark)
       printf(" (%s)", remark);
     putchar('\n');
-    free(absence);
   }
 }
 
 static void print_gpus(const struct settings *settings) {
   struct engine *engine = settings->engines->items;
-  struct list gpus = {0};
+  FREED_BY(list_free) struct list gpus = {0};
   for (; !gpus.count && engine < settings->engines->items + settings->engines->count; engine++) {
     if (!settings->llvm || engine_matches(engine, settings->llvm)) {
       struct compiler compiler = compiler_in_engine(engine);
@@ -47,7 +43,6 @@ static void print_gpus(const struct settings *settings) {
   }
   for (size_t i = 0; i < gpus.count; i++)
     puts(gpus.items[i]);
-  list_free(&gpus);
 }
 
 void list_options_print(const struct options *options) {

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -62,7 +61,7 @@ int main(int argc, char **argv) {
   struct install_paths paths = install_paths_find();
   struct engines engines;
   struct options options = {.oracle_folder = paths.oracles, .settings.engines = &engines};
-  char *error = NULL, *no_engines = NULL;
+  FREED char *error = NULL, *no_engines = NULL;
   engines_load(paths.engines, &engines, &no_engines);
   bool is_parsed = options_parse(argc, argv, &options, &error);
   bool needs_engines = options.subcommand != SUBCOMMAND_CHECK || !options.settings.command.binary;
@@ -77,8 +76,6 @@ int main(int argc, char **argv) {
     console_error(&console, "cannot find the engines: %s", no_engines);
   else
     console_error(&console, "%s", error);
-  free(no_engines);
-  free(error);
   options_free(&options);
   engines_free(&engines);
   install_paths_free(&paths);

@@ -30,7 +30,7 @@ bool value_seconds(const char *option, const char *value, double *seconds, char 
 }
 
 bool value_passes(const char *value, struct pass_set *passes, char **error) {
-  struct list names = {0};
+  FREED_BY(list_free) struct list names = {0};
   list_add_split(&names, value, ", ");
   bool ok = names.count || FAIL(error, "no pass is named; --list-passes shows them");
   for (size_t i = 0; ok && i < names.count; i++) {
@@ -44,7 +44,6 @@ bool value_passes(const char *value, struct pass_set *passes, char **error) {
         FAIL(error, "unknown pass '%s'; --list-passes shows them, and opt's -passes= goes after --",
              names.items[i]);
   }
-  list_free(&names);
   return ok;
 }
 

@@ -135,11 +135,10 @@ void options_print_help(void) {
   for (const struct option_row *row = rows; row < rows + OPTION_COUNT; row++) {
     if (row->heading)
       printf("\n%s:\n", row->heading);
-    char *names =
+    FREED char *names =
         xformat("%c%c%c --%s %s", row->letter ? '-' : ' ', row->letter ? row->letter : ' ',
                 row->letter ? ',' : ' ', row->name, row->argument ? row->argument : "");
     printf(" %-24s %s\n", names, row->help);
-    free(names);
   }
   puts("\nExit status: 0 done, 1 the input does not fail as asked, 2 bad usage, input or\n"
        "output, 3 the tool failed, 4 a new failure in triage, 130 or 143 interrupted.");
@@ -260,14 +259,13 @@ static bool take_next_option(struct parse *parse, int argc, char **argv, char **
 }
 
 static bool take_command(int argc, char **argv, struct settings *settings, char **error) {
-  struct list words = {0};
+  FREED_BY(list_free) struct list words = {0};
   for (int i = optind + 1; i < argc; i++)
     list_add(&words, argv[i]);
   settings->has_command = words.count > 0;
   bool ok = command_from_user(&words, &settings->command, error);
   if (ok && settings->command.binary)
     settings->program_version = tool_info_version(settings->command.binary, NULL);
-  list_free(&words);
   return ok;
 }
 

@@ -16,9 +16,8 @@ bool path_is_standard_output(const char *path) {
 char *path_of_result(const struct input_run *run, size_t number) {
   static const char *const endings[] = {".ll.gz", ".bc.gz", ".ll", ".bc", ".gz", ""};
   const char *given = run->invocation->options->output;
-  char *stem = input_stem(run->path);
+  FREED char *stem = input_stem(run->path);
   char *path = given ? xstrdup(given) : xformat("%s.reduced.ll", stem);
-  free(stem);
   if (!number || path_is_standard_output(path))
     return path;
   const char *const *ending = endings;
@@ -52,29 +51,25 @@ static bool check_report(struct input_run *run, size_t number) {
     return !run->error;
   if (!*top)
     return FAIL(&run->error, "--report needs the name of a folder");
-  char *folder = path_of_report(run, number);
-  struct list paths = {0};
+  FREED char *folder = path_of_report(run, number);
+  FREED_BY(list_free) struct list paths = {0};
   report_list_paths(folder, &paths);
   bool ok = folder_create(folder, &run->error);
   for (size_t i = 0; ok && i < paths.count; i++)
     ok = input_run_check_output(run, paths.items[i]) && check_unclaimed(run, paths.items[i]);
   if (number)
     rmdir(folder); // if it is empty; report_write() creates it again
-  list_free(&paths);
-  free(folder);
   return ok;
 }
 
 bool paths_check(struct input_run *run, size_t number) {
   const char *json = run->invocation->options->json;
-  char *path = path_of_result(run, number);
+  FREED char *path = path_of_result(run, number);
   if (json && (strcmp(path, json) == 0 || file_same(path, json)) && !file_same(path, "/dev/null") &&
       !run->error) {
     run->error = xformat("the result and --json cannot both go to %s",
                          path_is_standard_output(path) ? "standard output" : path);
     run->writes_json = false;
   }
-  bool ok = check_report(run, number) && input_run_check_output(run, path);
-  free(path);
-  return ok;
+  return check_report(run, number) && input_run_check_output(run, path);
 }

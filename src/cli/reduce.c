@@ -78,7 +78,7 @@ static enum exit_status deliver(struct output *output, struct reduction *reducti
 
 static enum exit_status write_report(struct input_run *run, size_t number, json_t *json) {
   const struct invocation *invocation = run->invocation;
-  char *folder = path_of_report(run, number), *error = NULL;
+  FREED char *folder = path_of_report(run, number), *error = NULL;
   double started = clock_seconds();
   console_progress(invocation->console, "trying other flags, GPUs and releases for the report");
   // --time-limit is for the reduction; its best result still gets a report.
@@ -93,8 +93,6 @@ static enum exit_status write_report(struct input_run *run, size_t number, json_
                         json_string(cancel_is_fired(invocation->stop) ? "interrupted" : "error"));
     json_object_set_new(json, "message", json_of_bytes(error));
   }
-  free(error);
-  free(folder);
   return ok ? EXIT_DONE : EXIT_USAGE;
 }
 
@@ -130,7 +128,7 @@ static enum exit_status reduce_one(struct input_run *run, const struct testcase 
 static struct testcases find_other_failures(struct input_run *run) {
   struct baseline *baseline = &run->baseline;
   struct testcases others = {0};
-  struct problem problem = {0};
+  FREED_BY(problem_free) struct problem problem = {0};
   input_run_restart_clock(run);
   if (session_load(&baseline->session, &(struct session_module){.bytes = run->input.module},
                    &problem))
@@ -141,7 +139,6 @@ static struct testcases find_other_failures(struct input_run *run) {
     console_note(run->invocation->console,
                  "not every function was tried alone, so there may be more failures: %s",
                  is_late ? "time ran out" : problem.text);
-  problem_free(&problem);
   return others;
 }
 
@@ -161,10 +158,9 @@ static enum exit_status reduce_all(struct input_run *run, json_t *results) {
     status = next > status ? next : status;
   }
   testcases_free(&others);
-  char *beyond = path_of_result(run, number);
+  FREED char *beyond = path_of_result(run, number);
   if (status == EXIT_DONE && access(beyond, F_OK) == 0)
     console_note(run->invocation->console, "%s is not from this run", beyond);
-  free(beyond);
   return status;
 }
 

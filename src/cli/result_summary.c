@@ -5,7 +5,6 @@
 #include "support/clock.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 static void print_statistics(const struct input_run *run, const struct statistics *statistics) {
   struct console *console = run->invocation->console;
@@ -29,21 +28,18 @@ static void print_statistics(const struct input_run *run, const struct statistic
 }
 
 static void print_kept_words(struct console *console, const struct list *kept) {
-  char *words = list_join(kept, "\n");
+  FREED char *words = list_join(kept, "\n");
   if (kept->count)
     console_say(console, "The failure or its flags need these names and strings of the input:\n%s",
                 words);
   else
     console_say(console, "No name or string of the input is left.");
-  free(words);
 }
 
 static void print_command(struct console *console, const struct baseline *baseline) {
-  struct command command = baseline_command(baseline);
-  char *line = command_line(&command);
+  FREED_BY(command_free) struct command command = baseline_command(baseline);
+  FREED char *line = command_line(&command);
   console_say(console, "Bitcode has no RUN line. It fails under: %s", line);
-  free(line);
-  command_free(&command);
 }
 
 void result_summary_print(const struct input_run *run, const struct reduction *reduction,
@@ -53,9 +49,8 @@ void result_summary_print(const struct input_run *run, const struct reduction *r
   if (options->verbosity > 0)
     print_statistics(run, &reduction->statistics);
   if (!path_is_standard_output(path) && console->is_terminal && reduction->result.is_printed) {
-    char *text = result_text(&run->baseline, &reduction->result);
+    FREED char *text = result_text(&run->baseline, &reduction->result);
     console_show_module(console, text);
-    free(text);
   }
   if (result_path_is_bitcode(path) && settings_have(&options->settings, TRAIT_COMPILES))
     print_command(console, &run->baseline);

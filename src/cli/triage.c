@@ -7,7 +7,6 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const char default_folder[] = "triage";
@@ -27,21 +26,19 @@ static void show_reduction(void *context, const char *line, const struct list *n
 static void print_outcome(struct console *console, const struct batch *batch) {
   for (size_t i = 0; i < batch->bugs.count; i++) {
     const struct bug *bug = batch->bugs.items[i];
-    char *title = bug_title(bug);
+    FREED char *title = bug_title(bug);
     console_say(console, "%s %-5s %5zu  %s%s%s", bug->id, bug->is_new ? "new" : "known",
                 bug->entries.count, title, bug->message ? "\nnot reduced: " : "",
                 bug->message ? bug->message : "");
-    free(title);
   }
-  char *totals = summary_totals(batch);
+  FREED char *totals = summary_totals(batch);
   console_say(console, "%s", totals);
   console_say(console, "This run examined %zu and reduced %zu: %s/summary.md",
               (size_t)batch->examined, (size_t)batch->reduced, batch->options->folder);
-  free(totals);
 }
 
 static bool tell_github(const struct batch *batch, char **error) {
-  struct text annotations = {0}, page = {0};
+  FREED_BY(text_free) struct text annotations = {0}, page = {0};
   summary_annotations(batch, &annotations);
   bool ok = file_deliver("-", annotations.data, annotations.length, error);
   const char *path = getenv("GITHUB_STEP_SUMMARY");
@@ -54,8 +51,6 @@ static bool tell_github(const struct batch *batch, char **error) {
     if (descriptor >= 0)
       close(descriptor);
   }
-  text_free(&annotations);
-  text_free(&page);
   return ok;
 }
 

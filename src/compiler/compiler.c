@@ -23,9 +23,8 @@ char *compiler_program(const struct compiler *compiler, const struct command *co
 
 void compiler_list_gpus(const struct compiler *compiler, enum tool tool, const char *triple,
                         struct list *gpus) {
-  char *help = compiler->kind->help_gpus(compiler, tool, triple);
+  FREED char *help = compiler->kind->help_gpus(compiler, tool, triple);
   tool_info_read_gpus(help, gpus);
-  free(help);
 }
 
 int compiler_release(const struct compiler *compiler) {

@@ -4,8 +4,6 @@
 #include "diagnostics/stack_dump.h"
 #include "support/clock.h"
 
-#include <stdlib.h>
-
 // An engine enforces the timeout itself; this only catches one that cannot.
 static const double grace_seconds = 1;
 
@@ -35,11 +33,9 @@ static bool start_from_bytes(const struct compiler *compiler, struct candidate *
   struct engine_setup setup = {compiler->engine, {.tool = command->tool}, &command->flags};
   engine_start_job(&setup, use, messages, COUNT_OF(messages), &candidate->job);
   struct reply reply;
-  struct text names = {0};
-  bool ok = job_expect(&candidate->job, REPLY_LOADED, edit_deadline(&options->limits), cancel,
-                       &reply, &names, problem);
-  text_free(&names);
-  return ok;
+  FREED_BY(text_free) struct text names = {0};
+  return job_expect(&candidate->job, REPLY_LOADED, edit_deadline(&options->limits), cancel, &reply,
+                    &names, problem);
 }
 
 // Returns whether code generation left invalid IR behind.

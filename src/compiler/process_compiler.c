@@ -2,7 +2,6 @@
 
 #include "syntax/flags.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { SEARCHED_BYTES = 1 << 16 };
@@ -26,14 +25,13 @@ struct program process_compiler_program(const struct compiler *compiler,
                                         const struct command *command,
                                         const struct compile_options *options,
                                         struct list *arguments) {
-  struct command full = command_standalone(command, options->output);
+  FREED_BY(command_free) struct command full = command_standalone(command, options->output);
   list_adopt(arguments, compiler_program(compiler, command));
   list_add_all(arguments, &full.flags);
   if (!flags_get(&full.flags, "disable-output")) {
     list_add(arguments, "-o");
     list_add(arguments, options->output == OUTPUT_READ ? "-" : "/dev/null");
   }
-  command_free(&full);
   return (struct program){.arguments = arguments->items,
                           .wants_output = options->output == OUTPUT_READ,
                           .has_said_enough = options->backtrace != BACKTRACE_UNUSED ? NULL
@@ -49,28 +47,24 @@ static void run(const struct compiler *compiler, struct candidate *candidate,
                 const struct compile_options *options, const struct cancel *cancel,
                 struct compilation *compilation) {
   job_close(&candidate->job);
-  struct list arguments = {0};
+  FREED_BY(list_free) struct list arguments = {0};
   struct program program =
       process_compiler_program(compiler, candidate->testcase.command, options, &arguments);
   program.input = candidate->module;
   program.cancel = cancel;
   compilation->result = program_run(&program);
-  list_free(&arguments);
 }
 
 static char *help_gpus(const struct compiler *compiler, enum tool tool, const char *triple) {
   enum { TIMEOUT_SECONDS = 20 };
-  struct command command = {.tool = tool};
+  FREED_BY(command_free) struct command command = {.tool = tool};
   flags_set_value(&command.flags, "mtriple", triple);
   flags_set_value(&command.flags, "mcpu", "help");
   struct candidate empty = candidate_of_module(&command, &(struct text){0});
-  struct compilation compilation = {0};
+  FREED_BY(compilation_free) struct compilation compilation = {0};
   run(compiler, &empty, &(struct compile_options){.limits.timeout_seconds = TIMEOUT_SECONDS}, NULL,
       &compilation);
-  char *help = text_take(&compilation.result.diagnostics);
-  compilation_free(&compilation);
-  command_free(&command);
-  return help;
+  return text_take(&compilation.result.diagnostics);
 }
 
 static const struct compiler_kind kind = {.run = run, .help_gpus = help_gpus};
@@ -80,9 +74,8 @@ struct compiler compiler_of_binary(const char *binary, const char *version) {
 }
 
 struct compiler compiler_real(const struct compiler *compiler, const struct command *command) {
-  char *program = compiler_program(compiler, command);
+  FREED char *program = compiler_program(compiler, command);
   struct compiler real = *compiler;
   real.kind = program ? &kind : real.kind;
-  free(program);
   return real;
 }

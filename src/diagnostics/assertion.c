@@ -57,12 +57,8 @@ static bool is_shared(const char *line) {
 
 // For a helper, the type tells one use from another: "llvm::cast<llvm::ConstantSDNode>".
 static char *read_function(const char *declaration) {
-  char *name = symbol_name(declaration), *argument = symbol_first_argument(declaration);
-  char *function =
-      *argument && assertion_is_helper(name) ? xformat("%s<%s>", name, argument) : xstrdup(name);
-  free(name);
-  free(argument);
-  return function;
+  FREED char *name = symbol_name(declaration), *argument = symbol_first_argument(declaration);
+  return *argument && assertion_is_helper(name) ? xformat("%s<%s>", name, argument) : xstrdup(name);
 }
 
 // The condition is LLVM's source text, so its numbers and quotes stay.
@@ -74,9 +70,9 @@ bool assertion_read(const char *line, struct failure *failure) {
   if (!end)
     return false;
   const char *start = number < mark ? strchr(number, ' ') : mark;
-  char *declaration = xstrndup(start, start < mark ? (size_t)(mark - start) : 0);
-  char *file = read_file_and_line(number < mark ? line : "", failure);
-  char *function = read_function(declaration);
+  FREED char *declaration = xstrndup(start, start < mark ? (size_t)(mark - start) : 0);
+  FREED char *file = read_file_and_line(number < mark ? line : "", failure);
+  FREED char *function = read_function(declaration);
   int length = (int)(end - condition);
   failure->kind = FAILURE_ASSERTION;
   failure->guards = is_shared(line) ? GUARD_OPERATIONS : 0;
@@ -84,18 +80,13 @@ bool assertion_read(const char *line, struct failure *failure) {
   failure->signature =
       xformat("assertion failed in %s (%s): %.*s", function, file, length, condition);
   failure->title = xformat("assertion failed in %s: %.*s", function, length, condition);
-  free(function);
-  free(file);
-  free(declaration);
   return true;
 }
 
 void assertion_read_unreachable(const char *reason, const char *place, struct failure *failure) {
-  char *general = wording_generalize(reason), *file = read_file_and_line(place, failure);
+  FREED char *general = wording_generalize(reason), *file = read_file_and_line(place, failure);
   failure->kind = FAILURE_ASSERTION;
   failure->signature = xformat("unreachable in %s%s%s", file, *general ? ": " : "", general);
   failure->title = *general ? xformat("unreachable: %s", general) : xstrdup(failure->signature);
   failure->former_signature = xstrdup(failure->title);
-  free(file);
-  free(general);
 }

@@ -58,12 +58,11 @@ static char *with_place(const char *what, const char *pass, const struct list *f
 
 static void add_crash_place(struct failure *failure, const struct stack_dump *stack,
                             const struct location *location) {
-  char *what = failure->signature;
+  FREED char *what = failure->signature;
   failure->family = with_place(what, stack->pass, &(struct list){0});
   failure->signature = with_place(what, stack->pass, &location->names);
   failure->former_signature = with_place(what, stack->printed_pass, &location->names);
   failure->detail = location->offsets;
-  free(what);
 }
 
 // Only its callers tell the bugs behind a shared assertion apart; with their names it is not weak.
@@ -71,14 +70,13 @@ static void add_assertion_place(struct failure *failure, const struct stack_dump
   enum { CONDITION_BYTES = 260 }; // so that a long one leaves room for the place
   const struct location *callers =
       failure->guards & GUARD_OPERATIONS ? &stack->callers : &(struct location){0};
-  char *what = xformat("%.*s%s", CONDITION_BYTES, failure->signature, stack->pass ? "," : "");
+  FREED char *what = xformat("%.*s%s", CONDITION_BYTES, failure->signature, stack->pass ? "," : "");
   free(failure->signature);
   failure->family = with_place(what, stack->pass, &(struct list){0});
   failure->signature = with_place(what, stack->pass, &callers->names);
   failure->detail ^= callers->offsets;
   if (callers->names.count)
     failure->guards &= ~(unsigned)GUARD_OPERATIONS;
-  free(what);
 }
 
 // After an error diagnostic the compiler goes on, and may die of something else.
@@ -109,7 +107,7 @@ bool failure_read(const struct process_result *result, struct failure *failure) 
     first_error = FIRST_ERROR_NONE;
     rest = 0;
   }
-  struct stack_dump stack = {0};
+  FREED_BY(stack_dump_free) struct stack_dump stack = {0};
   if (diagnostics->length && !(first_error == FIRST_ERROR_ERROR && failed_again(result, rest)))
     stack = stack_dump_read(diagnostics->data + rest, diagnostics->length - rest,
                             first_error == FIRST_ERROR_ASSERTION ? failure->message : "");
@@ -135,7 +133,6 @@ bool failure_read(const struct process_result *result, struct failure *failure) 
   } else {
     failure_free(failure);
   }
-  stack_dump_free(&stack);
   return failed;
 }
 

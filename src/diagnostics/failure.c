@@ -61,12 +61,11 @@ static void tidy_field(char **string, const struct field *field) {
 
 // Without regard to case, as releases differ in their capitals.
 static void make_id(char id[13], const char *signature) {
-  char *folded = xstrdup(signature);
+  FREED char *folded = xstrdup(signature);
   for (char *next = folded; *next; next++)
     *next = (char)(*next >= 'A' && *next <= 'Z' ? *next - 'A' + 'a' : *next);
   uint64_t hash = hash_bytes(folded, strlen(folded));
   snprintf(id, 13, "%012" PRIx64, (hash ^ hash >> 48) & 0xffffffffffffU);
-  free(folded);
 }
 
 void failure_complete(struct failure *failure) {

@@ -84,15 +84,15 @@ static char *ir_opcode(const char *instruction) {
 static enum first_error read_broken_ir(struct scan *scan, const char *text) {
   struct failure *failure = scan->failure;
   failure->kind = FAILURE_IR_VERIFIER;
-  char *complaint = lines_copy(&scan->lines, scan->complaint);
-  char *subject = lines_copy(&scan->lines, scan->complaint ? scan->complaint_subject : NULL);
+  FREED char *complaint = lines_copy(&scan->lines, scan->complaint);
+  FREED char *subject = lines_copy(&scan->lines, scan->complaint ? scan->complaint_subject : NULL);
   if (starts_with(subject, "  ")) {
     failure->subject = xstrdup(line_trim(subject));
     failure->operation = ir_opcode(failure->subject);
     add_to_message(failure, subject, "");
   }
   add_to_message(failure, complaint, "");
-  char *general = wording_generalize(complaint);
+  FREED char *general = wording_generalize(complaint);
   failure->signature = xformat("broken IR%s%s", *general ? ": " : "", general);
   if (scan->function)
     failure->function = lines_copy(&scan->lines, scan->function + strlen("in function "));
@@ -103,9 +103,6 @@ static enum first_error read_broken_ir(struct scan *scan, const char *text) {
     pass += *pass == '"';
     failure->pass = xstrndup(pass, strcspn(pass, "\","));
   }
-  free(general);
-  free(subject);
-  free(complaint);
   return starts_with(text, " module") && !pass ? FIRST_ERROR_BROKEN_MODULE : FIRST_ERROR_FATAL;
 }
 
@@ -117,10 +114,9 @@ static enum first_error read_fatal_error(struct scan *scan, const char *text) {
   // A build with assertions prints the node that it cannot legalize. That guides the search, but
   // stays out of the signature, which is the same for every build.
   if (failure->kind == FAILURE_LEGALIZE && scan->node) {
-    char *line = lines_copy(&scan->lines, scan->node);
+    FREED char *line = lines_copy(&scan->lines, scan->node);
     const char *node = strstr(line, ": ");
     message_set_subject(failure, node ? node + 2 : "");
-    free(line);
   }
   // SelectionDAG names the function after the node's whole tree of operands.
   if (failure->kind == FAILURE_CANNOT_SELECT && !failure->function) {
@@ -164,9 +160,8 @@ static enum first_error read_assembler_error(struct scan *scan, const char *text
     return FIRST_ERROR_NONE;
   failure->kind = FAILURE_ERROR;
   message_read(error + strlen(": error: "), failure);
-  char *general = failure->signature;
+  FREED char *general = failure->signature;
   failure->signature = xformat("inline asm: %s", general);
-  free(general);
   char *line = lines_next(&scan->lines);
   if (line && !failure->subject) {
     add_to_message(failure, "", line);
@@ -179,8 +174,8 @@ static enum first_error read_bad_machine_code(struct scan *scan, const char *tex
   struct failure *failure = scan->failure;
   failure->kind = FAILURE_MACHINE_VERIFIER;
   failure->guards = message_guards(text);
-  char *words = xstrndup(text, strlen(text) - (ends_with(text, " ***") ? strlen(" ***") : 0));
-  char *complaint = wording_generalize(words);
+  FREED char *words = xstrndup(text, strlen(text) - (ends_with(text, " ***") ? strlen(" ***") : 0));
+  FREED char *complaint = wording_generalize(words);
   char *line;
   for (int i = 0; i < DETAIL_LINES && (line = lines_next(&scan->lines)) && *line == '-'; i++) {
     if (starts_with(line, "- function:") && !failure->function) {
@@ -193,19 +188,16 @@ static enum first_error read_bad_machine_code(struct scan *scan, const char *tex
     }
   }
   if (scan->banner) {
-    char *banner = lines_copy(&scan->lines, scan->banner + strlen("# "));
+    FREED char *banner = lines_copy(&scan->lines, scan->banner + strlen("# "));
     if (ends_with(banner, "."))
       banner[strlen(banner) - 1] = '\0';
     *banner = (char)tolower((unsigned char)*banner);
     failure->pass = xstrdup(line_trim(strchrnul(banner, ' ')));
     failure->signature = xformat("bad machine code %s: %s", banner, complaint);
-    free(banner);
   } else {
     failure->signature = xformat("bad machine code: %s", complaint);
   }
   add_opcode_to_signature(failure);
-  free(complaint);
-  free(words);
   return FIRST_ERROR_FATAL;
 }
 
@@ -217,13 +209,12 @@ static enum first_error read_assertion(struct scan *scan, const char *text) {
 
 // The reason is on the line before; or a dump of the node that nobody expected.
 static enum first_error read_unreachable(struct scan *scan, const char *text) {
-  char *reason = lines_copy(&scan->lines, scan->previous);
+  FREED char *reason = lines_copy(&scan->lines, scan->previous);
   bool is_node = *reason == 't' && isdigit((unsigned char)reason[1]);
   if (is_node)
     message_set_subject(scan->failure, reason);
   assertion_read_unreachable(is_node ? "" : reason, text, scan->failure);
   add_to_message(scan->failure, reason, "");
-  free(reason);
   return FIRST_ERROR_ASSERTION;
 }
 
@@ -263,9 +254,8 @@ static enum first_error read_sanitizer(struct scan *scan, const char *text) {
 }
 
 static enum first_error read_undefined_behaviour(struct scan *scan, const char *text) {
-  char *general = wording_generalize(text);
+  FREED char *general = wording_generalize(text);
   char *signature = xformat("sanitizer: %s", general);
-  free(general);
   return crash(scan, FAILURE_SIGNAL, signature);
 }
 

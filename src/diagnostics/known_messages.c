@@ -183,15 +183,15 @@ static void read_instruction(char *text, struct failure *failure) {
   *colon = '\0';
   struct instruction instruction = instruction_read(failure->subject);
   // What RegBankLegalize puts in quotes are its own words.
-  char *complaint =
+  FREED char *complaint =
       failure->kind == FAILURE_REGISTER_BANK ? xstrdup(text) : wording_generalize(text);
-  char *name = instruction_name(&instruction), *printed = instruction_describe(&instruction);
+  FREED char *name = instruction_name(&instruction), *printed = instruction_describe(&instruction);
   instruction_forget_type_kinds(&instruction);
-  char *description = instruction_describe(&instruction);
+  FREED char *description = instruction_describe(&instruction);
   failure->former_signature = xformat("%s: %s", complaint, printed);
   // half and bfloat share an id, but one must not be reduced to the other.
   failure->detail = strcmp(printed, description) ? hash_bytes(printed, strlen(printed)) : 0;
-  char *space =
+  FREED char *space =
       instruction.memory ? xformat(" in addrspace %lu", instruction.address_space) : xstrdup("");
   failure->signature = xformat("%s: %s", complaint, description);
   failure->title = xformat("%s %s%s", complaint, name, space);
@@ -199,11 +199,6 @@ static void read_instruction(char *text, struct failure *failure) {
   // Buffer operations are intrinsics that have been given an opcode of their own.
   if (*instruction.intrinsic || strstr(instruction.opcode, "BUFFER_"))
     failure->guards |= TARGET;
-  free(complaint);
-  free(name);
-  free(description);
-  free(printed);
-  free(space);
   instruction_free(&instruction);
 }
 
@@ -249,7 +244,7 @@ static void cut_callee(char *tail, struct failure *failure) {
 }
 
 bool message_read(const char *text, struct failure *failure) {
-  char *copy = xstrdup(text);
+  FREED char *copy = xstrdup(text);
   char *bare = wording_strip_place(line_trim(copy), &failure->function);
   size_t words_end;
   const struct row *row = find_row(bare, &words_end);
@@ -267,6 +262,5 @@ bool message_read(const char *text, struct failure *failure) {
     cut_callee(bare + words_end, failure);
   if (!failure->signature)
     failure->signature = row->signature ? xstrdup(row->signature) : wording_generalize(bare);
-  free(copy);
   return row->tail != TAIL_BAD_INPUT;
 }

@@ -42,7 +42,7 @@ static void read_memory(struct instruction *instruction, const char *open) {
   static const char *const extensions[] = {"sext", "zext", "anyext", "trunc"};
 
   size_t length = group_length(open);
-  char *operand = xstrndup(open + 1, length);
+  FREED char *operand = xstrndup(open + 1, length);
   instruction->memory = true;
   for (size_t i = 0; i < COUNT_OF(orderings); i++)
     instruction->atomic |= strstr(operand, orderings[i]) != NULL;
@@ -52,7 +52,6 @@ static void read_memory(struct instruction *instruction, const char *open) {
   const char *width = strstr(operand, " (");
   if (width)
     instruction->width = xstrndup(width + 2, group_length(width + 1));
-  free(operand);
 
   const char *more = after_prefix(open + 1 + length, "), ");
   for (size_t i = 0; more && i < COUNT_OF(extensions); i++)
@@ -72,9 +71,8 @@ static void read_node(struct instruction *instruction, const char *text, struct 
   const char *equals = strstr(text, " = ");
   if (!equals)
     return;
-  char *results = xstrndup(text, (size_t)(equals - text));
+  FREED char *results = xstrndup(text, (size_t)(equals - text));
   list_add_split(types, results, ",");
-  free(results);
   while (types->count && (strcmp(types->items[types->count - 1], "ch") == 0 ||
                           strcmp(types->items[types->count - 1], "glue") == 0))
     list_remove(types, types->count - 1);
@@ -119,8 +117,8 @@ static void read_machine(struct instruction *instruction, const char *text, stru
 
 struct instruction instruction_read(const char *text) {
   struct instruction instruction = {.extension = ""};
-  struct list types = {0};
-  char *bare = without_quoted(text);
+  FREED_BY(list_free) struct list types = {0};
+  FREED char *bare = without_quoted(text);
   const char *node = after_node_name(bare);
   const char *intrinsic = after_prefix(bare, "intrinsic %");
   if (intrinsic) {
@@ -137,8 +135,6 @@ struct instruction instruction_read(const char *text) {
   for (size_t i = 0; i < COUNT_OF(optional); i++)
     if (!*optional[i])
       *optional[i] = xstrdup("");
-  list_free(&types);
-  free(bare);
   return instruction;
 }
 
@@ -178,9 +174,8 @@ char *instruction_name(const struct instruction *instruction) {
 
 char *instruction_describe(const struct instruction *instruction) {
   struct text out = {0};
-  char *name = instruction_name(instruction);
+  FREED char *name = instruction_name(instruction);
   text_format(&out, "%s%s%s", name, *instruction->types ? " " : "", instruction->types);
-  free(name);
   if (instruction->memory)
     text_format(&out, ", addrspace %lu", instruction->address_space);
   if (*instruction->width)

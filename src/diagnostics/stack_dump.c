@@ -116,10 +116,8 @@ static void read_top(struct location *top, const struct frame *frames, size_t co
 
 static bool is_asserting(const struct frame *frame, const char *asserting) {
   const char *last = strrchr(frame->function, ':');
-  char *opening = xformat("%s(", last ? last + 1 : frame->function);
-  bool is_named_there = *frame->function && strstr(asserting, opening);
-  free(opening);
-  return is_named_there;
+  FREED char *opening = xformat("%s(", last ? last + 1 : frame->function);
+  return *frame->function && strstr(asserting, opening);
 }
 
 // Names count only up to a frame that has none, as that may be the one at fault. The very first is

@@ -61,11 +61,9 @@ static void read_symbol(struct frame *frame, const char *symbol) {
   else
     read_demangled(frame, symbol);
   // A name without parameters is followed by an offset or a source file.
-  char *bare = xstrndup(symbol, strchr(symbol, '(') ? strlen(symbol) : strcspn(symbol, " "));
-  char *function = starts_with(symbol, "_Z") ? xstrdup(frame->name) : symbol_name(bare);
+  FREED char *bare = xstrndup(symbol, strchr(symbol, '(') ? strlen(symbol) : strcspn(symbol, " "));
+  FREED char *function = starts_with(symbol, "_Z") ? xstrdup(frame->name) : symbol_name(bare);
   snprintf(frame->function, sizeof frame->function, "%s", frame->named ? function : "");
-  free(function);
-  free(bare);
 }
 
 static bool is_system(const char *line) {

@@ -38,22 +38,19 @@ static bool set_current(struct domain *domain, const struct testcase *current, c
 }
 
 static uint64_t size(const struct testcase *testcase) {
-  struct list features = words_of(testcase->command, FEATURES);
-  uint64_t count = testcase->command->flags.count + features.count;
-  list_free(&features);
-  return count;
+  FREED_BY(list_free) struct list features = words_of(testcase->command, FEATURES);
+  return testcase->command->flags.count + features.count;
 }
 
 static bool list(struct domain *domain, size_t pass, const uint32_t **weights, size_t *count) {
   struct flags_domain *own = (struct flags_domain *)domain;
   if (!own->weights) // the first command is the longest
     own->weights = xcalloc(size(own->current), sizeof *own->weights);
-  struct list words = words_of(own->current->command, pass);
+  FREED_BY(list_free) struct list words = words_of(own->current->command, pass);
   *weights = own->weights;
   *count = 0;
   for (size_t i = 0; i < words.count; i++)
     *count += is_site(words.items[i]);
-  list_free(&words);
   return true;
 }
 
@@ -64,14 +61,13 @@ static struct candidate make(struct domain *domain, const struct trial *trial, e
   struct command *command = xcalloc(1, sizeof *command);
   *command = command_copy(own->current->command);
   ARRAY_PUSH(own->commands, command);
-  struct list features = words_of(command, FEATURES);
+  FREED_BY(list_free) struct list features = words_of(command, FEATURES);
   struct list *words = trial->pass == FLAGS ? &command->flags : &features;
   for (size_t i = words->count, site = 0; i--;)
     if (is_site(words->items[i]) && trial_has_site(trial, site++))
       list_remove(words, i);
   if (trial->pass == FEATURES)
     flags_set_features(&command->flags, &features);
-  list_free(&features);
   struct candidate candidate = {.testcase = {.command = command, .is_printed = true}};
   text_append(&candidate.testcase.module, own->current->module.data, own->current->module.length);
   return candidate;

@@ -18,12 +18,11 @@ static bool set_current(struct domain *domain, const struct testcase *current, c
       {.is_printed = current->is_printed, .is_measured = true, .facts = current->facts},
       *own->policy,
       {failure->function, failure->operation, failure->subject}};
-  struct problem problem = {0};
+  FREED_BY(problem_free) struct problem problem = {0};
   own->current = current;
   bool ok = session_load(own->session, &module, &problem);
   if (!ok && !cancel_is_fired(own->session->cancel))
     *error = problem_describe(&problem, NULL);
-  problem_free(&problem);
   return ok;
 }
 

@@ -10,7 +10,6 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -54,9 +53,9 @@ static void apply_flags(const struct target *target, const struct parsed_module 
       function_set_string(function, "target-cpu", target->gpu);
     if (*target->features) {
       const char *own = function_string(function, "target-features");
-      char *all = own && *own ? xformat("%s,%s", own, target->features) : xstrdup(target->features);
+      FREED char *all =
+          own && *own ? xformat("%s,%s", own, target->features) : xstrdup(target->features);
       function_set_string(function, "target-features", all);
-      free(all);
     }
     // llc knows that AMDGPU has no C library; the C API's default assumes one.
     if (target->tool == TOOL_LLC && !LLVMIsDeclaration(function))
@@ -96,11 +95,10 @@ static LLVMErrorRef run_pipeline(const struct target *target, LLVMModuleRef modu
   const char *level = flags_get(&target->flags, "O");
   if (!passes && !level)
     return NULL;
-  char *pipeline = passes ? xstrdup(passes) : xformat("default<O%s>", level);
+  FREED char *pipeline = passes ? xstrdup(passes) : xformat("default<O%s>", level);
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMErrorRef error = LLVMRunPasses(module, pipeline, target->machine, options);
   LLVMDisposePassBuilderOptions(options);
-  free(pipeline);
   return error;
 }
 
@@ -153,16 +151,16 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
 }
 
 void compile_warm_up(struct target *target, const char *triple, const char *gpu) {
-  char *text = xformat("target triple = \"%s\"\n"
-                       "define amdgpu_kernel void @f(i32 addrspace(1)* %%p, i32 %%x) {\n"
-                       "  %%a = load i32, i32 addrspace(1)* %%p\n"
-                       "  %%b = add i32 %%a, %%x\n"
-                       "  store i32 %%b, i32 addrspace(1)* %%p\n"
-                       "  ret void\n"
-                       "}\n",
-                       triple);
+  FREED char *text = xformat("target triple = \"%s\"\n"
+                             "define amdgpu_kernel void @f(i32 addrspace(1)* %%p, i32 %%x) {\n"
+                             "  %%a = load i32, i32 addrspace(1)* %%p\n"
+                             "  %%b = add i32 %%a, %%x\n"
+                             "  store i32 %%b, i32 addrspace(1)* %%p\n"
+                             "  ret void\n"
+                             "}\n",
+                             triple);
   struct parsed_module parsed;
-  struct problem problem = {0};
+  FREED_BY(problem_free) struct problem problem = {0};
   if (parsed_module_read_printed(&parsed, target, text, &problem) && target->tool == TOOL_LLC &&
       !target->only_edits) {
     if (*gpu)
@@ -172,8 +170,6 @@ void compile_warm_up(struct target *target, const char *triple, const char *gpu)
     LLVMDisposeMemoryBuffer(emit(target, parsed.module));
   }
   parsed_module_free(&parsed);
-  problem_free(&problem);
-  free(text);
 }
 
 void compile_list_gpus(const char *triple) {

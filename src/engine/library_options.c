@@ -5,7 +5,6 @@
 #include "syntax/flags.h"
 
 #include <llvm-c/Support.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -37,26 +36,20 @@ static char *try_in_child(const char *const *arguments, int count) {
 // The parser passes over an unknown option in silence, but complains when a known one has a bad
 // value, or none where it needs one. That also finds the options that no help lists.
 static bool draws_complaint(const char *name) {
-  char *bad_value = xformat("-%s=?", name), *no_value = xformat("-%s", name);
-  char *printed = try_in_child((const char *[]){"llc", bad_value, no_value}, 3);
-  char *complaint = xformat("for the --%s option: ", name);
-  bool drew = strstr(printed, complaint);
-  free(complaint);
-  free(printed);
-  free(no_value);
-  free(bad_value);
-  return drew;
+  FREED char *bad_value = xformat("-%s=?", name), *no_value = xformat("-%s", name);
+  FREED char *printed = try_in_child((const char *[]){"llc", bad_value, no_value}, 3);
+  FREED char *complaint = xformat("for the --%s option: ", name);
+  return strstr(printed, complaint);
 }
 
 // For the few options that take any value or none.
 static bool help_lists(const char *name) {
-  char *help = try_in_child((const char *[]){"llc", "-help-list-hidden"}, 2);
+  FREED char *help = try_in_child((const char *[]){"llc", "-help-list-hidden"}, 2);
   bool found = false;
   for (const char *line = help; !found && (line = strstr(line, "\n  -")); line++) {
     const char *rest = after_prefix(line + strspn(line, "\n -"), name);
     found = rest && *name && strchr(" =[<\n", *rest);
   }
-  free(help);
   return found;
 }
 
@@ -64,19 +57,15 @@ bool library_options_know(const char *flag) {
   for (size_t i = 0; i < COUNT_OF(common_options); i++)
     if (flag_value(flag, common_options[i]))
       return true;
-  char *name = flag_name(flag);
-  bool known = draws_complaint(name) || help_lists(name);
-  free(name);
-  return known;
+  FREED char *name = flag_name(flag);
+  return draws_complaint(name) || help_lists(name);
 }
 
 bool library_options_parse(const struct list *arguments, struct problem *problem) {
   off_t mark = captured_stderr_mark();
   LLVMParseCommandLineOptions((int)arguments->count, (const char *const *)arguments->items, "");
-  char *complaint = captured_stderr_take(mark);
+  FREED char *complaint = captured_stderr_take(mark);
   const char *reason = after_prefix(complaint, "llc: ");
-  bool ok = !reason || FAIL_WITH(problem, PROBLEM_BAD_FLAG, "bad value %.*s",
-                                 (int)strcspn(reason, "\n"), reason);
-  free(complaint);
-  return ok;
+  return !reason ||
+         FAIL_WITH(problem, PROBLEM_BAD_FLAG, "bad value %.*s", (int)strcspn(reason, "\n"), reason);
 }

@@ -6,7 +6,6 @@
 #include "engine/size.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { SMALL_INPUT_BYTES = 1 << 16 };
 
@@ -31,16 +30,14 @@ void loaded_module_set_policy(struct loaded_module *loaded, const struct edit_po
 // A small input may be a result already, and then no other module of its size may replace it.
 static void measure_as_printed(struct loaded_module *loaded, const struct text *input) {
   struct parsed_module copy, printed;
-  struct problem problem = {0};
+  FREED_BY(problem_free) struct problem problem = {0};
   if (parsed_module_read(&copy, &loaded->target, input, &problem)) {
-    char *text = parsed_module_print(&copy);
+    FREED char *text = parsed_module_print(&copy);
     if (parsed_module_read_printed(&printed, &loaded->target, text, &problem))
       loaded->facts.size = size_measure(&printed).size;
     parsed_module_free(&printed);
-    free(text);
   }
   parsed_module_free(&copy);
-  problem_free(&problem);
 }
 
 bool loaded_module_read(struct loaded_module *loaded, const struct text *bytes,

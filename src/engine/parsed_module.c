@@ -60,14 +60,13 @@ static bool read_text(struct parsed_module *parsed, struct target *target, const
   free(header.triple);
   if (!chosen)
     return false;
-  struct text patched = {0};
+  FREED_BY(text_free) struct text patched = {0};
   size_t header_length = (size_t)(header.end - text);
   text_append(&patched, text, header_length);
   if (parsed->added_layout)
     text_format(&patched, " target datalayout = \"%s\" ", target->layout);
   text_append(&patched, header.end, length - header_length);
   bool ok = parse(parsed, patched.data, patched.length, "", problem);
-  text_free(&patched);
   if (!ok && !parsed->text) // again, for a message that quotes the user's own text
     parse(&(struct parsed_module){0}, text, length, "text", problem);
   return ok;

@@ -47,9 +47,8 @@ static void measure_printed(const struct parsed_module *parsed, struct size *siz
   unsigned counts[2] = {0};
   FOR_LINES(line, parsed->text) {
     measure_line(line, size);
-    char *regular = naming_of_definition(line, counts);
+    FREED char *regular = naming_of_definition(line, counts);
     size->names += regular && !token_is(token_at(line), regular);
-    free(regular);
   }
   FOR_CODE(instruction, parsed->module) {
     unsigned natural = natural_alignment(parsed, instruction);

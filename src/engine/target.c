@@ -5,7 +5,6 @@
 #include "engine/library_options.h"
 #include "syntax/flags.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -67,14 +66,13 @@ bool target_configure(struct target *target, const struct configure_message *con
   const char *gpu = flags_get(&target->flags, "mcpu");
   target->gpu = gpu ? gpu : "";
   target->default_gpu = xstrdup(target->gpu);
-  struct list features = {0};
+  FREED_BY(list_free) struct list features = {0};
   flags_list_features(flags, &features);
   target->features = list_join(&features, ",");
-  list_free(&features);
   if (target->only_edits)
     return true;
 
-  struct list options = {0};
+  FREED_BY(list_free) struct list options = {0};
   list_add(&options, "llc");
   bool ok = true;
   for (size_t i = 0; ok && i < target->flags.count; i++) {
@@ -88,7 +86,6 @@ bool target_configure(struct target *target, const struct configure_message *con
       flags_set(&options, flag);
   }
   ok = ok && (options.count == 1 || library_options_parse(&options, problem));
-  list_free(&options);
   return ok;
 }
 
@@ -150,9 +147,8 @@ bool target_select(struct target *target, const char *triple, struct problem *pr
   target->machine = LLVMCreateTargetMachine(
       back_end, triple, generic ? "" : target->gpu, generic ? "" : target->features,
       optimization_level(target), LLVMRelocDefault, LLVMCodeModelDefault);
-  char *complaints = captured_stderr_take(mark);
+  FREED char *complaints = captured_stderr_take(mark);
   bool ok = check_complaints(target, complaints, problem);
-  free(complaints);
   LLVMSetTargetMachineAsmVerbosity(target->machine,
                                    !flags_get(&target->flags, "asm-verbose") ||
                                        flags_enabled(&target->flags, "asm-verbose"));

@@ -168,7 +168,7 @@ static bool read_pair(const char *flag, const char *value, struct cc1 *cc1, stru
 
 static void read_single(const char *flag, struct cc1 *cc1, struct list *notes) {
   const char *negated = after_prefix(flag, "-fno-");
-  char *positive = negated ? xformat("-f%s", negated) : xstrdup(flag);
+  FREED char *positive = negated ? xformat("-f%s", negated) : xstrdup(flag);
   list_add(&cc1->facts, flag);
   if (MATCHES_ANY(kept_for_device, positive))
     list_add(&cc1->device_flags, flag);
@@ -176,12 +176,11 @@ static void read_single(const char *flag, struct cc1 *cc1, struct list *notes) {
     list_add(&cc1->flags, flag);
   else if (!MATCHES_ANY(idle, positive))
     unsafe_flags_note(flag, "it is not among the clang flags that are known to be safe", notes);
-  free(positive);
 }
 
 void cc1_read(const struct list *words, struct cc1 *cc1, struct list *notes) {
   *cc1 = (struct cc1){0};
-  struct list llc = {0};
+  FREED_BY(list_free) struct list llc = {0};
   list_add(&llc, "llc");
   for (size_t i = 2; i < words->count; i++) {
     const char *word = words->items[i];
@@ -198,7 +197,6 @@ void cc1_read(const struct list *words, struct cc1 *cc1, struct list *notes) {
   command_from_file(&llc, &command, notes);
   list_add_all(&cc1->llvm_flags, &command.flags);
   command_free(&command);
-  list_free(&llc);
 }
 
 static void add_target(const struct cc1 *cc1, struct list *words) {

@@ -32,14 +32,13 @@ bool reproducer_is(const char *text) {
 }
 
 static bool find_device_command(const char *script, struct list *words, char **error) {
-  struct list lines = {0};
+  FREED_BY(list_free) struct list lines = {0};
   list_add_split(&lines, script, "\n");
   for (size_t i = 0; i < lines.count && !words->count; i++) {
     shell_words_read(lines.items[i], words);
     if (!cc1_is_for_gpu(words))
       list_free(words);
   }
-  list_free(&lines);
   return words->count ||
          FAIL(error, "holds no `clang -cc1` command for an AMD GPU, so the crash was on the host's "
                      "side or in the linker; for the linker, build with -save-temps and reduce the "
@@ -47,15 +46,14 @@ static bool find_device_command(const char *script, struct list *words, char **e
 }
 
 static bool has_release(char *clang, const char *release, const struct cancel *cancel) {
+  FREED_BY(process_result_free)
   struct process_result result =
       program_run(&(struct program){.arguments = (char *[]){clang, "-dumpversion", NULL},
                                     .wants_output = true,
                                     .timeout_seconds = TIMEOUT_SECONDS,
                                     .cancel = cancel});
   const char *rest = after_prefix(result.output.data, release);
-  bool same = rest && *rest == '.';
-  process_result_free(&result);
-  return same;
+  return rest && *rest == '.';
 }
 
 static bool find_clang(struct clang_run *run, const char *release, char **error) {
@@ -79,10 +77,8 @@ static bool find_clang(struct clang_run *run, const char *release, char **error)
 
 static bool write_file(const struct clang_run *run, const char *name, const char *bytes,
                        size_t length, char **error) {
-  char *path = xformat("%s/%s", run->folder, name);
-  bool ok = file_replace(path, bytes, length, error);
-  free(path);
-  return ok;
+  FREED char *path = xformat("%s/%s", run->folder, name);
+  return file_replace(path, bytes, length, error);
 }
 
 // HIP's preprocessed source may be a bundle of one text for the host and one for each GPU.
@@ -112,11 +108,11 @@ static bool copy_source(const struct clang_run *run, const char *script_path, st
   if (!run->cc1.source)
     return FAIL(error, "its clang command names no source file");
   size_t folder_length = (size_t)(basename(script_path) - script_path);
-  char *path = xformat("%s%.*s%s", folder_length ? "" : "./", (int)folder_length, script_path,
-                       basename(run->cc1.source));
+  FREED char *path = xformat("%s%.*s%s", folder_length ? "" : "./", (int)folder_length, script_path,
+                             basename(run->cc1.source));
   input->source_path = xstrdup(path);
-  char *shown = shell_quote(basename(path)), *reason = NULL;
-  struct text source = {0};
+  FREED char *shown = shell_quote(basename(path)), *reason = NULL;
+  FREED_BY(text_free) struct text source = {0};
   bool ok = (is_regular(path) || FAIL(error, "needs its source file %s beside it", shown)) &&
             (gunzip_file(path, NULL, &source, &reason) || FAIL(error, "%s: %s", shown, reason));
   if (ok) {
@@ -125,29 +121,22 @@ static bool copy_source(const struct clang_run *run, const char *script_path, st
     const char *part = find_device_part(source.data, gpu, &length);
     ok = write_file(run, "source", part, length, error);
   }
-  text_free(&source);
-  free(reason);
-  free(shown);
-  free(path);
   return ok;
 }
 
 // A stranger's #include or #embed must not bring this machine's files into the result.
 static bool write_overlay(const struct clang_run *run, char **error) {
-  char *real = realpath(run->folder, NULL);
+  FREED char *real = realpath(run->folder, NULL);
   if (!real)
     return FAIL(error, "%s: %m", run->folder);
-  struct text folder = {0};
+  FREED_BY(text_free) struct text folder = {0};
   for (const char *next = real; *next; next++)
     text_append(&folder, *next == '\'' ? "''" : next, *next == '\'' ? 2 : 1);
-  char *overlay = xformat("{version: 0, fallthrough: false, use-external-names: false, roots: "
-                          "[{type: directory-remap, name: '%s', external-contents: '%s'}]}\n",
-                          folder.data, folder.data);
-  bool ok = write_file(run, "overlay.yaml", overlay, strlen(overlay), error);
-  free(overlay);
-  text_free(&folder);
-  free(real);
-  return ok;
+  FREED char *overlay =
+      xformat("{version: 0, fallthrough: false, use-external-names: false, roots: "
+              "[{type: directory-remap, name: '%s', external-contents: '%s'}]}\n",
+              folder.data, folder.data);
+  return write_file(run, "overlay.yaml", overlay, strlen(overlay), error);
 }
 
 // The real path of an installed device library, or NULL for any other file.
@@ -165,15 +154,13 @@ static void link_libraries(struct clang_run *run, struct list *notes) {
   const struct list *libraries = &run->cc1.libraries;
   for (size_t i = 0; i < libraries->count; i += 2) {
     const char *path = libraries->items[i + 1];
-    char *real = find_library(path), *link = xformat("%s/library%zu.bc", run->folder, i / 2);
+    FREED char *real = find_library(path), *link = xformat("%s/library%zu.bc", run->folder, i / 2);
     if (real && symlink(real, link) == 0) {
       list_add(&run->cc1.device_flags, libraries->items[i]);
       list_add(&run->cc1.device_flags, basename(link));
     } else {
       unsafe_flags_note(path, "it is not a device library that is installed here", notes);
     }
-    free(link);
-    free(real);
   }
 }
 
@@ -183,7 +170,7 @@ static bool succeeded(const struct process_result *result) {
 
 static void run_clang(const struct clang_run *run, const struct list *more, const char *output,
                       struct process_result *result) {
-  struct list words = {0};
+  FREED_BY(list_free) struct list words = {0};
   list_add(&words, run->clang);
   list_add_split(&words, "-cc1 -emit-llvm-bc -emit-llvm-uselists -w -ivfsoverlay overlay.yaml -o",
                  " ");
@@ -196,7 +183,6 @@ static void run_clang(const struct clang_run *run, const struct list *more, cons
                                           .timeout_seconds = TIMEOUT_SECONDS,
                                           .memory_limit_mb = MEMORY_LIMIT_MB,
                                           .cancel = run->options->cancel});
-  list_free(&words);
 }
 
 // The line that says most about why clang failed, in printable characters.
@@ -214,7 +200,7 @@ static char *first_complaint(const char *diagnostics) {
 
 static bool explain_failure(const struct clang_run *run, const struct process_result *result,
                             char **error) {
-  char *complaint = first_complaint(result->diagnostics.data);
+  FREED char *complaint = first_complaint(result->diagnostics.data);
   if (result->kind == PROCESS_NOT_RUN)
     *error = xformat("%s", *complaint ? complaint : "clang was interrupted");
   else if (result->kind == PROCESS_EXITED && result->code == 1)
@@ -225,7 +211,6 @@ static bool explain_failure(const struct clang_run *run, const struct process_re
     *error = xformat("the crash is in clang's front end, before there is any IR (%.300s); reduce "
                      "the source with C-Vise or C-Reduce",
                      complaint);
-  free(complaint);
   return false;
 }
 
@@ -236,7 +221,7 @@ static bool prepare_openmp(struct clang_run *run, char **error) {
   if (!host ||
       !(flags_get(facts, "fopenmp-is-target-device") || flags_get(facts, "fopenmp-is-device")))
     return true;
-  struct list flags = {0};
+  FREED_BY(list_free) struct list flags = {0};
   list_add(&flags, "-disable-llvm-passes");
   list_adopt(&flags, xformat("-triple=%s", host));
   list_adopt(&flags, xformat("-fopenmp-targets=%s", flags_get(facts, "triple")));
@@ -245,7 +230,6 @@ static bool prepare_openmp(struct clang_run *run, char **error) {
   bool ok = succeeded(&result) || explain_failure(run, &result, error);
   list_add_split(&run->cc1.device_flags, "-fopenmp-host-ir-file-path host.bc", " ");
   process_result_free(&result);
-  list_free(&flags);
   return ok;
 }
 
@@ -264,15 +248,14 @@ static bool compile(struct clang_run *run, struct input *input, char **error) {
     list_add(flags, "-disable-llvm-passes");
     run_clang(run, flags, "module.bc", &result);
   }
-  char *path = xformat("%s/module.bc", run->folder);
+  FREED char *path = xformat("%s/module.bc", run->folder);
   bool ok = (succeeded(&result) || explain_failure(run, &result, error)) &&
             gunzip_file(path, NULL, &input->module, error);
   if (ok && fails_in_optimizer) {
-    char *release = release_from_bitcode(&input->module);
+    FREED char *release = release_from_bitcode(&input->module);
     cc1_add_opt(&run->cc1, release ? (int)strtol(release, NULL, 10) : 0, &words);
     list_add(&input->notes, "clang fails in its optimizer, before the back end; the module is the "
                             "unoptimized IR, and the command is opt");
-    free(release);
   } else if (ok) {
     cc1_add_llc(&run->cc1, &words);
     if (flags_get(&run->cc1.facts, "emit-llvm-bc") || flags_get(&run->cc1.facts, "emit-llvm"))
@@ -280,7 +263,6 @@ static bool compile(struct clang_run *run, struct input *input, char **error) {
                               "here; llc is tried on its output");
   }
   ok = ok && commands_add_words(&words, input);
-  free(path);
   process_result_free(&result);
   list_free(&words);
   return ok;
@@ -293,7 +275,7 @@ bool reproducer_read(const char *path, const char *script, const struct input_op
     return false;
   struct clang_run run = {.options = options};
   cc1_read(&words, &run.cc1, &input->notes);
-  char *banner = xstrndup(script, strcspn(script, "\n")), *release = release_from_log(banner);
+  FREED char *banner = xstrndup(script, strcspn(script, "\n")), *release = release_from_log(banner);
   bool ok = find_clang(&run, release, error) && (run.folder = folder_create_temporary(error)) &&
             copy_source(&run, path, input, error) && write_overlay(&run, error) &&
             prepare_openmp(&run, error);
@@ -306,8 +288,6 @@ bool reproducer_read(const char *path, const char *script, const struct input_op
   free(run.folder);
   free(run.clang);
   cc1_free(&run.cc1);
-  free(release);
-  free(banner);
   list_free(&words);
   return ok;
 }

@@ -9,7 +9,6 @@
 #include "syntax/lookalikes.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -91,14 +90,13 @@ static void normalize(const struct list *words, size_t first, struct list *flags
     if (start == word || !*start || *start == '=')
       continue;
     const char *value = strchr(start, '=');
-    char *name = xstrndup(start, strcspn(start, "="));
+    FREED char *name = xstrndup(start, strcspn(start, "="));
     if (value)
       value++;
     else if (i + 1 < words->count && is_value_of(name, words->items[i + 1]))
       value = words->items[++i];
     if (strcmp(name, "o") != 0)
       list_adopt(flags, normal_flag(name, value));
-    free(name);
   }
 }
 
@@ -138,7 +136,7 @@ static bool read_user_program(const char *word, struct command *command, char **
 bool command_from_user(const struct list *words, struct command *command, char **error) {
   static const char *const modules[] = {"*.ll", "*.bc", "*.gz"};
   *command = (struct command){0};
-  struct list typed = {0};
+  FREED_BY(list_free) struct list typed = {0};
   for (size_t i = 0; i < words->count; i++)
     if (i == 0 && access(words->items[0], X_OK) == 0)
       list_add(&typed, words->items[0]);
@@ -151,7 +149,6 @@ bool command_from_user(const struct list *words, struct command *command, char *
     normalize(&typed, has_program, &command->flags);
   if (ok && !has_program)
     command->tool = flags_get(&command->flags, "passes") ? TOOL_OPT : TOOL_LLC;
-  list_free(&typed);
   return ok;
 }
 
@@ -159,7 +156,7 @@ bool command_from_file(const struct list *words, struct command *command, struct
   *command = (struct command){0};
   if (!words->count || !read_tool(base_name(words->items[0]), &command->tool, &command->release))
     return false;
-  struct list flags = {0};
+  FREED_BY(list_free) struct list flags = {0};
   normalize(words, 1, &flags);
   for (size_t i = 0; i < flags.count; i++) {
     char *safe = *flags.items[i] == '@' ? NULL : unsafe_flags_strip(flags.items[i], notes);
@@ -168,6 +165,5 @@ bool command_from_file(const struct list *words, struct command *command, struct
     if (*flags.items[i] == '@')
       unsafe_flags_note(flags.items[i], "it reads a response file", notes);
   }
-  list_free(&flags);
   return true;
 }

@@ -5,7 +5,6 @@
 #include "syntax/shell_words.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { COMMAND_LIMIT = 256 };
@@ -17,16 +16,14 @@ static const char *const preambles[] = {"not",           "*/not", "env",        
                                         "[0-9]*[0-9sm]", "[0-9]", "[A-Za-z_]*=*"};
 
 static bool is_repeat(const struct command *command, const struct input *input) {
-  char *line = command_line(command);
+  FREED char *line = command_line(command);
   bool found = false;
   for (size_t i = 0; i < input->commands.count && !found; i++) {
     const struct command *old = &input->commands.items[i];
-    char *old_line = command_line(old);
+    FREED char *old_line = command_line(old);
     found = strcmp(line, old_line) == 0 &&
             strcmp(old->release ? old->release : "", command->release ? command->release : "") == 0;
-    free(old_line);
   }
-  free(line);
   return found;
 }
 
@@ -52,10 +49,9 @@ bool commands_add_words(const struct list *words, struct input *input) {
 bool commands_add_line(const char *line, struct input *input) {
   bool found = false;
   while (*line) {
-    struct list words = {0};
+    FREED_BY(list_free) struct list words = {0};
     line = shell_words_read(line, &words);
     found |= commands_add_words(&words, input);
-    list_free(&words);
   }
   return found;
 }
@@ -80,7 +76,7 @@ static bool append_run_line(const char *start, const char *end, struct text *lin
 }
 
 void commands_add_run_lines(const char *text, struct input *input) {
-  struct text line = {0};
+  FREED_BY(text_free) struct text line = {0};
   for (const char *at = text, *end; (at = strstr(at, "RUN:")); at = end) {
     end = strchrnul(at, '\n');
     if (is_directive(text, at) && !append_run_line(at + strlen("RUN:"), end, &line)) {
@@ -90,5 +86,4 @@ void commands_add_run_lines(const char *text, struct input *input) {
   }
   if (line.length)
     commands_add_line(line.data, input);
-  text_free(&line);
 }

@@ -60,7 +60,7 @@ static bool read_text(const char *path, struct text *content, const struct input
 bool input_load(const char *path, const struct input_options *options, struct input *input,
                 char **error) {
   *input = (struct input){.commands_origin = "the RUN line"};
-  struct text content = {0};
+  FREED_BY(text_free) struct text content = {0};
   char *reason = NULL;
   bool ok = gunzip_file(path, options ? options->cancel : NULL, &content, &reason);
   if (ok && module_is_bitcode(content.data))
@@ -68,7 +68,6 @@ bool input_load(const char *path, const struct input_options *options, struct in
   else if (ok)
     ok = make_text(&content, &reason) &&
          read_text(path, &content, options ? options : &(struct input_options){0}, input, &reason);
-  text_free(&content);
   if (!ok)
     return name_the_file(path, reason, error);
   input->is_bitcode = module_is_bitcode(input->module.data);
@@ -90,14 +89,12 @@ static bool add_logged_words(const struct list *words, struct input *input) {
   if (!cc1_is_for_gpu(words))
     return commands_add_words(words, input);
   // Its front-end flags are not run, so their loss is no news.
-  struct list llc = {0}, ignored = {0};
+  FREED_BY(list_free) struct list llc = {0}, ignored = {0};
   struct cc1 cc1;
   cc1_read(words, &cc1, &ignored);
   cc1_add_llc(&cc1, &llc);
   bool found = commands_add_words(&llc, input);
   cc1_free(&cc1);
-  list_free(&ignored);
-  list_free(&llc);
   return found;
 }
 
@@ -106,13 +103,11 @@ static bool add_logged_command(const char *log, struct input *input, char **erro
   bool found = false;
   for (const char *at = log; !found && (at = strstr(at, label));) {
     at += strlen(label);
-    char *line = xstrndup(at, strcspn(at, "\n\f"));
-    struct list words = {0};
+    FREED char *line = xstrndup(at, strcspn(at, "\n\f"));
+    FREED_BY(list_free) struct list words = {0};
     shell_words_read(line, &words);
     found = add_logged_words(&words, input);
     at += strlen(line);
-    list_free(&words);
-    free(line);
   }
   if (!found && strstr(log, label))
     return FAIL(error, "its `Program arguments:` are not those of llc, opt or `clang -cc1`; give "
@@ -121,13 +116,12 @@ static bool add_logged_command(const char *log, struct input *input, char **erro
 }
 
 bool input_apply_log(const char *log_path, struct input *input, char **error) {
-  struct text log = {0};
+  FREED_BY(text_free) struct text log = {0};
   char *reason = NULL;
   bool ok = gunzip_file(log_path, NULL, &log, &reason) && make_text(&log, &reason);
   if (ok && html_is_page(log.data)) {
-    char *page = text_take(&log);
+    FREED char *page = text_take(&log);
     html_to_text(page, &log);
-    free(page);
   }
   if (ok) {
     free_commands(input);
@@ -144,7 +138,6 @@ bool input_apply_log(const char *log_path, struct input *input, char **error) {
       input->release = release;
     }
   }
-  text_free(&log);
   return ok || name_the_file(log_path, reason, error);
 }
 
@@ -164,14 +157,12 @@ static bool cut_input_ending(char *name) {
 }
 
 bool input_is_likely(const char *path) {
-  char *name = xstrdup(basename(path));
-  bool found = cut_input_ending(name);
-  free(name);
-  return found;
+  FREED char *name = xstrdup(basename(path));
+  return cut_input_ending(name);
 }
 
 bool input_holds_module(const char *path) {
-  struct text start = {0};
+  FREED_BY(text_free) struct text start = {0};
   gunzip_start(path, &start);
   bool holds = module_is_bitcode(start.data);
   if (!holds && !file_type_refuse_binary(&start)) {
@@ -179,7 +170,6 @@ bool input_holds_module(const char *path) {
     holds = file_type_starts_as_ir(start.data) &&
             (file_type_defines_function(start.data) || strstr(start.data, "target triple"));
   }
-  text_free(&start);
   return holds;
 }
 

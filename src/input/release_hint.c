@@ -2,7 +2,6 @@
 
 #include "support/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char digits[] = "0123456789";
@@ -39,14 +38,12 @@ char *release_from_ident(const char *ir) {
   if (!found)
     return NULL;
   const char *number = found + strlen(list);
-  char *start = xformat("!%.*s = !{!\"", (int)strspn(number, digits), number);
+  FREED char *start = xformat("!%.*s = !{!\"", (int)strspn(number, digits), number);
   const char *node = strstr(ir, start);
-  free(start);
   if (!node)
     return NULL;
-  char *line = xstrndup(node, strcspn(node, "\n")), *release = release_from_log(line);
-  free(line);
-  return release;
+  FREED char *line = xstrndup(node, strcspn(node, "\n"));
+  return release_from_log(line);
 }
 
 struct bits {

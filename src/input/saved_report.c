@@ -54,9 +54,8 @@ static const char *find_stretch(const char *start, const char **end) {
     if (fence) {
       *end = fence == first ? line : fence;
       const char *rest = fence + strspn(fence, "`~");
-      char *info = xstrndup(rest, strcspn(rest, breaks));
+      FREED char *info = xstrndup(rest, strcspn(rest, breaks));
       bool is_code = file_type_starts_as_ir(info) || *info == ';';
-      free(info);
       return is_code ? rest : line_after(rest);
     }
     if (after_prompt(line)) {
@@ -76,7 +75,7 @@ static bool take_module(const char *text, struct text *module) {
   enum { BEST_RANK = 3 };
   int best = 0;
   const char *best_start = text;
-  char *best_block = NULL;
+  FREED char *best_block = NULL;
   for (const char *start = text, *next, *end; *start && best < BEST_RANK; start = next) {
     next = find_stretch(start, &end);
     char *block = xstrndup(start, (size_t)(end - start));
@@ -95,7 +94,6 @@ static bool take_module(const char *text, struct text *module) {
   for (const char *before = text; before < best_start; before++)
     text_append(module, "\n", *before == '\n');
   text_add(module, best_block);
-  free(best_block);
   return true;
 }
 
@@ -120,7 +118,7 @@ static bool is_english(const char *word) {
 static bool add_unprompted(const char *line, struct input *input) {
   bool found = false;
   while (*line) {
-    struct list words = {0};
+    FREED_BY(list_free) struct list words = {0};
     line = shell_words_read(line, &words);
     size_t tool = 0;
     while (tool < words.count && !command_is_tool(words.items[tool]))
@@ -129,7 +127,6 @@ static bool add_unprompted(const char *line, struct input *input) {
     for (size_t i = tool + 1; i < words.count; i++)
       is_command &= !is_english(words.items[i]) || *words.items[i - 1] == '-';
     found |= is_command && commands_add_words(&words, input);
-    list_free(&words);
   }
   return found;
 }
@@ -148,18 +145,17 @@ static bool add_set_off(const char *line, struct input *input) {
     return false;
   if (*line == '#')
     return line[1] == ' ' && add_unprompted(line + 2, input);
-  struct list pieces = {0};
+  FREED_BY(list_free) struct list pieces = {0};
   list_add_split(&pieces, line, "`");
   bool found = false;
   for (size_t i = 0; i < pieces.count && !found; i++)
     found = add_typed(pieces.items[i], input);
-  list_free(&pieces);
   return found;
 }
 
 // "It fails with llc -mcpu=gfx900 -O0, but not ...": the flags, up to the first other word.
 static bool add_mentioned(const char *line, struct input *input) {
-  struct list all = {0}, words = {0};
+  FREED_BY(list_free) struct list all = {0}, words = {0};
   list_add_split(&all, line, " \t`*\"'");
   size_t i = 0;
   while (i < all.count && !command_is_tool(all.items[i]))
@@ -177,22 +173,18 @@ static bool add_mentioned(const char *line, struct input *input) {
   bool has_flag = false;
   for (size_t j = 1; j < words.count; j++)
     has_flag |= *words.items[j] == '-' && words.items[j][1];
-  bool found = has_flag && commands_add_words(&words, input);
-  list_free(&words);
-  list_free(&all);
-  return found;
+  return has_flag && commands_add_words(&words, input);
 }
 
 static void add_first(const char *text, bool add(const char *, struct input *),
                       struct input *input) {
-  struct text line = {0};
+  FREED_BY(text_free) struct text line = {0};
   while (*text && !input->commands.count) {
     text = read_continued_line(text, &line);
     if (strstr(line.data, "llc") || strstr(line.data, "opt"))
       add(line.data, input);
     text_truncate(&line, 0);
   }
-  text_free(&line);
 }
 
 static void find_commands(const char *text, struct input *input) {
@@ -205,7 +197,7 @@ static void find_commands(const char *text, struct input *input) {
 }
 
 bool saved_report_read(const char *text, struct input *input, char **error) {
-  struct text plain = {0};
+  FREED_BY(text_free) struct text plain = {0};
   if (html_is_page(text)) {
     html_to_text(text, &plain);
     lookalikes_replace(&plain);
@@ -223,6 +215,5 @@ bool saved_report_read(const char *text, struct input *input, char **error) {
     if (!input->release)
       input->release = release_from_log(plain.data);
   }
-  text_free(&plain);
   return !refusal || FAIL(error, "%s", refusal);
 }

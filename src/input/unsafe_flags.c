@@ -6,7 +6,6 @@
 #include "syntax/shell_words.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { NOTE_LIMIT = 50, NESTING_LIMIT = 64 };
@@ -36,12 +35,10 @@ static const char *const harmless[] = {"-disable-output-", "-dwarf-directory-", 
                                        "*-critical-path-", "*-slow-path-"};
 
 static bool is_unsafe(const char *name, size_t length) {
-  char *dashed = xformat("-%.*s-", (int)length, name);
+  FREED char *dashed = xformat("-%.*s-", (int)length, name);
   for (char *next = dashed; *next; next++)
     *next = (char)(isalnum((unsigned char)*next) ? tolower((unsigned char)*next) : '-');
-  bool found = MATCHES_ANY(unsafe_names, dashed) && !MATCHES_ANY(harmless, dashed);
-  free(dashed);
-  return found;
+  return MATCHES_ANY(unsafe_names, dashed) && !MATCHES_ANY(harmless, dashed);
 }
 
 // LLVM lets one-letter options share a dash: -So=x is -S -o=x. -I takes its folder without a sign.
@@ -52,11 +49,9 @@ static bool hides_short_option(const char *name) {
 }
 
 void unsafe_flags_note(const char *word, const char *reason, struct list *notes) {
-  char *quoted = shell_quote(word), *note = xformat("dropped %.200s: %s", quoted, reason);
+  FREED char *quoted = shell_quote(word), *note = xformat("dropped %.200s: %s", quoted, reason);
   if (notes->count < NOTE_LIMIT && !list_contains(notes, note))
     list_add(notes, note);
-  free(note);
-  free(quoted);
 }
 
 // Copies `pass,adaptor(pass,...),...` up to an unmatched parenthesis, and returns the rest. An
@@ -68,9 +63,8 @@ static const char *copy_safe_passes(const char *next, int depth, struct text *ke
     size_t before = kept->length, length = strcspn(next, ",()");
     bool is_safe = !is_unsafe(next, length) && !memchr(next, '/', length);
     if (!is_safe) {
-      char *pass = xstrndup(next, length);
+      FREED char *pass = xstrndup(next, length);
       unsafe_flags_note(pass, why, notes);
-      free(pass);
     }
     text_format(kept, "%s%.*s", before > first ? "," : "", (int)length, next);
     next += length;
@@ -91,20 +85,19 @@ static const char *copy_safe_passes(const char *next, int depth, struct text *ke
 char *unsafe_flags_strip(const char *flag, struct list *notes) {
   static const char *const take_passes[] = {"passes", "passes-*", "*-passes", "*-pipeline",
                                             "run-pass"};
-  char *name = flag_name(flag), *result = NULL;
+  FREED char *name = flag_name(flag);
+  char *result = NULL;
   const char *value = strchr(flag, '=');
   bool is_pipeline = value && value[1] && MATCHES_ANY(take_passes, name);
   if (!isalpha((unsigned char)*name) || is_unsafe(name, strlen(name)) || hides_short_option(name) ||
       (!is_pipeline && strchr(flag, '/'))) {
     unsafe_flags_note(flag, why, notes);
   } else if (is_pipeline) {
-    struct text kept = {0};
+    FREED_BY(text_free) struct text kept = {0};
     copy_safe_passes(value + 1, 0, &kept, notes);
     result = kept.length ? xformat("-%s=%s", name, kept.data) : NULL;
-    text_free(&kept);
   } else {
     result = xstrdup(flag);
   }
-  free(name);
   return result;
 }

@@ -3,7 +3,6 @@
 
 #include "support/regex.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 struct output_interest {
@@ -51,13 +50,12 @@ struct interest *interest_in_output(const struct list *patterns, char **error) {
     }
     ARRAY_PUSH(own->patterns, regex);
   }
-  char *all = list_join(patterns, " and ");
+  FREED char *all = list_join(patterns, " and ");
   own->base = (struct interest){TRAIT_COMPILES | TRAIT_READS_OUTPUT | TRAIT_READS_MODULE,
                                 check,
                                 explain,
                                 .free = free_patterns,
                                 .summary = xformat("the output matches %s", all),
                                 .anonymous_summary = xstrdup("the output matches the pattern")};
-  free(all);
   return &own->base;
 }

@@ -17,7 +17,7 @@ struct script_interest {
 static enum verdict run_script(const struct script_interest *own, size_t index, const char *file,
                                const struct limits *limits, const struct cancel *cancel,
                                struct process_result *result) {
-  struct list arguments = {0};
+  FREED_BY(list_free) struct list arguments = {0};
   list_add(&arguments, own->scripts->items[index]);
   list_add_all(&arguments, own->arguments);
   list_add(&arguments, file);
@@ -26,7 +26,6 @@ static enum verdict run_script(const struct script_interest *own, size_t index, 
                                           .timeout_seconds = limits->timeout_seconds,
                                           .memory_limit_mb = limits->memory_mb,
                                           .cancel = cancel});
-  list_free(&arguments);
   if (result->kind == PROCESS_NOT_RUN || result->kind == PROCESS_TIMED_OUT)
     return result->kind == PROCESS_NOT_RUN ? VERDICT_NOT_RUN : VERDICT_TIMED_OUT;
   return process_succeeded(result) ? VERDICT_KEEPS : VERDICT_COMPILES;
@@ -35,14 +34,11 @@ static enum verdict run_script(const struct script_interest *own, size_t index, 
 // As under llvm-reduce, a script gets the format of the input.
 static bool write_candidate(const struct test_setup *setup, const struct text *module,
                             const char *file, char **error) {
-  struct text bitcode = {0};
+  FREED_BY(text_free) struct text bitcode = {0};
   bool converts = setup->bitcode_writer && !module_is_bitcode(module->data);
   const struct text *content = converts ? &bitcode : module;
-  bool ok =
-      (!converts || session_convert(setup->bitcode_writer, module, FORMAT_BITCODE, &bitcode)) &&
-      file_replace(file, content->data, content->length, error);
-  text_free(&bitcode);
-  return ok;
+  return (!converts || session_convert(setup->bitcode_writer, module, FORMAT_BITCODE, &bitcode)) &&
+         file_replace(file, content->data, content->length, error);
 }
 
 // Each test has a folder of its own, as scripts tend to write beside their input.
@@ -51,7 +47,7 @@ static enum verdict check(const struct interest *interest, const struct test_set
   const struct script_interest *own = (const struct script_interest *)interest;
   job_close(&test->candidate.job);
   char *error = NULL, *folder = folder_create_temporary(&error);
-  char *file =
+  FREED char *file =
       xformat("%s/candidate.%s", folder ? folder : "", setup->bitcode_writer ? "bc" : "ll");
   enum verdict verdict = folder && write_candidate(setup, test->candidate.module, file, &error)
                              ? VERDICT_KEEPS
@@ -62,7 +58,6 @@ static enum verdict check(const struct interest *interest, const struct test_set
     problem_set(&test->compilation.problem, PROBLEM_NO_FILE, error);
   if (folder)
     folder_remove(folder);
-  free(file);
   free(folder);
   return verdict;
 }

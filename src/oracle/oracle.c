@@ -40,34 +40,30 @@ void oracle_free(struct oracle *oracle) {
 }
 
 static bool add_kind(unsigned *kinds, const char *name, char **error) {
-  struct text known = {0};
+  FREED_BY(text_free) struct text known = {0};
   for (unsigned kind = 0; kind < FAILURE_KINDS; kind++) {
     if (strcmp(name, failure_kind_name(kind)) == 0) {
       *kinds |= 1U << kind;
-      text_free(&known);
       return true;
     }
     text_format(&known, "%s%s", kind ? ", " : "", failure_kind_name(kind));
   }
   *error = xformat("unknown kind \"%s\"; the kinds are %s", name, known.data);
-  text_free(&known);
   return false;
 }
 
 bool oracle_add_kinds(struct oracle *oracle, const char *names, char **error) {
-  struct list list = {0};
+  FREED_BY(list_free) struct list list = {0};
   list_add_split(&list, names, ", \t");
   unsigned kinds = 0;
   bool ok = list.count || FAIL(error, "no kind is named");
   for (size_t i = 0; ok && i < list.count; i++)
     ok = add_kind(&kinds, list.items[i], error);
   if (ok) {
-    char *choice = list_join(&list, " or ");
+    FREED char *choice = list_join(&list, " or ");
     ARRAY_PUSH(oracle->conditions,
                (struct condition){.kinds = kinds, .wording = xformat("have the kind %s", choice)});
-    free(choice);
   }
-  list_free(&list);
   return ok;
 }
 
@@ -102,13 +98,12 @@ bool oracle_add_reject(struct oracle *oracle, const char *pattern, char **error)
 }
 
 static bool some_line_matches(const struct condition *condition, const struct text *diagnostics) {
-  struct lines lines = lines_open(diagnostics->data, diagnostics->length);
+  FREED_BY(lines_close) struct lines lines = lines_open(diagnostics->data, diagnostics->length);
   bool found = false;
   for (const char *line; !found && (line = lines_next(&lines));)
     if (!line_is_command(line))
       found = condition->regex ? regexec(condition->regex, line, 0, NULL, 0) == 0
                                : word_match_found(&condition->words, line);
-  lines_close(&lines);
   return found;
 }
 

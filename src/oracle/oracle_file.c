@@ -88,11 +88,10 @@ static bool read_line(struct reader *reader, char *line, char **error) {
     if (strcmp(key, keys[i].name) == 0)
       return *value ? keys[i].read(reader, value, error) : FAIL(error, "%s has no value", key);
 
-  struct text known = {0};
+  FREED_BY(text_free) struct text known = {0};
   for (size_t i = 0; i < COUNT_OF(keys); i++)
     text_format(&known, "%s%s", i ? ", " : "", keys[i].name);
   *error = xformat("unknown key \"%s\"; the keys are %s", key, known.data);
-  text_free(&known);
   return false;
 }
 
@@ -131,22 +130,19 @@ bool oracle_add_text(struct oracle *oracle, const char *text, size_t length, con
 }
 
 static bool add_file(struct oracle *oracle, const char *path, char **error) {
-  struct text content = {0};
-  bool ok = file_read(path, FILE_LIMIT, &content, error) &&
-            oracle_add_text(oracle, content.data, content.length, path, error);
-  text_free(&content);
-  return ok;
+  FREED_BY(text_free) struct text content = {0};
+  return file_read(path, FILE_LIMIT, &content, error) &&
+         oracle_add_text(oracle, content.data, content.length, path, error);
 }
 
 // A file that cannot be read is still listed, with what is wrong in place of its description.
 static char *describe(const char *path) {
   struct reader reader = {.oracle = oracle_create()};
-  struct text content = {0};
+  FREED_BY(text_free) struct text content = {0};
   char *description = NULL;
   if (file_read(path, FILE_LIMIT, &content, &description) &&
       read_text(&reader, content.data, content.length, path, &description))
     description = text_take(&reader.description);
-  text_free(&content);
   text_free(&reader.kinds);
   text_free(&reader.description);
   oracle_free(reader.oracle);
@@ -167,35 +163,30 @@ static void list_names(const char *folder, struct list *names) {
 void oracle_list(const char *folder, struct list *names, struct list *descriptions) {
   list_names(folder, names);
   for (size_t i = 0; i < names->count; i++) {
-    char *path = xformat("%s/%s" EXTENSION, folder, names->items[i]);
+    FREED char *path = xformat("%s/%s" EXTENSION, folder, names->items[i]);
     list_adopt(descriptions, describe(path));
-    free(path);
   }
 }
 
 static bool fail_unknown_name(const char *name, const char *folder, char **error) {
-  struct list names = {0};
+  FREED_BY(list_free) struct list names = {0};
   list_names(folder, &names);
-  char *known = list_join(&names, ", ");
+  FREED char *known = list_join(&names, ", ");
   *error = names.count ? xformat("unknown oracle \"%s\"; the names are %s. To look for one word, "
                                  "use --match",
                                  name, known)
                        : xformat("unknown oracle \"%s\": there are no oracles in %s", name, folder);
-  free(known);
-  list_free(&names);
   return false;
 }
 
 static bool has_blank_between_words(const char *argument) {
-  struct list pieces = {0};
+  FREED_BY(list_free) struct list pieces = {0};
   list_add_split(&pieces, argument, " \t");
-  bool several = pieces.count > 1;
-  list_free(&pieces);
-  return several;
+  return pieces.count > 1;
 }
 
 bool oracle_add(struct oracle *oracle, const char *argument, const char *folder, char **error) {
-  char *named = xformat("%s/%s" EXTENSION, folder, argument);
+  FREED char *named = xformat("%s/%s" EXTENSION, folder, argument);
   bool has_slash = strchr(argument, '/') != NULL, ok;
   // Names come first: a folder called "crash" in the user's directory must not hide one.
   if (!has_slash && access(named, F_OK) == 0)
@@ -207,6 +198,5 @@ bool oracle_add(struct oracle *oracle, const char *argument, const char *folder,
     ok = add_file(oracle, argument, error);
   else
     ok = fail_unknown_name(argument, folder, error);
-  free(named);
   return ok;
 }

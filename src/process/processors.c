@@ -15,22 +15,18 @@ static size_t least(size_t one, size_t other) {
 // The pieces of a file; none if it cannot be read.
 static struct list read_split(const char *folder, const char *name, const char *separators) {
   enum { MAX_BYTES = 16 << 20 };
-  char *path = xformat("%s/%s", folder, name), *error = NULL;
-  struct text text = {0};
+  FREED char *path = xformat("%s/%s", folder, name), *error = NULL;
+  FREED_BY(text_free) struct text text = {0};
   struct list pieces = {0};
   if (file_read(path, MAX_BYTES, &text, &error))
     list_add_split(&pieces, text.data, separators);
-  text_free(&text);
-  free(error);
-  free(path);
   return pieces;
 }
 
 // 0 for one that is missing, or is "max".
 static long long read_number(const char *folder, const char *name, size_t index) {
-  struct list words = read_split(folder, name, " \n");
+  FREED_BY(list_free) struct list words = read_split(folder, name, " \n");
   long long number = index < words.count ? strtoll(words.items[index], NULL, 10) : 0;
-  list_free(&words);
   return number;
 }
 
@@ -42,10 +38,8 @@ static size_t quota_in(const char *folder, bool is_v2) {
 }
 
 static bool names_cpu(const char *names, size_t length) {
-  char *padded = xformat(",%.*s,", (int)length, names);
-  bool found = strstr(padded, ",cpu,");
-  free(padded);
-  return found;
+  FREED char *padded = xformat(",%.*s,", (int)length, names);
+  return strstr(padded, ",cpu,");
 }
 
 // Lines of /proc/self/cgroup are NUMBER:CONTROLLERS:PATH, and version 2 lists no controller.
@@ -64,13 +58,12 @@ static size_t quota_along(const char *root, const char *point, const char *top, 
                           bool is_v2) {
   const char *below = strcmp(top, "/") == 0 ? group : after_prefix(group, top);
   bool is_visible = below && *below == '/' && !starts_with(below, "/..");
-  char *folder = xformat("%s%s%s/", root, point, is_visible ? below : "");
+  FREED char *folder = xformat("%s%s%s/", root, point, is_visible ? below : "");
   size_t quota = SIZE_MAX;
   for (char *slash; (slash = strrchr(folder + strlen(root) + strlen(point), '/'));) {
     *slash = '\0';
     quota = least(quota, quota_in(folder, is_v2));
   }
-  free(folder);
   return quota;
 }
 
@@ -81,25 +74,22 @@ static size_t quota_of_mount(const char *root, const char *line, const struct li
   bool is_v2 = strstr(line, " - cgroup2 ");
   bool is_v1 = options && strstr(line, " - cgroup ") && names_cpu(options + 1, strlen(options + 1));
   const char *group = is_v1 || is_v2 ? own_group(groups, is_v2) : NULL;
-  struct list fields = {0};
+  FREED_BY(list_free) struct list fields = {0};
   list_add_split(&fields, line, " ");
-  size_t quota = group && fields.count > POINT
-                     ? quota_along(root, fields.items[POINT], fields.items[TOP], group, is_v2)
-                     : SIZE_MAX;
-  list_free(&fields);
-  return quota;
+  return group && fields.count > POINT
+             ? quota_along(root, fields.items[POINT], fields.items[TOP], group, is_v2)
+             : SIZE_MAX;
 }
 
 size_t processors_granted(const char *root) {
   const char *slurm = getenv("SLURM_CPUS_PER_TASK");
   long for_task = slurm ? strtol(slurm, NULL, 10) : 0;
   size_t granted = for_task > 0 ? (size_t)for_task : SIZE_MAX;
+  FREED_BY(list_free)
   struct list mounts = read_split(root, "proc/self/mountinfo", "\n"),
               groups = read_split(root, "proc/self/cgroup", "\n");
   for (size_t i = 0; i < mounts.count; i++)
     granted = least(granted, quota_of_mount(root, mounts.items[i], &groups));
-  list_free(&mounts);
-  list_free(&groups);
   return granted;
 }
 

@@ -56,7 +56,7 @@ char *program_find(const char *name) {
   if (strchr(name, '/'))
     return is_executable(name) ? xstrdup(name) : NULL;
   const char *search = getenv("PATH");
-  struct list folders = {0};
+  FREED_BY(list_free) struct list folders = {0};
   list_add_split(&folders, search ? search : "/usr/bin:/bin", ":");
   char *found = NULL;
   for (size_t i = 0; i < folders.count && !found; i++) {
@@ -66,7 +66,6 @@ char *program_find(const char *name) {
     else
       free(path);
   }
-  list_free(&folders);
   return found;
 }
 
@@ -74,22 +73,20 @@ char *program_find(const char *name) {
 static char *locate(const struct program *program) {
   const char *name = program->arguments[0];
   char *path = strchr(name, '/') ? xstrdup(name) : program_find(name);
-  char *here = path && *path != '/' && program->folder ? getcwd(NULL, 0) : NULL;
+  FREED char *here = path && *path != '/' && program->folder ? getcwd(NULL, 0) : NULL;
   if (!here)
     return path;
   char *absolute = xformat("%s/%s", here, path);
-  free(here);
   free(path);
   return absolute;
 }
 
 static void set_variable(struct list *environment, const char *name, const char *value) {
-  char *prefix = xformat("%s=", name);
+  FREED char *prefix = xformat("%s=", name);
   for (size_t i = environment->count; i--;)
     if (starts_with(environment->items[i], prefix))
       list_remove(environment, i);
   list_adopt(environment, xformat("%s%s", prefix, value));
-  free(prefix);
 }
 
 // Moved above the standard streams, in case we were started with one of them closed.
@@ -357,10 +354,9 @@ static void leave_limit_to_sanitizer(struct child *child) {
   static const char *const variables[] = {"ASAN_OPTIONS", "MSAN_OPTIONS", "TSAN_OPTIONS"};
   for (size_t i = 0; i < COUNT_OF(variables); i++) {
     const char *users = getenv(variables[i]);
-    char *options =
+    FREED char *options =
         xformat("hard_rss_limit_mb=%zu:%s", child->program->memory_limit_mb, users ? users : "");
     set_variable(&child->environment, variables[i], options);
-    free(options);
   }
   child->data_limit = 0;
 }

@@ -93,16 +93,14 @@ static bool receive_text(int channel, struct text *text) {
 }
 
 bool messages_send(int channel, const struct message *messages, size_t count) {
-  struct text packet = {0};
+  FREED_BY(text_free) struct text packet = {0};
   for (const struct message *message = messages; message < messages + count; message++) {
     text_append(&packet, (const char *)message, sizeof *message);
     put_text(&packet, message->bytes.data, message->bytes.length);
     for (size_t i = 0; i < message->strings.count; i++)
       put_text(&packet, message->strings.items[i], strlen(message->strings.items[i]));
   }
-  bool sent = send_all(channel, &(struct iovec){packet.data, packet.length}, 1);
-  text_free(&packet);
-  return sent;
+  return send_all(channel, &(struct iovec){packet.data, packet.length}, 1);
 }
 
 bool message_receive(int channel, struct message *message) {

@@ -1,5 +1,4 @@
 #include "protocol/problem.h"
-
 #include "support/memory.h"
 
 #include <stdlib.h>

@@ -4,15 +4,14 @@
 #include "syntax/tokens.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void add_irregular_names(const struct engine_setup *setup, const struct text *module,
                                 struct list *words) {
-  struct session session = {.setup = *setup};
-  struct site_listing listing = {0};
-  struct list names = {0};
-  struct problem problem = {0};
+  FREED_BY(session_close) struct session session = {.setup = *setup};
+  FREED_BY(site_listing_free) struct site_listing listing = {0};
+  FREED_BY(list_free) struct list names = {0};
+  FREED_BY(problem_free) struct problem problem = {0};
   if (session_load(&session, &(struct session_module){*module, .load.is_printed = true},
                    &problem) &&
       session_list(&session, PASS_names, &listing))
@@ -20,10 +19,6 @@ static void add_irregular_names(const struct engine_setup *setup, const struct t
   for (size_t i = 0; i < names.count; i++)
     if (*names.items[i])
       list_adopt_once(words, xstrdup(names.items[i]));
-  list_free(&names);
-  text_free(&listing.reply);
-  problem_free(&problem);
-  session_close(&session);
 }
 
 static bool is_users_word(const char *line, struct token token, struct token before) {

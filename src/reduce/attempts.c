@@ -6,16 +6,14 @@
 #include <string.h>
 
 bool attempts_check_llvm(const struct engines *engines, const char *name, char **error) {
-  struct list names = {0};
+  FREED_BY(list_free) struct list names = {0};
   bool found = false;
   for (size_t i = 0; i < engines->count; i++) {
     found |= engine_matches(&engines->items[i], name);
     list_add(&names, engines->items[i].name);
   }
-  char *known = list_join(&names, ", ");
+  FREED char *known = list_join(&names, ", ");
   found = found || FAIL(error, "no engine for LLVM %s; this build has %s", name, known);
-  free(known);
-  list_free(&names);
   return found;
 }
 

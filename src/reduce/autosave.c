@@ -3,7 +3,7 @@
 static void show_and_save(void *context) {
   struct autosave *autosave = context;
   const struct observer *observer = autosave->observer;
-  struct testcase best = {0};
+  FREED_BY(testcase_free) struct testcase best = {0};
   pthread_mutex_lock(&autosave->lock);
   struct progress progress = autosave->progress;
   testcase_take(&best, &autosave->unsaved);
@@ -13,7 +13,6 @@ static void show_and_save(void *context) {
   if (best.module.data && !autosave->error &&
       !observer->save(observer->context, &best, &autosave->error))
     cancel_fire(autosave->failed);
-  testcase_free(&best);
 }
 
 void autosave_start(struct autosave *autosave, const struct observer *observer,

@@ -108,7 +108,7 @@ static bool turn_to_real_tool(const struct finder *finder, struct problem *probl
   struct baseline *baseline = finder->baseline;
   struct compiler *compiler = &baseline->tester.setup.compiler;
   const char *tool = command_tool(&baseline->command), *flag = problem->text;
-  char *program = compiler_program(compiler, &baseline->command);
+  FREED char *program = compiler_program(compiler, &baseline->command);
   bool knows = program && tool_info_knows_flag(program, flag, finder->cancel);
   if (knows)
     list_adopt(&baseline->notes,
@@ -118,7 +118,6 @@ static bool turn_to_real_tool(const struct finder *finder, struct problem *probl
   else
     FAIL_WITH(problem, PROBLEM_BAD_FLAG,
               "%s is unknown, or needs the real %s, which is not installed", flag, tool);
-  free(program);
   *compiler = compiler_real(compiler, &baseline->command);
   baseline->editor.configure.only_edits = true;
   return knows && load_input(finder, problem);
@@ -126,7 +125,7 @@ static bool turn_to_real_tool(const struct finder *finder, struct problem *probl
 
 static void record_problem(struct finder *finder, const struct problem *problem) {
   const struct engine *engine = finder->baseline->editor.engine;
-  char *full = problem_describe(problem, finder->path);
+  FREED char *full = problem_describe(problem, finder->path);
   if (engine)
     list_adopt(&finder->outcomes,
                xformat("LLVM %s: %.*s", engine->name, (int)strcspn(full, "\n"), full));
@@ -137,7 +136,6 @@ static void record_problem(struct finder *finder, const struct problem *problem)
                               engine && problem_is_opaque_pointers(problem, engine->release)
                                   ? "`ptr` needs an engine for LLVM 15 or later"
                                   : "");
-  free(full);
 }
 
 // Without an engine, only text tells its triple; for bitcode, llc must find its own.
@@ -166,7 +164,7 @@ static bool open_attempt(struct finder *finder, const struct attempt *attempt) {
       settings->jobs > 1)
     start_standby(baseline);
   double started = clock_seconds();
-  struct problem problem = {0};
+  FREED_BY(problem_free) struct problem problem = {0};
   bool is_loaded = load_input(finder, &problem) ||
                    (problem.kind == PROBLEM_UNKNOWN_FLAG && turn_to_real_tool(finder, &problem));
   baseline->startup_seconds += clock_seconds() - started;
@@ -176,7 +174,6 @@ static bool open_attempt(struct finder *finder, const struct attempt *attempt) {
   } else if (!cancel_is_fired(finder->cancel)) {
     record_problem(finder, &problem);
   }
-  problem_free(&problem);
   return is_loaded;
 }
 
@@ -214,9 +211,10 @@ static void run_first_test(const struct finder *finder, enum input_form form, st
 
 static void record_outcome(struct finder *finder, const struct test *test, const char *preface) {
   const struct baseline *baseline = finder->baseline;
-  char *what = test_describe(&baseline->tester, test), *line = command_line(&baseline->command);
-  char *who = baseline->command.binary ? xstrdup(baseline->command.binary)
-                                       : xformat("LLVM %s", baseline->editor.engine->name);
+  FREED char *what = test_describe(&baseline->tester, test),
+             *line = command_line(&baseline->command);
+  FREED char *who = baseline->command.binary ? xstrdup(baseline->command.binary)
+                                             : xformat("LLVM %s", baseline->editor.engine->name);
   if (!*preface && test->compilation.problem.kind) {
     record_problem(finder, &test->compilation.problem);
   } else {
@@ -230,9 +228,6 @@ static void record_outcome(struct finder *finder, const struct test *test, const
     finder->other.has_failure = true;
     finder->other.failure = failure_copy(&test->compilation.failure);
   }
-  free(who);
-  free(what);
-  free(line);
 }
 
 static void adopt(struct baseline *baseline, struct test *test) {
@@ -260,10 +255,10 @@ static bool survives_round_trip(struct finder *finder) {
   } else if (test.verdict != VERDICT_INVALID && may_have_use_order(finder->baseline->input)) {
     survives = true;
   } else {
-    char *preface = xformat("as LLVM %s prints the input: ", finder->baseline->editor.engine->name);
+    FREED char *preface =
+        xformat("as LLVM %s prints the input: ", finder->baseline->editor.engine->name);
     record_outcome(finder, &test, preface);
     finder->lost_in_print = true;
-    free(preface);
   }
   test_free(&test);
   return survives;
@@ -342,21 +337,19 @@ static enum baseline_status describe_miss(struct finder *finder) {
   }
   if (!finder->ran) {
     // An engine that does not run may have been the one that could read the input.
-    char *errors = list_join(&finder->engine_errors, "\n");
+    FREED char *errors = list_join(&finder->engine_errors, "\n");
     baseline->message = finder->refusal
                             ? xformat("%s%s%s", finder->refusal, *errors ? "\n" : "", errors)
                             : xformat("%s: %s", finder->path,
                                       *errors ? finder->engine_errors.items[0] : "no engine");
-    free(errors);
     return finder->refusal ? BASELINE_BAD_INPUT : BASELINE_BROKEN;
   }
-  char *outcomes = list_join(&finder->outcomes, "\n");
+  FREED char *outcomes = list_join(&finder->outcomes, "\n");
   baseline->message = finder->lost_in_print
                           ? xformat("%s fails, but no engine can print it so that it still does; "
                                     "build an engine for that LLVM (LLVM_CONFIG)\n%s",
                                     finder->path, outcomes)
                           : xformat("%s does not fail as asked\n%s", finder->path, outcomes);
-  free(outcomes);
   return finder->timed_out && !finder->settings->timeout_seconds ? BASELINE_TIMED_OUT
                                                                  : BASELINE_NO_FAILURE;
 }

@@ -4,7 +4,6 @@
 #include "support/clock.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 // A killed test is tried again. If nothing runs at all, the tool is broken, not the candidates.
 enum { TRIES_IF_NOT_RUN = 3, MAX_NOT_RUN_IN_A_ROW = 100 };

@@ -137,12 +137,10 @@ static const struct testcase *start_in_real_tool(struct run *run) {
     run->real_start.failure = failure_copy(&test.compilation.failure);
     setup->expected = setup->expected ? &run->real_start.failure : NULL;
   } else {
-    char *what = test_describe(&open, &test), *program = program_of(run, &open);
+    FREED char *what = test_describe(&open, &test), *program = program_of(run, &open);
     run->reduction->message =
         xformat("the failure does not repeat; the input, tried again with %s: %s",
                 program ? program : "the same test", what);
-    free(program);
-    free(what);
   }
   test_free(&test);
   return run->real_start.module.data ? &run->real_start : NULL;
@@ -161,11 +159,10 @@ static const struct testcase *fall_back(struct run *run) {
   struct minimizer *minimizer = &run->minimizer;
   bool was_in_process = minimizer->tester.setup.compiler.kind->is_in_process;
   minimizer->tester = confirmer_tester(&run->confirmer, &minimizer->tester);
-  char *program = program_of(run, &minimizer->tester);
+  FREED char *program = program_of(run, &minimizer->tester);
   if (program && was_in_process)
     list_adopt(&run->reduction->notes,
                xformat("%s did not confirm the first result, and judged the rest", program));
-  free(program);
   for (size_t i = minimizer->checkpoints.count; i--;) {
     enum constancy constancy = confirm(run, &minimizer->checkpoints.items[i]);
     if (constancy != FAILS_NEVER)

@@ -3,7 +3,6 @@
 #include "process/thread_pool.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 struct split {
   struct tester tester;
@@ -35,6 +34,7 @@ static void try_site(void *context, size_t site) {
   pthread_mutex_unlock(&split->lock);
   if ((found && found - 1 < site) || cancel_is_fired(split->session->cancel))
     return;
+  FREED_BY(test_free)
   struct test test =
       test_of(candidate_of_site(split->command, split->session, DERIVE_FUNCTION_ALONE, site));
   tester_run(&split->tester, &test, NULL, split->session->cancel);
@@ -42,13 +42,12 @@ static void try_site(void *context, size_t site) {
   if (test.verdict == VERDICT_KEEPS)
     keep_if_first(split, site, &test.candidate.testcase);
   pthread_mutex_unlock(&split->lock);
-  test_free(&test);
 }
 
 struct testcases split_functions(const struct settings *settings, const struct tester *tester,
                                  const struct command *command, struct session *session,
                                  enum split_goal goal) {
-  struct site_listing listing = {0};
+  FREED_BY(site_listing_free) struct site_listing listing = {0};
   session_list(session, DERIVE_FUNCTION_ALONE, &listing);
   struct split split = {*tester, command, session, goal,
                         .found = xcalloc(listing.count, sizeof *split.found)};
@@ -60,6 +59,5 @@ struct testcases split_functions(const struct settings *settings, const struct t
       ARRAY_PUSH(testcases, split.found[i]);
   free(split.found);
   map_free(&split.first_of);
-  text_free(&listing.reply);
   return testcases;
 }

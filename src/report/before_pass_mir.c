@@ -12,8 +12,9 @@ enum { MAX_INSTANCES = 4 };
 // "# *** IR Dump Before SI Peephole SDWA (si-peephole-sdwa) ***:" is the one place where llc gives
 // both names of a pass. The last such line before the failure is the pass that fails.
 static char *last_machine_pass(const struct text *dumps, const struct failure *failure) {
-  char *complaint = xstrndup(failure->message, strcspn(failure->message, "\n")), *pass = NULL;
-  struct lines lines = lines_open(dumps->data, dumps->length);
+  FREED char *complaint = xstrndup(failure->message, strcspn(failure->message, "\n"));
+  char *pass = NULL;
+  FREED_BY(lines_close) struct lines lines = lines_open(dumps->data, dumps->length);
   for (char *line; (line = lines_next(&lines)) && !strstr(line, complaint);) {
     const char *name = starts_with(line, "# *** IR Dump Before ") ? strrchr(line, '(') : NULL;
     if (starts_with(line, "*** IR Dump Before ") ||
@@ -22,8 +23,6 @@ static char *last_machine_pass(const struct text *dumps, const struct failure *f
       pass = name ? xstrndup(name + 1, strcspn(name + 1, ")")) : NULL;
     }
   }
-  lines_close(&lines);
-  free(complaint);
   return pass;
 }
 
@@ -47,10 +46,8 @@ static struct process_result run_real_tool(const struct shortest_command *shorte
 static char *find_pass(const struct shortest_command *shortest) {
   struct command command = command_copy(&shortest->command);
   list_add(&command.flags, "-print-before-all");
-  struct process_result result = run_real_tool(shortest, command);
-  char *pass = last_machine_pass(&result.diagnostics, shortest->probe.failure);
-  process_result_free(&result);
-  return pass;
+  FREED_BY(process_result_free) struct process_result result = run_real_tool(shortest, command);
+  return last_machine_pass(&result.diagnostics, shortest->probe.failure);
 }
 
 static char *stop_before(const struct shortest_command *shortest, const char *pass, int instance) {
@@ -58,19 +55,17 @@ static char *stop_before(const struct shortest_command *shortest, const char *pa
   flags_remove(&command.flags, "filetype");
   list_add(&command.flags, "-simplify-mir");
   list_adopt(&command.flags, xformat("-stop-before=%s,%d", pass, instance));
-  struct process_result result = run_real_tool(shortest, command);
-  char *text = process_succeeded(&result) ? text_take(&result.output) : NULL;
-  process_result_free(&result);
-  return text;
+  FREED_BY(process_result_free) struct process_result result = run_real_tool(shortest, command);
+  return process_succeeded(&result) ? text_take(&result.output) : NULL;
 }
 
 // The file, if the pass alone fails on this MIR.
 static char *reproduce(const struct shortest_command *shortest, const char *pass,
                        const char *body) {
-  struct command command = command_copy(&shortest->command);
+  FREED_BY(command_free) struct command command = command_copy(&shortest->command);
   flags_remove(&command.flags, "filetype");
   list_adopt(&command.flags, xformat("-run-pass=%s", pass));
-  char *line = command_line(&command);
+  FREED char *line = command_line(&command);
   // llc prints strings anew, perhaps as lit directives; lit reads no further than END.
   char *text = xformat("# RUN: %s -o - %%s\n%s\n%s", line,
                        strchr(shortest->module, '"') ? "# END.\n" : "", body);
@@ -81,8 +76,6 @@ static char *reproduce(const struct shortest_command *shortest, const char *pass
     free(text);
     text = NULL;
   }
-  free(line);
-  command_free(&command);
   return text;
 }
 

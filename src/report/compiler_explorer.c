@@ -7,7 +7,6 @@
 #include "syntax/target_flags.h"
 
 #include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_LINK_LENGTH = 8000 }; // what web servers commonly take
@@ -48,14 +47,10 @@ static json_t *compiler_id(const char *tool, const struct engine *engine) {
 
 // Takes the id.
 static json_t *compiler_pane(json_t *id, const struct command *given, int release) {
-  struct command command = command_copy(given);
+  FREED_BY(command_free) struct command command = command_copy(given);
   target_flags_set_gpu(&command.flags, "", release);
-  char *line = command_line(&command), *options = prose_without_paths(strchr(line, ' ') + 1);
-  json_t *pane = json_pack("{so so}", "id", id, "options", json_of_bytes(options));
-  free(options);
-  free(line);
-  command_free(&command);
-  return pane;
+  FREED char *line = command_line(&command), *options = prose_without_paths(strchr(line, ' ') + 1);
+  return json_pack("{so so}", "id", id, "options", json_of_bytes(options));
 }
 
 char *explorer_link(const struct report_data *data) {
@@ -70,15 +65,13 @@ char *explorer_link(const struct report_data *data) {
                                                  &shortest->command, INT_MAX));
   json_t *state = json_pack("{s[{si ss so so}]}", "sessions", "id", 1, "language", "llvm", "source",
                             json_of_bytes(shortest->module), "compilers", compilers);
-  char *json = memory_require(json_dumps(state, JSON_COMPACT | JSON_ENSURE_ASCII));
-  char *spelled = spell_for_url(json);
+  FREED char *json = memory_require(json_dumps(state, JSON_COMPACT | JSON_ENSURE_ASCII));
+  FREED char *spelled = spell_for_url(json);
   struct text link = {0};
   text_add(&link, "https://godbolt.org/clientstate/");
   append_base64(&link, spelled);
   if (link.length > MAX_LINK_LENGTH)
     text_free(&link);
-  free(spelled);
-  free(json);
   json_decref(state);
   return link.data;
 }

@@ -126,10 +126,9 @@ static void keep_cycle(struct list *frames) {
 static void append_lines(struct text *text, const struct list *lines, size_t most,
                          const char *indent) {
   for (size_t i = 0; i < lines->count && i < most; i++) {
-    char *line = prose_without_paths(lines->items[i]);
+    FREED char *line = prose_without_paths(lines->items[i]);
     text_format(text, "%s%.*s%s\n", indent, MAX_LINE_LENGTH, line,
                 strlen(line) > MAX_LINE_LENGTH ? "..." : "");
-    free(line);
   }
   if (lines->count > most)
     text_format(text, "%s...\n", indent);
@@ -144,6 +143,7 @@ void crash_excerpt_read(const struct text *diagnostics, enum failure_kind kind,
                    !starts_with(line, "PLEASE ") && !starts_with(line, "Stack dump");)
     read_error_line(&reader, line);
   lines_close(&lines);
+  FREED_BY(stack_dump_free)
   struct stack_dump dump =
       stack_dump_read(diagnostics->data ? diagnostics->data : "", diagnostics->length, "");
   for (size_t i = 0; i < dump.frames.count && !reader.is_done; i++)
@@ -152,7 +152,7 @@ void crash_excerpt_read(const struct text *diagnostics, enum failure_kind kind,
 
   struct text error = {0}, stack = {0};
   append_lines(&error, &reader.errors, MAX_ERROR_LINES, "");
-  char *entry = prose_without_paths(dump.entry ? dump.entry : "");
+  FREED char *entry = prose_without_paths(dump.entry ? dump.entry : "");
   text_format(&stack, "%s%s", entry, *entry ? "\n" : "");
   if (kind == FAILURE_STACK_OVERFLOW) {
     keep_cycle(&reader.frames);
@@ -165,18 +165,14 @@ void crash_excerpt_read(const struct text *diagnostics, enum failure_kind kind,
   list_free(&reader.errors);
   list_free(&reader.frames);
   list_free(&reader.addresses);
-  free(entry);
-  stack_dump_free(&dump);
 }
 
 // Whose LLVM it is, and whether it checks assertions.
 static char *describe_build(const struct shortest_command *shortest) {
-  char *program = compiler_program(&shortest->probe.tester.setup.compiler, &shortest->command);
-  char *build = program ? tool_info_build(program, shortest->probe.cancel) : xstrdup("");
-  char *plain = prose_without_paths(build);
-  free(build);
-  free(program);
-  return plain;
+  FREED char *program =
+      compiler_program(&shortest->probe.tester.setup.compiler, &shortest->command);
+  FREED char *build = program ? tool_info_build(program, shortest->probe.cancel) : xstrdup("");
+  return prose_without_paths(build);
 }
 
 struct crash_excerpt crash_excerpt_take(const struct shortest_command *shortest) {

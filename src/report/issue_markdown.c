@@ -22,10 +22,8 @@ static bool uses_global_isel(const struct report_data *data) {
 }
 
 char *issue_title(const struct report_data *data) {
-  char *plain = prose_without_paths(data->shortest.probe.failure->title);
-  char *title = xformat("[AMDGPU]%s %s", uses_global_isel(data) ? "[GlobalISel]" : "", plain);
-  free(plain);
-  return title;
+  FREED char *plain = prose_without_paths(data->shortest.probe.failure->title);
+  return xformat("[AMDGPU]%s %s", uses_global_isel(data) ? "[GlobalISel]" : "", plain);
 }
 
 void issue_labels(const struct report_data *data, struct list *labels) {
@@ -53,7 +51,8 @@ void issue_labels(const struct report_data *data, struct list *labels) {
 static void append_opening(struct text *text, const struct report_data *data) {
   char *title = issue_title(data), *words = strchr(title, ' '), *safe = prose_escape(words);
   text_format(text, "# %.*s%s\n\n", (int)(words - title), title, safe);
-  char *version = prose_escape(data->baseline->version), *build = prose_escape(data->excerpt.build);
+  FREED char *version = prose_escape(data->baseline->version),
+             *build = prose_escape(data->excerpt.build);
   text_format(text, "`%s` %s on this module", command_tool(&data->shortest.command),
               data->shortest.probe.failure->kind == FAILURE_HANG ? "hangs" : "fails");
   if (*build)
@@ -68,8 +67,6 @@ static void append_opening(struct text *text, const struct report_data *data) {
   if (newer)
     text_format(text, " LLVM %s compiles it, so it may be fixed already.", newer->engine->version);
   text_add(text, "\n\n");
-  free(build);
-  free(version);
   free(safe);
   free(title);
 }
@@ -77,61 +74,53 @@ static void append_opening(struct text *text, const struct report_data *data) {
 static void append_reproducer(struct text *text, const struct report_data *data) {
   const struct shortest_command *shortest = &data->shortest;
   bool fits = strlen(shortest->module) <= MAX_INLINE_BYTES;
-  char *run = lit_public_run_line(&shortest->command), *link = explorer_link(data);
-  char *file = xformat("%s\n\n%s", run, fits ? shortest->module : "; The module is in reduced.ll.");
+  FREED char *run = lit_public_run_line(&shortest->command), *link = explorer_link(data);
+  FREED char *file =
+      xformat("%s\n\n%s", run, fits ? shortest->module : "; The module is in reduced.ll.");
   prose_append_block(text, "llvm", file);
   if (link)
     text_format(text, "\n[Open it in Compiler Explorer](%s)\n", link);
-  free(file);
-  free(link);
-  free(run);
 }
 
 static void append_failure(struct text *text, const struct report_data *data) {
   const struct failure *failure = data->shortest.probe.failure;
   text_add(text, "\n## Error\n\n");
   const struct crash_excerpt *excerpt = &data->excerpt;
-  char *plain = prose_without_paths(failure->title);
-  char *title = failure->kind == FAILURE_HANG
-                    ? xformat("Still running after %g s\n",
-                              data->shortest.probe.tester.setup.options.limits.timeout_seconds)
-                    : xformat("%s\n", plain);
-  char *both =
+  FREED char *plain = prose_without_paths(failure->title);
+  FREED char *title =
+      failure->kind == FAILURE_HANG
+          ? xformat("Still running after %g s\n",
+                    data->shortest.probe.tester.setup.options.limits.timeout_seconds)
+          : xformat("%s\n", plain);
+  FREED char *both =
       xformat("%s%s%s", *excerpt->error && failure->kind != FAILURE_HANG ? excerpt->error : title,
               *excerpt->stack ? "\n" : "", excerpt->stack);
   prose_append_block(text, "text", both);
-  free(both);
-  free(title);
-  free(plain);
   if (failure->kind == FAILURE_ERROR)
     text_add(
         text,
         "\nThis is a diagnostic and no crash, so it is a bug only if the module should compile.\n");
   if (data->mir.pass) {
-    char *flag = xformat("-run-pass=%s", data->mir.pass), *code = prose_code(flag);
+    FREED char *flag = xformat("-run-pass=%s", data->mir.pass), *code = prose_code(flag);
     text_format(text, "\n%s alone reproduces it, on `before-pass.mir`.\n", code);
-    free(code);
-    free(flag);
   }
 }
 
 static void append_findings(struct text *text, const struct report_data *data) {
-  char *table = matrix_table(&data->matrix, /*is_markdown=*/true),
-       *changes = variants_markdown(&data->variants);
+  FREED char *table = matrix_table(&data->matrix, /*is_markdown=*/true),
+             *changes = variants_markdown(&data->variants);
   text_format(text, "\n## Where it fails\n\n%s", table);
   if (*changes)
     text_format(text,
                 "\n## What triggers it\n\nWith one thing changed at a time, under the RUN line "
                 "above:\n\n%s",
                 changes);
-  free(changes);
-  free(table);
 }
 
 static void append_closing(struct text *text, const struct report_data *data) {
-  struct list labels = {0};
+  FREED_BY(list_free) struct list labels = {0};
   issue_labels(data, &labels);
-  char *joined = list_join(&labels, "`, `");
+  FREED char *joined = list_join(&labels, "`, `");
   uint64_t before = data->baseline->input_facts.instructions,
            after = data->reduction->result.facts.instructions;
   text_add(text, "\n## Notes\n\n- `test.ll` is a lit test that passes once this is fixed.\n");
@@ -143,8 +132,6 @@ static void append_closing(struct text *text, const struct report_data *data) {
               data->reduction->status == REDUCTION_DONE ? "" : " The reduction was cut short.",
               data->has_original ? " The input is `original.ll.gz`." : "");
   text_format(text, "- Suggested labels: `%s`\n", joined);
-  free(joined);
-  list_free(&labels);
 }
 
 char *issue_markdown(const struct report_data *data) {

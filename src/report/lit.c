@@ -5,23 +5,21 @@
 #include "syntax/tokens.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 char *lit_run_line(const struct command *command) {
-  char *line = command_line(command), *run = xformat("; RUN: %s < %%s", line);
-  free(line);
+  FREED char *line = command_line(command);
+  char *run = xformat("; RUN: %s < %%s", line);
   return run;
 }
 
 char *lit_public_run_line(const struct command *command) {
-  char *run = lit_run_line(command), *plain = prose_without_paths(run);
-  free(run);
-  return plain;
+  FREED char *run = lit_run_line(command);
+  return prose_without_paths(run);
 }
 
 char *lit_comment(const char *bytes) {
-  char *line = prose_one_line(bytes);
+  FREED char *line = prose_one_line(bytes);
   struct text text = {0};
   for (const char *at = line; *at; at++) {
     bool ends_keyword = at > line && (isupper((unsigned char)at[-1]) || at[-1] == '}' ||
@@ -30,7 +28,6 @@ char *lit_comment(const char *bytes) {
       text_add(&text, " ");
     text_append(&text, at, 1);
   }
-  free(line);
   return text_take(&text);
 }
 

@@ -73,7 +73,7 @@ static void append_variant(struct text *text, const struct report_data *data,
   if (variant->outcome != OUTCOME_SAME)
     return;
   const char *module = data->shortest.module;
-  char *changed = result_module(data->baseline, &variant->testcase);
+  FREED char *changed = result_module(data->baseline, &variant->testcase);
   struct definition renamed;
   if (find_only_definition(changed, &renamed) && renamed.begin - changed == base->begin - module &&
       strncmp(changed, module, (size_t)(base->begin - module)) == 0 &&
@@ -82,7 +82,6 @@ static void append_variant(struct text *text, const struct report_data *data,
     text_format(text, "\n%.*s%s%.*s", (int)(renamed.name.end - renamed.begin), renamed.begin,
                 suffixes->items[suffixes->count - 1], (int)(renamed.end - renamed.name.end),
                 renamed.name.end);
-  free(changed);
 }
 
 // Properties take turns, so that the few variants differ as much as they can.
@@ -93,7 +92,7 @@ static char *with_variants(const struct report_data *data) {
   if (!find_only_definition(module, &base))
     return xstrdup(module);
   struct text text = {0};
-  struct list suffixes = {0};
+  FREED_BY(list_free) struct list suffixes = {0};
   text_append(&text, module, (size_t)(base.end - module));
   for (size_t turn = 0; turn < MAX_VARIANTS; turn++) {
     for (size_t i = 0; i < variants->count && suffixes.count < MAX_VARIANTS; i++) {
@@ -106,7 +105,6 @@ static char *with_variants(const struct report_data *data) {
     }
   }
   text_add(&text, base.end);
-  list_free(&suffixes);
   return text_take(&text);
 }
 
@@ -133,27 +131,22 @@ char *lit_test(const struct report_data *data) {
   const struct shortest_command *shortest = &data->shortest;
   const struct list *flags = &shortest->command.flags;
   const char *type = flags_get(flags, "filetype");
-  char *module = with_variants(data);
+  FREED char *module = with_variants(data);
   // Functions can affect each other.
   if (strcmp(module, shortest->module) != 0 &&
       probe_run(&shortest->probe, &shortest->command, module, NULL) != OUTCOME_SAME) {
     free(module);
     module = xstrdup(shortest->module);
   }
-  struct text body = {0};
+  FREED_BY(text_free) struct text body = {0};
   bool is_checked = (!type || strcmp(type, "asm") == 0) && !flags_get(flags, "stop-after") &&
                     !flags_get(flags, "stop-before") &&
                     append_checked(&body, module, shortest->command.tool);
-  char *run = lit_public_run_line(&shortest->command),
-       *signature = prose_without_paths(shortest->probe.failure->signature);
-  char *comment = lit_comment(signature);
+  FREED char *run = lit_public_run_line(&shortest->command),
+             *signature = prose_without_paths(shortest->probe.failure->signature);
+  FREED char *comment = lit_comment(signature);
   char *test = xformat("%s %s\n\n; This used to fail with\n;   %s\n\n%s", run,
                        is_checked ? "| FileCheck %s" : "-o /dev/null", comment,
                        is_checked ? body.data : module);
-  free(comment);
-  free(signature);
-  free(run);
-  text_free(&body);
-  free(module);
   return test;
 }

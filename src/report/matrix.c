@@ -72,13 +72,13 @@ static void list_gpus(void *context, size_t index) {
 }
 
 static void add_rows(struct matrix *matrix) {
-  char *own = target_flags_gpu(&matrix->command.flags);
-  struct list gpus = {0};
+  FREED char *own = target_flags_gpu(&matrix->command.flags);
+  FREED_BY(list_free) struct list gpus = {0};
   list_add(&gpus, own);
   for (size_t i = 0; i < matrix->releases.count; i++)
     gpus_choose(&matrix->releases.items[i].gpus, &gpus);
   gpus_sort(&gpus);
-  struct list features = {0};
+  FREED_BY(list_free) struct list features = {0};
   flags_list_features(&matrix->command.flags, &features);
   for (size_t i = 0; i < gpus.count; i++) {
     const char *gpu = gpus.items[i];
@@ -90,9 +90,6 @@ static void add_rows(struct matrix *matrix) {
     if (has_two)
       ARRAY_PUSH(matrix->rows, (struct matrix_row){xstrdup(gpu), 64, is_own && owns_second});
   }
-  list_free(&features);
-  free(own);
-  list_free(&gpus);
 }
 
 static void add_columns(struct matrix *matrix) {
@@ -116,7 +113,7 @@ static void add_columns(struct matrix *matrix) {
 static void set_wave(struct list *flags, const struct matrix_row *row) {
   if (row->is_own)
     return;
-  struct list features = {0};
+  FREED_BY(list_free) struct list features = {0};
   flags_list_features(flags, &features);
   for (size_t i = features.count; i--;)
     if (strstr(features.items[i], "wavefrontsize"))
@@ -124,7 +121,6 @@ static void set_wave(struct list *flags, const struct matrix_row *row) {
   if (row->wave != gpu_default_wave(row->gpu))
     list_add(&features, "+wavefrontsize64");
   flags_set_features(flags, &features);
-  list_free(&features);
 }
 
 struct command matrix_command(const struct matrix *matrix, const struct matrix_cell *cell) {
@@ -157,7 +153,7 @@ static char *describe_refusal(const struct problem *problem, int release) {
 }
 
 static void run_cell(const struct sweep *sweep, struct matrix_cell *cell) {
-  struct command command = matrix_command(sweep->matrix, cell);
+  FREED_BY(command_free) struct command command = matrix_command(sweep->matrix, cell);
   struct test test;
   cell->outcome = probe_run(&cell->release->probe, &command, sweep->module, &test);
   cell->is_as_asked = test.verdict == VERDICT_KEEPS;
@@ -166,7 +162,6 @@ static void run_cell(const struct sweep *sweep, struct matrix_cell *cell) {
   if (test.verdict == VERDICT_INVALID)
     cell->refusal = describe_refusal(&test.compilation.problem, cell->release->number);
   test_free(&test);
-  command_free(&command);
 }
 
 static bool knows_gpu(const struct matrix_cell *cell) {
@@ -234,7 +229,7 @@ static void choose_home(struct matrix *matrix, const struct probe *asked) {
 
 void matrix_run(const struct probe *probe, const struct command *command, const char *module,
                 struct matrix *matrix) {
-  struct stripped_module stripped = strip_target(module);
+  FREED_BY(stripped_module_free) struct stripped_module stripped = strip_target(module);
   *matrix = (struct matrix){.removed_attributes = stripped.had_attributes};
   matrix->command = command_copy(command);
   size_t jobs = probe->settings->jobs;
@@ -254,7 +249,6 @@ void matrix_run(const struct probe *probe, const struct command *command, const 
   if (!probe->failure)
     adopt_commonest_failure(matrix);
   choose_home(matrix, probe);
-  stripped_module_free(&stripped);
 }
 
 // In this order: the user's own GPU, llc's default level, a GPU that every release knows, and its

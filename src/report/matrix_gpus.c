@@ -20,9 +20,8 @@ int gpu_generation(const char *name) {
     return 0;
   // The last two characters are the minor version and the stepping.
   size_t length = strlen(number);
-  char *major = xstrndup(number, strchr(number, '-') || length < 2 ? length : length - 2);
+  FREED char *major = xstrndup(number, strchr(number, '-') || length < 2 ? length : length - 2);
   int generation = (int)strtol(major, NULL, 10);
-  free(major);
   return generation;
 }
 
@@ -50,7 +49,7 @@ static bool has_generation(const struct list *gpus, int generation) {
 }
 
 void gpus_choose(const struct list *known, struct list *chosen) {
-  struct list own = {0};
+  FREED_BY(list_free) struct list own = {0};
   for (size_t i = 0; i < COUNT_OF(favourites); i++)
     if (list_contains(known, favourites[i]))
       list_add(&own, favourites[i]);
@@ -62,7 +61,6 @@ void gpus_choose(const struct list *known, struct list *chosen) {
   for (size_t i = 0; i < own.count; i++)
     if (!list_contains(chosen, own.items[i]))
       list_add(chosen, own.items[i]);
-  list_free(&own);
 }
 
 static int compare_age(const void *left, const void *right) {

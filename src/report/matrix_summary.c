@@ -4,7 +4,6 @@
 #include "report/prose.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char default_gpu[] = "the default GPU";
@@ -50,7 +49,7 @@ static bool spares_some(const struct matrix *matrix, axis *agree) {
 
 static void describe_columns(const struct matrix *matrix, const struct matrix_cell *example,
                              struct list *phrases) {
-  struct list levels = {0};
+  FREED_BY(list_free) struct list levels = {0};
   FOR_CELLS(cell, matrix)
     if (cell < matrix->cells + matrix->columns.count && is_hit(matrix, same_level, cell))
       list_adopt_once(&levels, xformat("-O%c", cell->column->level));
@@ -58,13 +57,11 @@ static void describe_columns(const struct matrix *matrix, const struct matrix_ce
     list_adopt(phrases, xformat("%s only", example->column->selector));
   else if (!same_selector(matrix->cells, &matrix->cells[matrix->columns.count - 1]))
     list_add(phrases, "both selectors");
-  char *joined = prose_join(&levels, "and");
+  FREED char *joined = prose_join(&levels, "and");
   if (spares_some(matrix, same_level))
     list_adopt(phrases, xformat("%s only", joined));
   if (spares_some(matrix, same_wave))
     list_adopt(phrases, xformat("wave%d only", example->row->wave));
-  free(joined);
-  list_free(&levels);
 }
 
 // The generation that `gpus` start or end with, if all of `others` lie beyond it; else 0. The
@@ -90,7 +87,7 @@ static char *gpu_name(const struct matrix_cell *cell) {
 }
 
 static char *describe_gpus(const struct matrix *matrix) {
-  struct list hit = {0}, spared = {0};
+  FREED_BY(list_free) struct list hit = {0}, spared = {0};
   bool is_partial = false;
   FOR_CELLS(cell, matrix) {
     if (!is_at_home(matrix, cell))
@@ -101,17 +98,13 @@ static char *describe_gpus(const struct matrix *matrix) {
   }
   int first = generation_bound(&hit, &spared, 1), last = generation_bound(&hit, &spared, -1);
   bool lists_spared = !is_partial && spared.count < hit.count;
-  char *names = prose_join(lists_spared ? &spared : &hit, "and");
-  char *phrase = is_partial      ? xformat("at least %s", names)
-                 : !spared.count ? xstrdup("every GPU tried")
-                 : first         ? xformat("gfx%d and later", first)
-                 : last          ? xformat("gfx%d and earlier", last)
-                 : lists_spared  ? xformat("every GPU tried but %s", names)
-                                 : xformat("on %s", names);
-  free(names);
-  list_free(&hit);
-  list_free(&spared);
-  return phrase;
+  FREED char *names = prose_join(lists_spared ? &spared : &hit, "and");
+  return is_partial      ? xformat("at least %s", names)
+         : !spared.count ? xstrdup("every GPU tried")
+         : first         ? xformat("gfx%d and later", first)
+         : last          ? xformat("gfx%d and earlier", last)
+         : lists_spared  ? xformat("every GPU tried but %s", names)
+                         : xformat("on %s", names);
 }
 
 // Whether the phrases promise the failure in a cell that does not show it.
@@ -135,7 +128,7 @@ static enum outcome compare_release(const struct matrix *matrix,
                                     const struct matrix_release *release, struct text *note) {
   enum { MAX_NAMED_GPUS = 2 };
   enum outcome outcome = OUTCOME_NO_GPU;
-  struct list further = {0};
+  FREED_BY(list_free) struct list further = {0};
   bool fails_anywhere = false;
   FOR_CELLS(cell, matrix) {
     if (cell->release != release || cell->outcome == OUTCOME_NO_GPU ||
@@ -150,15 +143,13 @@ static enum outcome compare_release(const struct matrix *matrix,
     else if (cell->outcome == OUTCOME_SAME && !(at_home == OUTCOME_NO_GPU && fails_anywhere))
       list_adopt_once(&further, is_hit(matrix, same_gpu, cell) ? xstrdup("") : gpu_name(cell));
   }
-  char *gpus = prose_join(&further, "and");
+  FREED char *gpus = prose_join(&further, "and");
   bool is_nameable = further.count <= MAX_NAMED_GPUS && !list_contains(&further, "");
   if (outcome == OUTCOME_COUNT)
     outcome = fails_anywhere ? OUTCOME_COUNT : OUTCOME_UNTRIED;
   if (further.count && outcome != OUTCOME_COUNT)
     text_format(note, " (%s %s)", is_nameable ? gpus : "other combinations",
                 outcome == OUTCOME_SAME ? "too" : "aside");
-  free(gpus);
-  list_free(&further);
   return outcome;
 }
 
@@ -177,39 +168,33 @@ static char *describe_releases(const struct matrix *matrix) {
       {OUTCOME_BAD_FLAG, "needs a flag unknown to"},
       {OUTCOME_NO_GPU, "needs a GPU unknown to"},
   };
-  struct list parts = {0};
+  FREED_BY(list_free) struct list parts = {0};
   for (size_t i = 0; i < COUNT_OF(clauses); i++) {
     struct list names = {0};
     for (size_t index = 0; index < matrix->releases.count; index++) {
       const struct matrix_release *release = &matrix->releases.items[index];
-      struct text name = {0};
+      FREED_BY(text_free) struct text name = {0};
       text_add(&name, release->name);
       if (compare_release(matrix, release, &name) == clauses[i].outcome)
         list_add(&names, name.data);
-      text_free(&name);
     }
     prose_add_clause(&parts, clauses[i].words, &names, "and");
   }
-  char *joined = list_join(&parts, ", ");
-  list_free(&parts);
-  return joined;
+  return list_join(&parts, ", ");
 }
 
 char *matrix_summary(const struct matrix *matrix) {
   const struct matrix_cell *example = matrix_example(matrix);
   if (!example)
     return xstrdup("No combination shows the failure.");
-  struct list phrases = {0};
+  FREED_BY(list_free) struct list phrases = {0};
   describe_columns(matrix, example, &phrases);
   list_adopt(&phrases, describe_gpus(matrix));
-  char *where = list_join(&phrases, ", "), *when = describe_releases(matrix);
+  FREED char *where = list_join(&phrases, ", "), *when = describe_releases(matrix);
   char *sentence = xformat("%s%s; %s.", where,
                            has_exceptions(matrix) ? " (not in every combination)" : "", when);
   if (!starts_with(sentence, "gfx"))
     *sentence = (char)toupper((unsigned char)*sentence);
-  free(where);
-  free(when);
-  list_free(&phrases);
   return sentence;
 }
 

@@ -117,12 +117,11 @@ static struct grid fill_grid(const struct matrix *matrix, bool is_markdown) {
   for (size_t release = 0, previous = 0; release < matrix->releases.count; release++) {
     size_t start = grid.fields.count;
     for (size_t row = 0; row < matrix->rows.count; row++) {
-      char *gpus = is_known(matrix, release, row) ? name_group(matrix, release, row) : NULL;
+      FREED char *gpus = is_known(matrix, release, row) ? name_group(matrix, release, row) : NULL;
       if (!gpus)
         continue;
       list_add(&grid.fields, matrix->releases.items[release].name);
       list_adopt(&grid.fields, (is_markdown ? prose_escape : xstrdup)(gpus));
-      free(gpus);
       for (size_t i = 0; i < matrix->columns.count; i++)
         add_cell(&grid, matrix_cell(matrix, release, row, i));
     }
@@ -152,21 +151,19 @@ static void append_grid(struct text *text, const struct grid *grid) {
 }
 
 static void append_gpus(struct text *text, const struct matrix *matrix, bool is_markdown) {
-  struct list gpus = {0};
+  FREED_BY(list_free) struct list gpus = {0};
   bool has_waves = false;
   for (size_t i = 0; i < matrix->rows.count; i++) {
     list_adopt_once(&gpus, row_name(&matrix->rows.items[i], /*with_wave=*/false));
     has_waves |= gpu_has_two_waves(matrix->rows.items[i].gpu);
   }
-  char *joined = list_join(&gpus, ", "), *names = (is_markdown ? prose_escape : xstrdup)(joined);
+  FREED char *joined = list_join(&gpus, ", "),
+             *names = (is_markdown ? prose_escape : xstrdup)(joined);
   text_format(text, "\nGPUs tried, on each release that knows them: %s.%s\n", names,
               has_waves ? " Both wave sizes were tried where both exist." : "");
   if (matrix->removed_attributes)
     text_add(text, "The \"target-cpu\" and \"target-features\" attributes were removed for this "
                    "table, so that each row's GPU applies.\n");
-  free(names);
-  free(joined);
-  list_free(&gpus);
 }
 
 static void append_refusals(struct text *text, const struct matrix *matrix, bool is_markdown) {
@@ -174,34 +171,29 @@ static void append_refusals(struct text *text, const struct matrix *matrix, bool
   FOR_CELLS(cell, matrix) {
     if (!cell->refusal || cell->release == done)
       continue;
-    char *plain = prose_without_paths(cell->refusal),
-         *why = (is_markdown ? prose_code : xstrdup)(plain);
+    FREED char *plain = prose_without_paths(cell->refusal),
+               *why = (is_markdown ? prose_code : xstrdup)(plain);
     text_format(text, "%s- LLVM %s refuses %s: %s\n", done ? "" : "\n", cell->release->name,
                 cell->outcome == OUTCOME_BAD_FLAG ? "a flag" : "the module", why);
     done = cell->release;
-    free(why);
-    free(plain);
   }
 }
 
 static void append_other_failure(struct text *text, const struct matrix_cell *cell,
                                  const char *plain, bool is_markdown) {
-  char *title = (is_markdown ? prose_code : xstrdup)(plain);
-  char *row = row_name(cell->row, /*with_wave=*/true),
-       *gpu = (is_markdown ? prose_escape : xstrdup)(row);
+  FREED char *title = (is_markdown ? prose_code : xstrdup)(plain);
+  FREED char *row = row_name(cell->row, /*with_wave=*/true),
+             *gpu = (is_markdown ? prose_escape : xstrdup)(row);
   text_format(text, "- %s (LLVM %s, %s", title, cell->release->name, gpu);
   if (cell->column->selector)
     text_format(text, ", %s -O%c", cell->column->selector, cell->column->level);
   text_add(text, ")\n");
-  free(gpu);
-  free(row);
-  free(title);
 }
 
 // The user's GPU comes first, and newer releases, whose failures may still be open.
 static void append_other_failures(struct text *text, const struct matrix *matrix,
                                   bool is_markdown) {
-  struct list seen = {0};
+  FREED_BY(list_free) struct list seen = {0};
   size_t releases = matrix->releases.count;
   for (size_t round = 2 * releases; round--;) {
     FOR_CELLS(cell, matrix) {
@@ -217,12 +209,12 @@ static void append_other_failures(struct text *text, const struct matrix *matrix
   }
   if (seen.count > MAX_OTHER_FAILURES)
     text_format(text, "- and %zu more\n", seen.count - MAX_OTHER_FAILURES);
-  list_free(&seen);
 }
 
 char *matrix_table(const struct matrix *matrix, bool is_markdown) {
   struct text text = {0};
-  char *plain = matrix_summary(matrix), *sentence = (is_markdown ? prose_escape : xstrdup)(plain);
+  FREED char *plain = matrix_summary(matrix),
+             *sentence = (is_markdown ? prose_escape : xstrdup)(plain);
   text_format(&text, "%s\n\n", sentence);
   struct grid grid = fill_grid(matrix, is_markdown);
   append_grid(&text, &grid);
@@ -230,14 +222,12 @@ char *matrix_table(const struct matrix *matrix, bool is_markdown) {
   append_refusals(&text, matrix, is_markdown);
   append_other_failures(&text, matrix, is_markdown);
   list_free(&grid.fields);
-  free(sentence);
-  free(plain);
   return text_take(&text);
 }
 
 static json_t *json_of_cell(const struct matrix *matrix, const struct matrix_cell *cell) {
   const struct engine *engine = cell->release->engine;
-  struct command command = matrix_command(matrix, cell);
+  FREED_BY(command_free) struct command command = matrix_command(matrix, cell);
   json_t *json = json_pack("{ss so si ss so}", "llvm", engine ? engine->name : cell->release->name,
                            "gpu", json_of_bytes(cell->row->gpu), "wave", cell->row->wave, "outcome",
                            outcome_name(cell->outcome), "command", json_of_command(&command));
@@ -247,7 +237,6 @@ static json_t *json_of_cell(const struct matrix *matrix, const struct matrix_cel
   }
   if (cell->has_failure)
     json_object_set_new(json, "signature", json_of_bytes(cell->failure.signature));
-  command_free(&command);
   return json;
 }
 
@@ -256,9 +245,7 @@ json_t *matrix_json(const struct matrix *matrix) {
   FOR_CELLS(cell, matrix)
     if (cell->outcome != OUTCOME_NO_GPU)
       json_array_append_new(cells, json_of_cell(matrix, cell));
-  char *sentence = matrix_summary(matrix);
-  json_t *json = json_pack("{so sb so}", "summary", json_of_bytes(sentence), "removed_attributes",
-                           matrix->removed_attributes, "cells", cells);
-  free(sentence);
-  return json;
+  FREED char *sentence = matrix_summary(matrix);
+  return json_pack("{so sb so}", "summary", json_of_bytes(sentence), "removed_attributes",
+                   matrix->removed_attributes, "cells", cells);
 }

@@ -4,7 +4,6 @@
 #include "support/printable.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 char *prose_one_line(const char *bytes) {
@@ -15,7 +14,7 @@ char *prose_one_line(const char *bytes) {
 }
 
 char *prose_escape(const char *bytes) {
-  char *line = prose_one_line(bytes);
+  FREED char *line = prose_one_line(bytes);
   struct text text = {0};
   for (const char *at = line; *at; at++) {
     bool is_inside_word =
@@ -28,7 +27,6 @@ char *prose_escape(const char *bytes) {
     if (strchr("@#", *at) && isalnum((unsigned char)at[1]))
       text_add(&text, "&#8203;");
   }
-  free(line);
   return text_take(&text);
 }
 
@@ -40,20 +38,15 @@ static char *backticks_around(const char *bytes, size_t least) {
 }
 
 char *prose_code(const char *bytes) {
-  char *line = prose_one_line(bytes), *ticks = backticks_around(line, 1);
+  FREED char *line = prose_one_line(bytes), *ticks = backticks_around(line, 1);
   const char *space = ticks[1] ? " " : "";
-  char *span = xformat("%s%s%s%s%s", ticks, space, line, space, ticks);
-  free(ticks);
-  free(line);
-  return span;
+  return xformat("%s%s%s%s%s", ticks, space, line, space, ticks);
 }
 
 void prose_append_block(struct text *text, const char *language, const char *bytes) {
-  char *safe = printable(bytes), *fence = backticks_around(safe, 3);
+  FREED char *safe = printable(bytes), *fence = backticks_around(safe, 3);
   text_format(text, "%s%s\n%s%s%s\n", fence, language, safe, ends_with(safe, "\n") ? "" : "\n",
               fence);
-  free(fence);
-  free(safe);
 }
 
 // A folder's name may hold a space, so a path goes on while the next word has a slash in it.
@@ -81,10 +74,9 @@ char *prose_without_paths(const char *bytes) {
 
 void prose_add_clause(struct list *clauses, const char *opening, struct list *words,
                       const char *conjunction) {
-  char *joined = prose_join(words, conjunction);
+  FREED char *joined = prose_join(words, conjunction);
   if (words->count)
     list_adopt(clauses, xformat("%s %s", opening, joined));
-  free(joined);
   list_free(words);
 }
 

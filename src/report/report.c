@@ -48,9 +48,8 @@ static char *reduced_text(const struct report_data *data) {
   char *text = result_text(data->baseline, &data->reduction->result);
   if (probe_run(&shortest->probe, &shortest->command, text, NULL) != OUTCOME_SAME)
     return text;
-  char *run = lit_public_run_line(&shortest->command);
+  FREED char *run = lit_public_run_line(&shortest->command);
   char *shorter = xformat("%s%s", run, strchr(text, '\n'));
-  free(run);
   free(text);
   return shorter;
 }
@@ -66,9 +65,8 @@ static void remove_paths(json_t *json) {
   json_array_foreach(json, index, member)
     remove_paths(member);
   if (json_is_string(json)) {
-    char *plain = prose_without_paths(json_string_value(json));
+    FREED char *plain = prose_without_paths(json_string_value(json));
     json_string_set(json, plain);
-    free(plain);
   }
 }
 
@@ -80,9 +78,9 @@ static json_t *report_json(const struct report_data *data, struct run_facts fact
   facts.output_bytes = reduced_bytes;
   facts.is_anonymous = !data->has_original;
   json_t *json = json_of_run(&facts);
-  struct list labels = {0};
+  FREED_BY(list_free) struct list labels = {0};
   issue_labels(data, &labels);
-  char *title = issue_title(data);
+  FREED char *title = issue_title(data);
   // A flag that does not matter may hold a name.
   if (facts.is_anonymous) {
     json_object_set_new(json, "command", json_of_command(&data->shortest.command));
@@ -100,8 +98,6 @@ static json_t *report_json(const struct report_data *data, struct run_facts fact
                                          matrix_json(&data->matrix), "neighbours",
                                          variants_json(&data->variants)));
   remove_paths(json);
-  free(title);
-  list_free(&labels);
   return json;
 }
 
@@ -112,7 +108,7 @@ static bool remove_stale(const char *path, char **error) {
 // `contents` is NULL for a file that this report does not have. Takes `json`.
 static bool write_files(const char *folder, char *const contents[FACTS], json_t *json,
                         char **error) {
-  struct list paths = {0};
+  FREED_BY(list_free) struct list paths = {0};
   report_list_paths(folder, &paths);
   bool ok = remove_stale(paths.items[FACTS], error);
   for (size_t i = 0; ok && i < FACTS; i++)
@@ -120,7 +116,6 @@ static bool write_files(const char *folder, char *const contents[FACTS], json_t 
                      : remove_stale(paths.items[i], error);
   ok = ok && json_deliver(json_incref(json), paths.items[FACTS], error);
   json_decref(json);
-  list_free(&paths);
   return ok;
 }
 

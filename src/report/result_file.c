@@ -6,7 +6,6 @@
 #include "syntax/target_flags.h"
 #include "syntax/triple.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // A larger module could hold up the end of an interrupted run.
@@ -22,8 +21,7 @@ static enum verdict recheck(const struct baseline *baseline, const struct testca
                             const struct command *command, const struct text *module) {
   struct tester tester = baseline->tester;
   tester.setup.expected = &testcase->failure;
-  struct test test = tester_run_module(&tester, command, module, NULL);
-  test_free(&test);
+  FREED_BY(test_free) struct test test = tester_run_module(&tester, command, module, NULL);
   return test.verdict;
 }
 
@@ -69,11 +67,9 @@ char *result_text(const struct baseline *baseline, const struct testcase *testca
   const struct settings *settings = baseline->settings;
   struct text text = {0};
   if (settings_have(settings, TRAIT_COMPILES)) {
-    struct command command = run_command(baseline, testcase);
-    char *line = lit_run_line(&command);
+    FREED_BY(command_free) struct command command = run_command(baseline, testcase);
+    FREED char *line = lit_run_line(&command);
     text_format(&text, "%s\n", line);
-    free(line);
-    command_free(&command);
   } else {
     const struct interest *first = settings->interests.all.items[0];
     const struct list *commands =
@@ -81,10 +77,9 @@ char *result_text(const struct baseline *baseline, const struct testcase *testca
     for (size_t i = 0; i < commands->count; i++)
       text_format(&text, "; RUN: %s %%s\n", commands->items[i]);
   }
-  char *summary = result_summary(baseline, testcase), *module = result_module(baseline, testcase);
+  FREED char *summary = result_summary(baseline, testcase),
+             *module = result_module(baseline, testcase);
   text_format(&text, "; LLVM %s: %s\n\n%s", baseline->version, summary, module);
-  free(summary);
-  free(module);
   return text_take(&text);
 }
 
@@ -109,7 +104,7 @@ static bool make_bitcode(const struct baseline *baseline, const struct testcase 
 
 bool result_write(const struct baseline *baseline, const struct testcase *testcase,
                   const char *path, size_t *bytes, char **error) {
-  struct text content = {0};
+  FREED_BY(text_free) struct text content = {0};
   bool ok = true;
   if (result_path_is_bitcode(path)) {
     ok = make_bitcode(baseline, testcase, path, &content, error);
@@ -120,6 +115,5 @@ bool result_write(const struct baseline *baseline, const struct testcase *testca
   ok = ok && file_deliver(path, content.data, content.length, error);
   if (bytes)
     *bytes = content.length;
-  text_free(&content);
   return ok;
 }

@@ -4,7 +4,6 @@
 #include "support/printable.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FORMAT_VERSION = 1 };
@@ -13,9 +12,8 @@ json_t *json_of_bytes(const char *bytes) {
   json_t *string = json_string(bytes); // JSON can hold any valid UTF-8 as it is
   if (string)
     return string;
-  char *safe = printable(bytes);
+  FREED char *safe = printable(bytes);
   string = json_string(safe);
-  free(safe);
   return string;
 }
 
@@ -133,11 +131,9 @@ json_t *json_of_run(const struct run_facts *facts) {
 }
 
 bool json_deliver(json_t *value, const char *path, char **error) {
-  char *dump = memory_require(json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(10)));
-  char *content = xformat("%s\n", dump);
+  FREED char *dump = memory_require(json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(10)));
+  FREED char *content = xformat("%s\n", dump);
   bool ok = file_deliver(path, content, strlen(content), error);
-  free(content);
-  free(dump);
   json_decref(value);
   return ok;
 }

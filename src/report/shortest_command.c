@@ -22,7 +22,7 @@ static void calibrate(struct shortest_command *shortest, const struct baseline *
 }
 
 static void move_target_to_flags(struct shortest_command *shortest, const char *gpu, int release) {
-  struct stripped_module stripped = strip_target(shortest->module);
+  FREED_BY(stripped_module_free) struct stripped_module stripped = strip_target(shortest->module);
   struct command command = command_in_test_style(&shortest->command, "", gpu);
   target_flags_set_gpu(&command.flags, gpu, release);
   flags_list_features(&command.flags, &stripped.features);
@@ -34,7 +34,6 @@ static void move_target_to_flags(struct shortest_command *shortest, const char *
     free(shortest->module);
     shortest->module = xstrdup(stripped.module);
   }
-  stripped_module_free(&stripped);
 }
 
 static void minimize_flags(struct shortest_command *shortest) {

@@ -42,10 +42,9 @@ static void copy_line(const char *line, const struct list *emptied,
   FOR_LINE_TOKENS(token, line) {
     struct token value;
     if (is_target_attribute(token, &value)) {
-      char *features = xstrndup(value.begin + 1, strcspn(value.begin + 1, "\""));
+      FREED char *features = xstrndup(value.begin + 1, strcspn(value.begin + 1, "\""));
       if (token_is(token, "\"target-features\"") && !stripped->features.count)
         list_add_split(&stripped->features, features, ",");
-      free(features);
       stripped->had_attributes = true;
       token = value;
     } else if (!is_group_in(token, emptied)) {
@@ -65,13 +64,13 @@ static const char *statement_after(const char *line) {
 
 struct stripped_module strip_target(const char *module) {
   struct stripped_module stripped = {0};
-  struct list emptied = {0};
+  FREED_BY(list_free) struct list emptied = {0};
   struct text text = {0};
   find_emptied_groups(module, &emptied);
   bool wants_blank = false;
   for (const char *line = module; *line; line = statement_after(line)) {
     struct token first = token_at(line);
-    struct text copy = {0};
+    FREED_BY(text_free) struct text copy = {0};
     copy_line(line, &emptied, &stripped, &copy);
     wants_blank |= *line == '\n' && text.length;
     if (copy.length && !token_in(first, " target source_filename ") &&
@@ -79,9 +78,7 @@ struct stripped_module strip_target(const char *module) {
       text_format(&text, "%s%s\n", wants_blank ? "\n" : "", copy.data);
       wants_blank = false;
     }
-    text_free(&copy);
   }
-  list_free(&emptied);
   stripped.module = text_take(&text);
   return stripped;
 }

@@ -30,9 +30,10 @@ static void try_variant(void *context, size_t site) {
   struct variant *variant = &batch->variants.items[site];
   if (cancel_is_fired(shortest->probe.cancel))
     return;
+  FREED_BY(candidate_free)
   struct candidate edited =
       candidate_of_site(&shortest->command, &batch->session, DERIVE_VARIANT, site);
-  struct test test = {0};
+  FREED_BY(test_free) struct test test = {0};
   if (candidate_await(&edited, 0, shortest->probe.cancel, &test.compilation.problem))
     variant->outcome = probe_run(&shortest->probe, &shortest->command, edited.module->data, &test);
   if (variant->outcome == OUTCOME_OTHER &&
@@ -41,12 +42,10 @@ static void try_variant(void *context, size_t site) {
   testcase_take(&variant->testcase, &edited.testcase);
   variant->testcase.has_failure = test.compilation.has_failure;
   variant->testcase.failure = failure_copy(&test.compilation.failure);
-  candidate_free(&edited);
-  test_free(&test);
 }
 
 static void read_labels(const struct site_listing *listing, struct variants *variants) {
-  struct list labels = {0};
+  FREED_BY(list_free) struct list labels = {0};
   site_listing_labels(listing, &labels);
   for (size_t i = 0; i < labels.count; i++) {
     char *rest = labels.items[i], *property = strsep(&rest, "\t"), *from = strsep(&rest, "\t");
@@ -54,7 +53,6 @@ static void read_labels(const struct site_listing *listing, struct variants *var
                                            .from = xstrdup(from),
                                            .to = xstrdup(rest)});
   }
-  list_free(&labels);
 }
 
 struct variants variants_find(const struct shortest_command *shortest) {
@@ -66,16 +64,14 @@ struct variants variants_find(const struct shortest_command *shortest) {
                   .cancel = shortest->probe.cancel}};
   struct session_module module = {{shortest->module, strlen(shortest->module), 0},
                                   .load.is_printed = true};
-  struct site_listing listing = {0};
-  struct problem problem = {0};
+  FREED_BY(site_listing_free) struct site_listing listing = {0};
+  FREED_BY(problem_free) struct problem problem = {0};
   if (session_load(&batch.session, &module, &problem) &&
       batch.session.facts.instructions <= MAX_INSTRUCTIONS &&
       session_list(&batch.session, DERIVE_VARIANT, &listing))
     read_labels(&listing, &batch.variants);
   pool_for_each(shortest->probe.settings->jobs, batch.variants.count, try_variant, &batch);
   session_close(&batch.session);
-  text_free(&listing.reply);
-  problem_free(&problem);
   return batch.variants;
 }
 
@@ -91,7 +87,7 @@ static char *describe_changes(const struct variants *variants, const struct vari
                  {OUTCOME_SAME, "also fails with", "and"},
                  {OUTCOME_OTHER, "fails in another way with", "and"},
                  {OUTCOME_TIMED_OUT, "hangs with", "and"}};
-  struct list parts = {0};
+  FREED_BY(list_free) struct list parts = {0};
   for (size_t i = 0; i < COUNT_OF(clauses); i++) {
     struct list values = {0};
     for (const struct variant *at = first; at < variants->items + variants->count; at++)
@@ -100,24 +96,20 @@ static char *describe_changes(const struct variants *variants, const struct vari
     prose_add_clause(&parts, clauses[i].words, &values, clauses[i].conjunction);
   }
   char *joined = list_join(&parts, "; ");
-  list_free(&parts);
   return joined;
 }
 
 char *variants_markdown(const struct variants *variants) {
   struct text text = {0};
-  struct list done = {0};
+  FREED_BY(list_free) struct list done = {0};
   for (const struct variant *at = variants->items;
        variants->count && at < variants->items + variants->count; at++) {
     if (!list_adopt_once(&done, xformat("%s\t%s", at->property, at->from)))
       continue;
-    char *from = prose_code(at->from), *changes = describe_changes(variants, at);
+    FREED char *from = prose_code(at->from), *changes = describe_changes(variants, at);
     if (*changes)
       text_format(&text, "- %s %s: %s\n", at->property, from, changes);
-    free(changes);
-    free(from);
   }
-  list_free(&done);
   return text_take(&text);
 }
 

@@ -65,10 +65,8 @@ static char *follow_links(const char *path) {
 static char *scratch_name_beside(const char *path) {
   unsigned long long noise = (unsigned long long)getpid();
   (void)!getrandom(&noise, sizeof noise, 0);
-  char *copy = xstrdup(path);
-  char *name = xformat("%s/.amdgpu-reduce-%016llx", dirname(copy), noise);
-  free(copy);
-  return name;
+  FREED char *copy = xstrdup(path);
+  return xformat("%s/.amdgpu-reduce-%016llx", dirname(copy), noise);
 }
 
 static int create_new(const char *path) {
@@ -81,15 +79,13 @@ bool file_replace(const char *path, const void *bytes, size_t length, char **err
     return (descriptor >= 0 && write_and_close(descriptor, path, bytes, length)) ||
            FAIL(error, "cannot write %s: %m", path);
   }
-  char *target = follow_links(path), *scratch = scratch_name_beside(target);
+  FREED char *target = follow_links(path), *scratch = scratch_name_beside(target);
   int descriptor = create_new(scratch);
   bool ok = (descriptor >= 0 && write_and_close(descriptor, path, bytes, length) &&
              rename(scratch, target) == 0) ||
             FAIL(error, "cannot write %s: %m", path);
   if (!ok)
     unlink(scratch);
-  free(scratch);
-  free(target);
   return ok;
 }
 
@@ -104,15 +100,13 @@ bool file_check_writable(const char *path, char **error) {
     return FAIL(error, "cannot write %s: %m", path);
   if (file_is_special(path))
     return true;
-  char *target = follow_links(path), *scratch = scratch_name_beside(target);
+  FREED char *target = follow_links(path), *scratch = scratch_name_beside(target);
   int descriptor = create_new(scratch);
   bool ok = descriptor >= 0 || FAIL(error, "cannot write %s: %m", path);
   if (ok) {
     close(descriptor);
     unlink(scratch);
   }
-  free(scratch);
-  free(target);
   return ok;
 }
 
@@ -123,14 +117,13 @@ bool file_same(const char *one, const char *other) {
 }
 
 bool folder_create(const char *path, char **error) {
-  char *prefix = xformat("%s/", path);
+  FREED char *prefix = xformat("%s/", path);
   int reason = ENOTDIR;
   for (char *slash = prefix; (slash = strchr(slash + 1, '/')); *slash = '/') {
     *slash = '\0';
     if (mkdir(prefix, 0777) != 0 && errno != EEXIST)
       reason = errno;
   }
-  free(prefix);
   struct stat status;
   return (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) ||
          FAIL(error, "cannot create the folder %s: %s", path, strerror(reason));

@@ -1,5 +1,4 @@
 #include "support/map.h"
-
 #include "support/memory.h"
 
 #include <stdlib.h>

@@ -1,12 +1,20 @@
 // Allocation that ends the program when memory runs out, and growable arrays.
 #pragma once
 
-#include <stddef.h>
+#include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 // -1, 0 or 1, as qsort() wants it.
 #define COMPARE(one, other) (((one) > (other)) - ((one) < (other)))
+
+// On a local variable: it is freed when its block ends, by free() or by the function.
+#define FREED FREED_BY(free_pointer_at)
+#define FREED_BY(function) __attribute__((cleanup(function)))
+
+static inline void free_pointer_at(void *variable) {
+  free(*(void **)variable);
+}
 
 // An array that grows; zero-initialize it, and free() its items.
 #define ARRAY(type) \

@@ -30,13 +30,12 @@ void text_add(struct text *text, const char *string) {
 }
 
 void text_format(struct text *text, const char *format, ...) {
-  char *piece = NULL;
+  FREED char *piece = NULL;
   va_list arguments;
   va_start(arguments, format);
   int length = vasprintf(&piece, format, arguments);
   va_end(arguments);
   text_append(text, memory_require(length < 0 ? NULL : piece), (size_t)length);
-  free(piece);
 }
 
 void text_truncate(struct text *text, size_t length) {

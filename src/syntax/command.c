@@ -1,7 +1,6 @@
 #include "syntax/command.h"
 
 #include "support/memory.h"
-#include "support/text.h"
 #include "syntax/flags.h"
 #include "syntax/shell_words.h"
 

@@ -58,9 +58,8 @@ void flags_set(struct list *flags, const char *flag) {
 }
 
 void flags_set_value(struct list *flags, const char *name, const char *value) {
-  char *flag = xformat("-%s=%s", name, value);
+  FREED char *flag = xformat("-%s=%s", name, value);
   flags_set(flags, flag);
-  free(flag);
 }
 
 bool flags_name_triple(const struct list *flags) {
@@ -76,10 +75,9 @@ void flags_list_features(const struct list *flags, struct list *features) {
 }
 
 void flags_set_features(struct list *flags, const struct list *features) {
-  char *joined = list_join(features, ",");
+  FREED char *joined = list_join(features, ",");
   if (features->count)
     flags_set_value(flags, "mattr", joined);
   else
     flags_remove(flags, "mattr");
-  free(joined);
 }

@@ -27,12 +27,11 @@ int operation_longest_word(const char *operation, const char *words) {
 }
 
 int operation_intrinsic_letters(const char *operation, const char *callee) {
-  struct list parts = {0};
+  FREED_BY(list_free) struct list parts = {0};
   list_add_split(&parts, callee, "._");
   int letters = 0;
   for (size_t i = 1; starts_with(callee, "llvm.") && i < parts.count; i++)
     if (strlen(parts.items[i]) > 1 && strstr(operation, parts.items[i]))
       letters += (int)strlen(parts.items[i]);
-  list_free(&parts);
   return letters >= 3 ? letters : 0;
 }

@@ -90,11 +90,10 @@ const char *shell_words_read(const char *line, struct list *words) {
     if (!redirection && strchr("|&;()", *line))
       return line + 1;
     line += redirection;
-    struct text word = {0};
+    FREED_BY(text_free) struct text word = {0};
     line = read_word(line + strspn(line, blanks), &word);
     if (!redirection)
       list_adopt(words, text_take(&word));
-    text_free(&word);
   }
   return line;
 }
@@ -142,11 +141,9 @@ char *shell_quote(const char *word) {
 }
 
 char *shell_line(const char *program, const struct list *arguments) {
-  struct list words = {0};
+  FREED_BY(list_free) struct list words = {0};
   list_adopt(&words, shell_quote(program));
   for (size_t i = 0; i < arguments->count; i++)
     list_adopt(&words, shell_quote(arguments->items[i]));
-  char *line = list_join(&words, " ");
-  list_free(&words);
-  return line;
+  return list_join(&words, " ");
 }

@@ -4,7 +4,6 @@
 #include "syntax/flags.h"
 #include "syntax/triple.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // -march replaces the triple's architecture, and with it the version.
@@ -14,32 +13,27 @@ static char *effective_triple(const struct list *flags) {
 }
 
 char *target_flags_gpu(const struct list *flags) {
-  char *triple = effective_triple(flags);
-  char *gpu = flags_get(flags, "mcpu") ? xstrdup(flags_get(flags, "mcpu")) : triple_gpu(triple);
-  free(triple);
-  return gpu;
+  FREED char *triple = effective_triple(flags);
+  return flags_get(flags, "mcpu") ? xstrdup(flags_get(flags, "mcpu")) : triple_gpu(triple);
 }
 
 void target_flags_set_gpu(struct list *flags, const char *gpu, int release) {
-  char *triple = effective_triple(flags), *name = *gpu ? xstrdup(gpu) : target_flags_gpu(flags);
+  FREED char *triple = effective_triple(flags),
+             *name = *gpu ? xstrdup(gpu) : target_flags_gpu(flags);
   bool had_version = triple_has_version(triple);
   bool takes_version =
       release >= (had_version ? FIRST_RELEASE_WITH_GPU_TRIPLES : FIRST_RELEASE_WANTING_GPU_TRIPLES);
-  char *versioned = !takes_version          ? NULL
-                    : !*name && had_version ? xstrdup(triple)
-                                            : triple_with_gpu(triple, name);
+  FREED char *versioned = !takes_version          ? NULL
+                          : !*name && had_version ? xstrdup(triple)
+                                                  : triple_with_gpu(triple, name);
   if (versioned) {
     flags_set_value(flags, "mtriple", versioned);
     flags_remove(flags, "march");
     flags_remove(flags, "mcpu");
   } else {
-    char *plain = triple_without_gpu(flags_get(flags, "mtriple"));
+    FREED char *plain = triple_without_gpu(flags_get(flags, "mtriple"));
     flags_set_value(flags, "mtriple", plain);
     if (*name)
       flags_set_value(flags, "mcpu", name);
-    free(plain);
   }
-  free(versioned);
-  free(name);
-  free(triple);
 }

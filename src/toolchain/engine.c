@@ -27,13 +27,13 @@ static int compare_newest_first(const void *left, const void *right) {
 
 bool engines_load(const char *folder, struct engines *engines, char **error) {
   *engines = (struct engines){0};
-  char *path = xformat("%s/index", folder);
-  struct text index = {0};
-  struct list lines = {0};
+  FREED char *path = xformat("%s/index", folder);
+  FREED_BY(text_free) struct text index = {0};
+  FREED_BY(list_free) struct list lines = {0};
   bool ok = file_read(path, 1 << 20, &index, error);
   list_add_split(&lines, ok ? index.data : "", "\n");
   for (size_t i = 0; i < lines.count; i++) {
-    struct list fields = {0};
+    FREED_BY(list_free) struct list fields = {0};
     list_add_split(&fields, lines.items[i], "\t");
     if (fields.count == INDEX_FIELDS)
       ARRAY_PUSH(*engines,
@@ -46,7 +46,6 @@ bool engines_load(const char *folder, struct engines *engines, char **error) {
                                  .path = xformat("%s/engine-%s", folder, fields.items[NAME]),
                                  .complaints = -1,
                                  .idle.limit = MAX_IDLE_CHILDREN});
-    list_free(&fields);
   }
   if (engines->count)
     qsort(engines->items, engines->count, sizeof *engines->items, compare_newest_first);
@@ -54,9 +53,6 @@ bool engines_load(const char *folder, struct engines *engines, char **error) {
     ok = FAIL(error, "%s lists no engine", path);
   for (size_t i = 0; i < engines->count; i++)
     pthread_mutex_init(&engines->items[i].lock, NULL);
-  list_free(&lines);
-  text_free(&index);
-  free(path);
   return ok;
 }
 
@@ -114,17 +110,13 @@ bool engine_is_stale(const struct engine *engine) {
 char *engine_absence(const struct engine *engine) {
   if (access(engine->path, F_OK) == 0)
     return NULL;
-  char *path = xformat("%s.failed", engine->path), *error = NULL;
-  struct text reason = {0};
-  char *absence = file_read(path, 1 << 16, &reason, &error)
-                      ? xformat("the engine for LLVM %s could not be built: %.*s", engine->name,
-                                (int)strcspn(reason.data, "\n"), reason.data)
-                      : xformat("the engine for LLVM %s is missing: there is no %s", engine->name,
-                                engine->path);
-  text_free(&reason);
-  free(error);
-  free(path);
-  return absence;
+  FREED char *path = xformat("%s.failed", engine->path), *error = NULL;
+  FREED_BY(text_free) struct text reason = {0};
+  return file_read(path, 1 << 16, &reason, &error)
+             ? xformat("the engine for LLVM %s could not be built: %.*s", engine->name,
+                       (int)strcspn(reason.data, "\n"), reason.data)
+             : xformat("the engine for LLVM %s is missing: there is no %s", engine->name,
+                       engine->path);
 }
 
 char *engine_explain_silence(struct engine *engine) {
@@ -190,14 +182,12 @@ void engine_wake(struct engine *engine) {
 // The flags that LLVM keeps in its own global state, as opposed to a target machine's.
 static char *global_options(const struct engine_setup *setup) {
   static const char *const of_machine[] = {"mtriple", "march", "mcpu", "mattr", "O", "filetype"};
-  struct list options = {0};
+  FREED_BY(list_free) struct list options = {0};
   list_add(&options, setup->configure.tool == TOOL_OPT ? "opt" : "llc");
   list_add_all(&options, setup->flags);
   for (size_t i = 0; i < COUNT_OF(of_machine); i++)
     flags_remove(&options, of_machine[i]);
-  char *joined = list_join(&options, "\n");
-  list_free(&options);
-  return joined;
+  return list_join(&options, "\n");
 }
 
 struct fork_server engine_warm_up(const struct fork_server *server, const char *triple,
@@ -228,7 +218,7 @@ void engine_start_job(const struct engine_setup *setup, enum child_use use,
                       const struct message *messages, size_t count, struct job *job) {
   struct engine *engine = setup->engine;
   struct idle_children *home = use == CHILD_REUSED ? &engine->idle : NULL;
-  char *options = global_options(setup);
+  FREED char *options = global_options(setup);
   uint64_t key = hash_bytes(options, strlen(options));
   if (!job_resume(job, home, key)) {
     pthread_mutex_lock(&engine->lock);
@@ -240,5 +230,4 @@ void engine_start_job(const struct engine_setup *setup, enum child_use use,
       &(struct message){MESSAGE_CONFIGURE, .configure = setup->configure, .strings = *setup->flags},
       1);
   job_send(job, messages, count);
-  free(options);
 }

@@ -108,7 +108,7 @@ enum job_event job_next(struct job *job, double deadline, const struct cancel *c
 
 // From what LLVM printed before its stack dump.
 static bool explain_death(const struct job *job, struct problem *problem) {
-  struct text printed = {0};
+  FREED_BY(text_free) struct text printed = {0};
   job_read_diagnostics(job, &printed);
   const char *fatal = after_prefix(printed.data, "LLVM ERROR: ");
   int length = (int)strcspn(fatal ? fatal : printed.data, "\n");
@@ -123,7 +123,6 @@ static bool explain_death(const struct job *job, struct problem *problem) {
     problem_set(problem, PROBLEM_CRASH, xstrdup("LLVM cannot read it, and crashed trying"));
   else
     problem_set(problem, PROBLEM_CRASH, xformat("LLVM cannot read it: %.*s", length, printed.data));
-  text_free(&printed);
   return false;
 }
 

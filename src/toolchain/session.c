@@ -23,7 +23,7 @@ static void send_module(const struct session *session, struct job *job, size_t c
 static bool await_server(struct session *session, struct job *job, struct fork_server *server,
                          struct problem *problem) {
   struct reply reply;
-  struct text text = {0};
+  FREED_BY(text_free) struct text text = {0};
   bool ok = true;
   if (server == &session->loaded && !session->module.load.is_measured &&
       (ok = job_expect(job, REPLY_LOADED, 0, session->cancel, &reply, &text, problem))) {
@@ -37,7 +37,6 @@ static bool await_server(struct session *session, struct job *job, struct fork_s
   if (ok)
     *server = job_keep_server(job);
   job_close(job);
-  text_free(&text);
   return ok;
 }
 
@@ -99,11 +98,10 @@ void session_warm_up(struct session *session) {
 
 // Returns with the lock held.
 static void lock_loaded_server(struct session *session) {
-  struct problem problem = {0};
+  FREED_BY(problem_free) struct problem problem = {0};
   pthread_mutex_lock(&session->lock);
   if (!fork_server_is_alive(&session->loaded))
     reload(session, &problem); // a failure shows in the job that follows
-  problem_free(&problem);
 }
 
 void session_start_job(struct session *session, enum child_use use, const struct message *message,
@@ -157,13 +155,10 @@ bool session_write(struct session *session, enum module_format format, struct te
 
 bool session_convert(const struct engine_setup *setup, const struct text *module,
                      enum module_format format, struct text *written) {
-  struct session session = {.setup = *setup};
-  struct problem problem = {0};
-  bool ok = session_load(&session, &(struct session_module){.bytes = *module}, &problem) &&
-            session_write(&session, format, written);
-  session_close(&session);
-  problem_free(&problem);
-  return ok;
+  FREED_BY(session_close) struct session session = {.setup = *setup};
+  FREED_BY(problem_free) struct problem problem = {0};
+  return session_load(&session, &(struct session_module){.bytes = *module}, &problem) &&
+         session_write(&session, format, written);
 }
 
 void session_close(struct session *session) {

@@ -34,6 +34,10 @@ struct site_listing {
   struct text reply; // the weights, then the labels
 };
 
+static inline void site_listing_free(struct site_listing *listing) {
+  text_free(&listing->reply);
+}
+
 // Zero-initialize the session but for `setup` and `cancel`.
 bool session_load(struct session *session, const struct session_module *module,
                   struct problem *problem);

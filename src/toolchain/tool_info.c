@@ -5,7 +5,6 @@
 #include "support/memory.h"
 #include "syntax/tokens.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // `flag` may be NULL. The parser complains of each flag as it meets it, and --version then exits.
@@ -21,8 +20,8 @@ static struct process_result ask_version(const char *program, const char *flag,
 }
 
 char *tool_info_build(const char *program, const struct cancel *cancel) {
-  struct process_result result = ask_version(program, NULL, cancel);
-  struct lines lines = lines_open(result.output.data, result.output.length);
+  FREED_BY(process_result_free) struct process_result result = ask_version(program, NULL, cancel);
+  FREED_BY(lines_close) struct lines lines = lines_open(result.output.data, result.output.length);
   struct text build = {0};
   for (char *line; (line = lines_next(&lines));) {
     line = line_trim(line);
@@ -32,25 +31,19 @@ char *tool_info_build(const char *program, const struct cancel *cancel) {
       text_format(&build, "%s%.*s", build.length ? ", " : "",
                   (int)strlen(line) - ends_with(line, "."), line);
   }
-  lines_close(&lines);
-  process_result_free(&result);
   return text_take(&build);
 }
 
 char *tool_info_version(const char *program, const struct cancel *cancel) {
-  char *build = tool_info_build(program, cancel);
+  FREED char *build = tool_info_build(program, cancel);
   const char *found = strstr(build, "LLVM version ");
   const char *number = found ? found + strlen("LLVM version ") : "";
-  char *version = *number ? xstrndup(number, strspn(number, "0123456789.git")) : xstrdup("unknown");
-  free(build);
-  return version;
+  return *number ? xstrndup(number, strspn(number, "0123456789.git")) : xstrdup("unknown");
 }
 
 bool tool_info_knows_flag(const char *program, const char *flag, const struct cancel *cancel) {
-  struct process_result result = ask_version(program, flag, cancel);
-  bool knows = !strstr(result.diagnostics.data, "Unknown command line argument");
-  process_result_free(&result);
-  return knows;
+  FREED_BY(process_result_free) struct process_result result = ask_version(program, flag, cancel);
+  return !strstr(result.diagnostics.data, "Unknown command line argument");
 }
 
 // "  gfx900 - Select the gfx900 processor."

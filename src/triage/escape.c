@@ -1,8 +1,8 @@
 #include "triage/escape.h"
 
+#include "support/memory.h"
 #include "support/printable.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void escape_add(struct text *text, enum escape escape, const char *bytes) {
@@ -13,7 +13,7 @@ void escape_add(struct text *text, enum escape escape, const char *bytes) {
   } escapes[] = {[ESCAPE_XML] = {"<>&\"\n\t", true},
                  [ESCAPE_MESSAGE] = {"%\n", false},
                  [ESCAPE_PROPERTY] = {"%\n:,", false}};
-  char *safe = printable(bytes);
+  FREED char *safe = printable(bytes);
   for (const char *at = safe; *at;) {
     size_t plain = strcspn(at, escapes[escape].special);
     text_append(text, at, plain);
@@ -23,5 +23,4 @@ void escape_add(struct text *text, enum escape escape, const char *bytes) {
     text_format(text, escapes[escape].is_entity ? "&#%d;" : "%%%02X", *at);
     at++;
   }
-  free(safe);
 }

@@ -33,10 +33,9 @@ static void add_failure(json_t *record, struct open_input *input) {
                       json_integer((json_int_t)baseline->input_facts.instructions));
   if (!failure->weak)
     return;
-  struct list operations = open_input_operations(input);
+  FREED_BY(list_free) struct list operations = open_input_operations(input);
   json_object_set_new(record, "operations", json_of_list(&operations));
   json_object_set_new(record, "frames", json_sprintf("%" PRIx64, failure->detail));
-  list_free(&operations);
 }
 
 static json_t *record_of(struct open_input *input) {
@@ -68,11 +67,10 @@ static json_t *record_of(struct open_input *input) {
 // For a record of amdgpu-reduce 1.0, which has no former id. docs/oracles.md lists these kinds.
 static bool may_have_corrected_id(const struct symptom *symptom) {
   enum { FIRST_WITH_NEW_SPELLINGS = 23 };
-  char *respelled = xstrdup(symptom->signature);
+  FREED char *respelled = xstrdup(symptom->signature);
   wording_respell(&respelled);
   bool is_respelled = strcmp(respelled, symptom->signature) != 0;
   bool has_types = strstr(respelled, ": G_") || strstr(respelled, ": intrinsic ");
-  free(respelled);
   return is_respelled ||
          (has_types && strtol(symptom->llvm, NULL, 10) >= FIRST_WITH_NEW_SPELLINGS) ||
          strcmp(symptom->kind, failure_kind_name(FAILURE_ASSERTION)) == 0 ||
@@ -91,9 +89,8 @@ static const struct symptom *share_symptom(struct batch *batch, json_t *json) {
     return NULL;
   read.former_id = read.former_id ? read.former_id : "";
   read.is_weak = is_weak;
-  char *dump = memory_require(json_dumps(json, JSON_COMPACT));
+  FREED char *dump = memory_require(json_dumps(json, JSON_COMPACT));
   uintptr_t hash = hash_bytes(dump, strlen(dump)) | 1;
-  free(dump);
   pthread_mutex_lock(&batch->lock);
   if (!map_get_word(&batch->symptom_numbers, hash)) {
     json_incref(json);
@@ -125,10 +122,9 @@ static void apply_record(struct batch *batch, struct entry *entry, json_t *recor
   entry->message = message ? xstrdup(message) : NULL;
   entry->instructions = (uint64_t)instructions;
   entry->frames = strtoull(frames, NULL, 16);
-  struct list words = list_of_json(operations);
+  FREED_BY(list_free) struct list words = list_of_json(operations);
   if (words.count)
     entry->operations = fingerprint_of(&words);
-  list_free(&words);
 }
 
 static void take_record(void *context, uint64_t key, json_t *record) {
@@ -166,9 +162,9 @@ static void examine(void *context, size_t index) {
     if (is_lasting)
       batch_record(batch, entry->key, record);
     apply_record(batch, entry, record);
-    char *line = xformat("examined %zu of %zu inputs", ++batch->examined, stage->missing.count);
+    FREED char *line =
+        xformat("examined %zu of %zu inputs", ++batch->examined, stage->missing.count);
     batch->options->show_progress(batch->options->context, line);
-    free(line);
   }
   json_decref(record);
 }

@@ -131,7 +131,7 @@ static void settle(void *context, size_t index) {
   struct batch *batch = stage->batch;
   struct group *group = &stage->groups.items[index];
   bool may_work = is_ours(batch, group), is_familiar = file_known(batch, group), must_wait = false;
-  struct list reported = {0}, reasons = {0};
+  FREED_BY(list_free) struct list reported = {0}, reasons = {0};
   for (size_t i = 0, misses = 0; i < group->count && misses < MAX_MISSES && !must_wait; i++) {
     struct entry *entry = group->entries[i];
     if (entry->bug)
@@ -159,8 +159,6 @@ static void settle(void *context, size_t index) {
   if (must_wait)
     batch->is_partial = true;
   stage->unfinished -= may_work;
-  list_free(&reported);
-  list_free(&reasons);
 }
 
 static int compare_promise(const void *left, const void *right) {

@@ -17,38 +17,31 @@ static const char format_line[] = FORMAT_NAME "1\n";
 // The text of a small file in the journal's folder; "" if there is none.
 static char *read_note(const char *folder, const char *name) {
   enum { MAX_NOTE_BYTES = 256 };
-  char *path = xformat("%s/journal/%s", folder, name), *error = NULL;
+  FREED char *path = xformat("%s/journal/%s", folder, name), *error = NULL;
   struct text text = {0};
   if (!file_is_special(path))
     file_read(path, MAX_NOTE_BYTES, &text, &error);
-  free(error);
-  free(path);
   return text_take(&text);
 }
 
 static bool write_note(const char *folder, const char *name, const char *note, char **error) {
-  char *path = xformat("%s/journal/%s", folder, name);
-  bool ok = file_replace(path, note, strlen(note), error);
-  free(path);
-  return ok;
+  FREED char *path = xformat("%s/journal/%s", folder, name);
+  return file_replace(path, note, strlen(note), error);
 }
 
 bool journal_is_in(const char *folder) {
-  char *format = read_note(folder, "format");
-  bool is_in = starts_with(format, FORMAT_NAME);
-  free(format);
-  return is_in;
+  FREED char *format = read_note(folder, "format");
+  return starts_with(format, FORMAT_NAME);
 }
 
 static bool settle_format(const char *folder, char **error) {
-  char *format = read_note(folder, "format");
+  FREED char *format = read_note(folder, "format");
   bool ok = !*format ? write_note(folder, "format", format_line, error)
                      : strcmp(format, format_line) == 0 ||
                            FAIL(error,
                                 "%s is from a later release of amdgpu-reduce; use that release, "
                                 "or another folder",
                                 folder);
-  free(format);
   return ok;
 }
 
@@ -62,10 +55,9 @@ static char *fresh_name(const char *inner) {
 }
 
 bool journal_open(struct journal *journal, const char *folder, char **error) {
-  char *inner = xformat("%s/journal", folder);
+  FREED char *inner = xformat("%s/journal", folder);
   *journal = (struct journal){folder, fresh_name(inner), -1, PTHREAD_MUTEX_INITIALIZER};
   bool ok = folder_create(inner, error) && settle_format(folder, error);
-  free(inner);
   if (!ok)
     return false;
   journal->descriptor = open(journal->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
@@ -84,13 +76,12 @@ void journal_close(struct journal *journal) {
 
 bool journal_append(struct journal *journal, uint64_t key, json_t *record, char **error) {
   json_object_set_new(record, "key", json_sprintf("%016" PRIx64, key));
-  char *dump = memory_require(json_dumps(record, JSON_COMPACT)), *line = xformat("%s\n", dump);
+  FREED char *dump = memory_require(json_dumps(record, JSON_COMPACT)),
+             *line = xformat("%s\n", dump);
   pthread_mutex_lock(&journal->lock);
   bool ok = file_write_all(journal->descriptor, line, strlen(line)) ||
             FAIL(error, "cannot write %s: %m", journal->path);
   pthread_mutex_unlock(&journal->lock);
-  free(line);
-  free(dump);
   return ok;
 }
 
@@ -98,7 +89,7 @@ static void replay_file(const char *path, void (*take)(void *, uint64_t, json_t 
   FILE *file = fopen(path, "re");
   if (!file)
     return;
-  char *line = NULL;
+  FREED char *line = NULL;
   size_t capacity = 0;
   for (ssize_t length; (length = getline(&line, &capacity, file)) > 0;) {
     json_t *record = json_loadb(line, (size_t)length, 0, NULL);
@@ -107,39 +98,31 @@ static void replay_file(const char *path, void (*take)(void *, uint64_t, json_t 
       take(context, strtoull(key, NULL, 16), record);
     json_decref(record);
   }
-  free(line);
   fclose(file);
 }
 
 void journal_replay(const struct journal *journal,
                     void (*take)(void *context, uint64_t key, json_t *record), void *context) {
-  char *inner = xformat("%s/journal", journal->folder);
+  FREED char *inner = xformat("%s/journal", journal->folder);
   struct dirent **names = NULL;
   int count = scandir(inner, &names, NULL, alphasort);
   for (int i = 0; i < count; i++) {
-    char *path = xformat("%s/%s", inner, names[i]->d_name);
+    FREED char *path = xformat("%s/%s", inner, names[i]->d_name);
     if (ends_with(path, ".jsonl"))
       replay_file(path, take, context);
-    free(path);
     free(names[i]);
   }
   free(names);
-  free(inner);
 }
 
 bool journal_mark_report(const struct journal *journal, const char *id, uint64_t key,
                          char **error) {
-  char *note = xformat("%016" PRIx64 "\n", key);
-  bool ok = write_note(journal->folder, id, note, error);
-  free(note);
-  return ok;
+  FREED char *note = xformat("%016" PRIx64 "\n", key);
+  return write_note(journal->folder, id, note, error);
 }
 
 bool journal_has_report(const struct journal *journal, const char *id, uint64_t key) {
-  char *note = read_note(journal->folder, id),
-       *result = xformat("%s/%s/result.json", journal->folder, id);
-  bool has = strtoull(note, NULL, 16) == key && access(result, F_OK) == 0;
-  free(result);
-  free(note);
-  return has;
+  FREED char *note = read_note(journal->folder, id),
+             *result = xformat("%s/%s/result.json", journal->folder, id);
+  return strtoull(note, NULL, 16) == key && access(result, F_OK) == 0;
 }

@@ -6,7 +6,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <zlib.h>
@@ -65,10 +64,9 @@ uint64_t key_of_judging(const struct settings *settings, const char *clang) {
   add_word(&key_text, "tool", settings->has_command ? command_tool(&settings->command) : NULL);
   add_words(&key_text, "flag", &settings->command.flags);
   add_words(&key_text, "extra", &settings->extra_flags);
-  struct list conditions = {0};
+  FREED_BY(list_free) struct list conditions = {0};
   oracle_describe(settings->oracle, &conditions);
   add_words(&key_text, "condition", &conditions);
-  list_free(&conditions);
   add_word(&key_text, "clang", clang);
   if (settings->command.binary) {
     add_word(&key_text, "editor", settings->llvm);

@@ -26,21 +26,16 @@ void open_input_open(struct open_input *input, const struct batch *batch, const 
 
 json_t *open_input_message(const struct open_input *input) {
   const char *whole = input->unreadable ? input->unreadable : input->baseline.message;
-  char *start = xstrndup(whole, MAX_MESSAGE_BYTES);
-  json_t *message = json_of_bytes(start);
-  free(start);
-  return message;
+  FREED char *start = xstrndup(whole, MAX_MESSAGE_BYTES);
+  return json_of_bytes(start);
 }
 
 struct list open_input_operations(struct open_input *input) {
   // The input may be bitcode, or text in any layout; the engine holds it and prints it.
   struct baseline *baseline = &input->baseline;
-  struct text printed = {0};
+  FREED_BY(text_free) struct text printed = {0};
   bool ok = session_write(&baseline->session, FORMAT_TEXT, &printed);
-  struct list operations =
-      operations_in(ok ? printed.data : "", baseline->testcase.failure.function);
-  text_free(&printed);
-  return operations;
+  return operations_in(ok ? printed.data : "", baseline->testcase.failure.function);
 }
 
 void open_input_close(struct open_input *input) {

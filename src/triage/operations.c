@@ -43,20 +43,18 @@ static char *operation_of(const char *line) {
       return xstrdup("call"); // the callee's name and parameters are the user's
     name.begin++;
   }
-  struct list words = {0};
+  FREED_BY(list_free) struct list words = {0};
   list_adopt(&words, token_copy(name));
   if (token_is(opcode, "atomicrmw")) {
     struct token kind = token_after(opcode);
     list_adopt(&words, token_copy(token_is(kind, "volatile") ? token_after(kind) : kind));
   }
   add_types(&words, token_after(opcode));
-  char *operation = list_join(&words, " ");
-  list_free(&words);
-  return operation;
+  return list_join(&words, " ");
 }
 
 static const char *find_definition(const char *module, const char *function) {
-  char *plain = xformat(" @%s(", function), *quoted = xformat(" @\"%s\"(", function);
+  FREED char *plain = xformat(" @%s(", function), *quoted = xformat(" @\"%s\"(", function);
   const char *found = NULL;
   for (const char *line = module; *line && !found; line = line_after(line)) {
     size_t length = strcspn(line, "\n");
@@ -64,27 +62,23 @@ static const char *find_definition(const char *module, const char *function) {
                                          memmem(line, length, quoted, strlen(quoted))))
       found = line;
   }
-  free(plain);
-  free(quoted);
   return found;
 }
 
 struct list operations_in(const char *module, const char *function) {
   const char *definition = *function ? find_definition(module, function) : NULL;
   struct list operations = {0};
-  struct map seen = {0};
+  FREED_BY(map_free) struct map seen = {0};
   FOR_LINES(line, definition ? definition : module) {
     if (definition && *line == '}')
       break;
-    char *operation = operation_of(line);
+    FREED char *operation = operation_of(line);
     uintptr_t hash = operation ? hash_bytes(operation, strlen(operation)) | 1 : 0;
     if (operation && !map_get_word(&seen, hash)) {
       map_put_word(&seen, hash, true);
       list_add(&operations, operation);
     }
-    free(operation);
   }
-  map_free(&seen);
   list_sort(&operations);
   return operations;
 }
@@ -104,35 +98,31 @@ static char *shape_of(const char *operation) {
 }
 
 char *operations_id(const char *signature_id, const struct list *reduced) {
-  struct list shapes = {0};
+  FREED_BY(list_free) struct list shapes = {0};
   for (size_t i = 0; i < reduced->count; i++)
     list_adopt_once(&shapes, shape_of(reduced->items[i]));
   list_sort(&shapes);
   list_add(&shapes, signature_id);
-  char *all = list_join(&shapes, "\n");
+  FREED char *all = list_join(&shapes, "\n");
   uint64_t hash = hash_bytes(all, strlen(all));
-  free(all);
-  list_free(&shapes);
   return xformat("%012" PRIx64, hash >> 16);
 }
 
 struct list operations_kept(const struct list *original, const struct list *reduced) {
   struct list kept = {0};
   for (size_t i = 0; i < reduced->count; i++) {
-    char *wanted = shape_of(reduced->items[i]);
+    FREED char *wanted = shape_of(reduced->items[i]);
     bool is_original = false;
     for (size_t j = 0; j < original->count; j++) {
-      char *shape = shape_of(original->items[j]);
+      FREED char *shape = shape_of(original->items[j]);
       if (strcmp(shape, wanted) == 0) {
         is_original = true;
         list_adopt_once(&kept, xstrdup(original->items[j]));
       }
-      free(shape);
     }
     // A reduction adds stores to keep values alive. Anything else came from another function.
     if (!is_original && !starts_with(wanted, "store"))
       list_adopt_once(&kept, xstrdup(reduced->items[i]));
-    free(wanted);
   }
   list_sort(&kept);
   return kept;

@@ -65,10 +65,9 @@ void entry_reduction_free(struct entry_reduction *reduced) {
 }
 
 void entry_reduction_remember(struct batch *batch, uint64_t key, json_t *record) {
-  char *name = xformat("%" PRIx64, key);
+  FREED char *name = xformat("%" PRIx64, key);
   if (json_object_get(record, "reduced"))
     json_object_set(batch->reductions, name, record);
-  free(name);
 }
 
 static bool needs_report(const struct work *work, const char *id) {
@@ -78,11 +77,10 @@ static bool needs_report(const struct work *work, const char *id) {
 static void show_progress(void *context, const struct progress *progress) {
   const struct work *work = context;
   const struct triage_options *options = work->batch->options;
-  char *line = xformat("reducing %s: %" PRIu64 " instructions, %" PRIu64 " tests",
-                       work->entry->symptom->id, progress->instructions, progress->tests);
+  FREED char *line = xformat("reducing %s: %" PRIu64 " instructions, %" PRIu64 " tests",
+                             work->entry->symptom->id, progress->instructions, progress->tests);
   if (progress->tests)
     options->show_progress(options->context, line);
-  free(line);
 }
 
 static bool save_best(void *context, const struct testcase *best, char **error) {
@@ -118,16 +116,14 @@ static void write_report(struct work *work, const char *id, enum bug_status stat
   } else if (!ok || !journal_mark_report(&batch->journal, id, work->key, &error)) {
     batch_fail(batch, error);
   } else {
-    struct list notes = {0};
+    FREED_BY(list_free) struct list notes = {0};
     list_add_all(&notes, &work->input.input.notes);
     list_add_all(&notes, &work->input.baseline.notes);
     list_add_all(&notes, &work->reduction.notes);
-    char *line =
+    FREED char *line =
         xformat("Reduced %s from %" PRIu64 " instructions to %" PRIu64 ": %s", work->entry->path,
                 work->entry->instructions, work->reduction.result.facts.instructions, folder);
     batch->options->show_reduction(batch->options->context, line, &notes);
-    free(line);
-    list_free(&notes);
   }
   free(folder);
 }
@@ -136,22 +132,18 @@ static json_t *record_of_result(struct work *work, const struct list *original) 
   const struct testcase *result = &work->reduction.result;
   enum bug_status status = work->reduction.status == REDUCTION_DONE ? BUG_REDUCED : BUG_TIME_LIMIT;
   bool is_ambiguous = entry_is_ambiguous(work->batch, work->entry);
+  FREED_BY(list_free)
   struct list left =
       operations_in(is_ambiguous && result->is_printed ? result->module.data : "", "");
-  struct list kept = operations_kept(original, &left);
+  FREED_BY(list_free) struct list kept = operations_kept(original, &left);
   // What is left at the time limit is chance, and must not make an id.
   const char *signature_id = work->entry->symptom->id;
-  char *id = is_ambiguous && status == BUG_REDUCED ? operations_id(signature_id, &left)
-                                                   : xstrdup(signature_id);
+  FREED char *id = is_ambiguous && status == BUG_REDUCED ? operations_id(signature_id, &left)
+                                                         : xstrdup(signature_id);
   if (needs_report(work, id))
     write_report(work, id, status);
-  json_t *record =
-      json_pack("{ss ss sI so}", "reduced", bug_status_name(status), "id", id, "instructions",
-                (json_int_t)result->facts.instructions, "operations", json_of_list(&kept));
-  free(id);
-  list_free(&kept);
-  list_free(&left);
-  return record;
+  return json_pack("{ss ss sI so}", "reduced", bug_status_name(status), "id", id, "instructions",
+                   (json_int_t)result->facts.instructions, "operations", json_of_list(&kept));
 }
 
 // Takes the message.
@@ -167,7 +159,7 @@ static json_t *reduce_and_report(struct work *work) {
     return record_of_miss(open_input_message(input));
   if (strcmp(input->baseline.testcase.failure.id, work->entry->symptom->id) != 0)
     return record_of_miss(json_string("it fails in another way each time"));
-  struct list original = {0};
+  FREED_BY(list_free) struct list original = {0};
   if (entry_is_ambiguous(work->batch, work->entry))
     original = open_input_operations(input);
   reduce(work);
@@ -181,7 +173,6 @@ static json_t *reduce_and_report(struct work *work) {
   if (cancel_is_fired(batch_cancel(work->batch)) && reduction->has_result &&
       !save_best(work, &reduction->result, &error))
     batch_fail(work->batch, error);
-  list_free(&original);
   return record;
 }
 
@@ -215,9 +206,8 @@ struct entry_reduction entry_reduce(struct batch *batch, const struct entry *ent
                       .key =
                           key_of_reduction(entry->key, batch->options->settings,
                                            *entry->symptom->former_id ? entry->symptom->id : NULL)};
-  char *name = xformat("%" PRIx64, work.key);
+  FREED char *name = xformat("%" PRIx64, work.key);
   struct entry_reduction recalled = reduction_of_record(json_object_get(batch->reductions, name));
-  free(name);
   bool lacks_report = recalled.id && needs_report(&work, recalled.id) &&
                       !journal_has_report(&batch->journal, recalled.id, work.key);
   if (recalled.status != BUG_PENDING && !lacks_report)

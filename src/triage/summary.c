@@ -3,7 +3,6 @@
 #include "report/result_json.h"
 #include "triage/reduce_entry.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 size_t summary_count_new(const struct batch *batch) {
@@ -79,9 +78,8 @@ static json_t *json_of_entry(const struct entry *entry) {
 
 // Row by row, as a tree of all inputs would take several times the memory of its text.
 static void add_row(struct text *text, json_t *row) {
-  char *dump = memory_require(json_dumps(row, 0));
+  FREED char *dump = memory_require(json_dumps(row, 0));
   text_format(text, "%s\n    %s", text->data[text->length - 1] == '[' ? "" : ",", dump);
-  free(dump);
   json_decref(row);
 }
 

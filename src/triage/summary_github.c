@@ -3,10 +3,8 @@
 #include "triage/reduce_entry.h"
 #include "triage/summary.h"
 
-#include <stdlib.h>
-
 static void add_annotation(const struct batch *batch, const struct bug *bug, struct text *text) {
-  char *title = bug_title(bug);
+  FREED char *title = bug_title(bug);
   text_format(text, "::%s file=", bug->is_new ? "error" : "notice");
   escape_add(text, ESCAPE_PROPERTY, bug->source->path);
   text_add(text, ",line=1,title=");
@@ -20,7 +18,6 @@ static void add_annotation(const struct batch *batch, const struct bug *bug, str
     text_format(text, "/%s/report.md", bug->id);
   }
   text_add(text, "\n");
-  free(title);
 }
 
 void summary_annotations(const struct batch *batch, struct text *text) {

@@ -3,8 +3,6 @@
 #include "triage/reduce_entry.h"
 #include "triage/summary.h"
 
-#include <stdlib.h>
-
 static void add_attribute(struct text *text, const char *name, const char *value) {
   text_format(text, " %s=\"", name);
   escape_add(text, ESCAPE_XML, value);
@@ -13,7 +11,7 @@ static void add_attribute(struct text *text, const char *name, const char *value
 
 static void add_failure(struct text *text, const struct entry *entry) {
   const struct bug *bug = entry->bug;
-  char *title = bug_title(bug);
+  FREED char *title = bug_title(bug);
   text_add(text, "<failure");
   add_attribute(text, "type", entry->symptom->kind);
   add_attribute(text, "message", title);
@@ -24,7 +22,6 @@ static void add_failure(struct text *text, const struct entry *entry) {
   if (bug_status_has_result(bug->status))
     text_format(text, "&#10;See %s/report.md", bug->id);
   text_add(text, "</failure>");
-  free(title);
 }
 
 static void add_case(struct text *text, const struct entry *entry) {

@@ -4,16 +4,13 @@
 #include "triage/summary.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
 
 // GitHub drops a job summary of more than 1 MiB.
 enum { MAX_BYTES = 900 << 10, MAX_TROUBLES = 100 };
 
 static void add_cell(struct text *text, const char *bytes) {
-  char *cell = prose_escape(bytes);
+  FREED char *cell = prose_escape(bytes);
   text_format(text, " %s |", cell);
-  free(cell);
 }
 
 static void add_bug(struct text *text, const struct bug *bug, const struct bug *kin,
@@ -23,9 +20,8 @@ static void add_bug(struct text *text, const struct bug *bug, const struct bug *
     text_format(text, "| [%s](%s/report.md) |", bug->id, bug->id);
   else
     text_format(text, "| %s |", bug->id);
-  char *title = bug_title(bug);
+  FREED char *title = bug_title(bug);
   add_cell(text, title);
-  free(title);
   text_format(text, " %s%s", bug->is_new ? "**new**, " : "", bug_status_name(bug->status));
   if (has_report)
     text_format(text, ": %" PRIu64 " to %" PRIu64 " instructions", bug->source->instructions,
@@ -76,9 +72,8 @@ static void add_troubles(const struct corpus *corpus, struct text *text) {
 }
 
 static void add_page(const struct batch *batch, struct text *text, bool has_links) {
-  char *totals = summary_totals(batch);
+  FREED char *totals = summary_totals(batch);
   text_format(text, "# Triage\n\n%s\n", totals);
-  free(totals);
   add_bugs(batch, text, has_links);
   add_troubles(&batch->corpus, text);
 }

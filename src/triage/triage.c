@@ -11,14 +11,10 @@
 
 // Whether the path is the output folder, one of its reports, or a file of one.
 static bool may_be_rewritten(const char *path, const char *folder) {
-  char *inner = realpath(path, NULL), *outer = realpath(folder, NULL);
+  FREED char *inner = realpath(path, NULL), *outer = realpath(folder, NULL);
   const char *rest = inner && outer ? after_prefix(inner, outer) : NULL;
-  char *name = rest && *rest == '/' ? xstrndup(rest + 1, strcspn(rest + 1, "/")) : NULL;
-  bool may = (rest && !*rest) || id_is_valid(name);
-  free(name);
-  free(inner);
-  free(outer);
-  return may;
+  FREED char *name = rest && *rest == '/' ? xstrndup(rest + 1, strcspn(rest + 1, "/")) : NULL;
+  return (rest && !*rest) || id_is_valid(name);
 }
 
 static bool check_folder(const struct triage_options *options, char **error) {
@@ -40,12 +36,10 @@ static bool write_summaries(const struct batch *batch, char **error) {
                    {"summary.json", summary_json}};
   bool ok = true;
   for (size_t i = 0; ok && i < COUNT_OF(summaries); i++) {
-    struct text text = {0};
-    char *path = xformat("%s/%s", batch->options->folder, summaries[i].name);
+    FREED_BY(text_free) struct text text = {0};
+    FREED char *path = xformat("%s/%s", batch->options->folder, summaries[i].name);
     summaries[i].write(batch, &text);
     ok = file_replace(path, text.data, text.length, error);
-    free(path);
-    text_free(&text);
   }
   return ok;
 }

@@ -3,8 +3,6 @@
 #include "engine/edit/instruction_removal.h"
 #include "engine/ir/cfg.h"
 
-#include <stdlib.h>
-
 void control_flow_begin(struct edit *edit, LLVMValueRef function) {
   struct change *change = edit_change(edit, function);
   if (change->reshaped)
@@ -12,11 +10,10 @@ void control_flow_begin(struct edit *edit, LLVMValueRef function) {
   change->reshaped = true;
   is_divergent(&edit->uniformity, body_first(function)); // analyse it while it is whole
   // The failure may need a chain, and must not thereby defeat every other edit of the function.
-  struct cfg cfg = cfg_analyse(function);
+  FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   FOR_BLOCKS(block, function)
     if (cfg_is_chained(&cfg, block))
       map_put(&change->kept_apart, block, (uintptr_t)cfg_node(&cfg, block)->predecessors.items[0]);
-  cfg_free(&cfg);
 }
 
 void control_flow_allow_merge(struct edit *edit, LLVMBasicBlockRef block) {
@@ -88,9 +85,9 @@ static void lead_around(struct edit *edit, LLVMBasicBlockRef block, const struct
 
 void control_flow_bypass(struct edit *edit, LLVMValueRef function, const struct map *blocks) {
   control_flow_begin(edit, function);
-  struct cfg cfg = cfg_analyse(function);
-  struct map ways = find_ways_out(&cfg, blocks);
-  struct values doomed = {0};
+  FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
+  FREED_BY(map_free) struct map ways = find_ways_out(&cfg, blocks);
+  FREED_BY(values_free) struct values doomed = {0};
   for (size_t i = 0; i < cfg.count; i++) {
     LLVMBasicBlockRef block = cfg.nodes[i].block, way = map_get_pointer(&ways, block);
     if (!map_get(blocks, block)) {
@@ -109,14 +106,11 @@ void control_flow_bypass(struct edit *edit, LLVMValueRef function, const struct 
         ARRAY_PUSH(doomed, instruction);
   }
   removal_remove(edit, &doomed, INPUTS_LEFT);
-  free(doomed.items);
-  map_free(&ways);
-  cfg_free(&cfg);
 }
 
 void control_flow_flatten(struct edit *edit, LLVMValueRef function) {
   control_flow_begin(edit, function);
-  struct cfg cfg = cfg_analyse(function);
+  FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   size_t last = cfg.count - 1;
   for (size_t i = 0; i < cfg.count; i++)
     if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(cfg.nodes[i].block)))
@@ -134,5 +128,4 @@ void control_flow_flatten(struct edit *edit, LLVMValueRef function) {
   }
   if (!LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(previous)))
     control_flow_return(edit, previous);
-  cfg_free(&cfg);
 }

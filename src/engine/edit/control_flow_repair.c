@@ -45,7 +45,7 @@ static LLVMValueRef value_for_new_edge(struct repair *repair, LLVMValueRef phi,
 
 static void repair_phi(struct repair *repair, LLVMValueRef phi, const struct cfg_node *node,
                        const struct map *predecessors) {
-  struct map incoming = {0};
+  FREED_BY(map_free) struct map incoming = {0};
   bool is_right = LLVMCountIncoming(phi) == node->predecessors.count;
   for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
     map_put(&incoming, LLVMGetIncomingBlock(phi, i), (uintptr_t)LLVMGetIncomingValue(phi, i));
@@ -67,11 +67,10 @@ static void repair_phi(struct repair *repair, LLVMValueRef phi, const struct cfg
       uniformity_mark_divergent(&repair->edit->uniformity, fresh);
     instruction_supersede(phi, fresh);
   }
-  map_free(&incoming);
 }
 
 static void repair_phis(struct repair *repair, const struct cfg_node *node) {
-  struct map predecessors = {0};
+  FREED_BY(map_free) struct map predecessors = {0};
   for (size_t i = 0; i < node->predecessors.count; i++)
     map_put(&predecessors, node->predecessors.items[i],
             map_get(&predecessors, node->predecessors.items[i]) + 1);
@@ -80,11 +79,10 @@ static void repair_phis(struct repair *repair, const struct cfg_node *node) {
       break;
     repair_phi(repair, phi, node, &predecessors);
   }
-  map_free(&predecessors);
 }
 
 static void repair_dominance(struct repair *repair) {
-  struct map passed = {0}, holes = {0};
+  FREED_BY(map_free) struct map passed = {0}, holes = {0};
   for (size_t n = 0; n < repair->cfg.count; n++) {
     LLVMBasicBlockRef block = repair->cfg.nodes[n].block;
     FOR_INSTRUCTIONS(user, block) {
@@ -106,8 +104,6 @@ static void repair_dominance(struct repair *repair) {
       map_put(&passed, user, true);
     }
   }
-  map_free(&passed);
-  map_free(&holes);
 }
 
 static void delete_unreachable(const struct repair *repair) {

@@ -2,8 +2,6 @@
 
 #include "engine/edit/function_type.h"
 
-#include <stdlib.h>
-
 static bool makes_token(LLVMValueRef instruction) {
   return starts_with(callee_name(instruction), "llvm.experimental.convergence.");
 }

@@ -5,7 +5,6 @@
 #include "protocol/guards.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <stdlib.h>
 
 // Past this, holes share arguments: thousands of them would slow every later test.
 enum { MAX_HOLES = 48 };
@@ -102,10 +101,9 @@ LLVMBuilderRef edit_at(struct edit *edit, LLVMBasicBlockRef block, LLVMValueRef 
 
 void edit_move(struct edit *edit, LLVMValueRef instruction, LLVMBasicBlockRef block,
                LLVMValueRef before) {
-  char *name = xstrdup(value_name(instruction));
+  FREED char *name = xstrdup(value_name(instruction));
   LLVMInstructionRemoveFromParent(instruction);
   LLVMInsertIntoBuilderWithName(edit_at(edit, block, before), instruction, name);
-  free(name);
 }
 
 void instruction_erase(LLVMValueRef instruction) {

@@ -123,10 +123,9 @@ static void copy_properties(LLVMValueRef from, LLVMValueRef to) {
 static LLVMValueRef move_to_new_function(struct edit *edit, const struct new_type *plan,
                                          LLVMValueRef old) {
   LLVMValueRef fresh = LLVMAddFunction(edit->parsed->module, "", plan->type);
-  char *name = xstrdup(*value_name(old) ? value_name(old) : "func");
+  FREED char *name = xstrdup(*value_name(old) ? value_name(old) : "func");
   value_set_name(old, "");
   value_set_name(fresh, name);
-  free(name);
   copy_properties(old, fresh);
   copy_attributes(edit, plan, old, fresh, takes_inreg(edit, old));
   unsigned position = 0;
@@ -154,7 +153,7 @@ static void rebuild_call(struct edit *edit, const struct new_type *plan, LLVMVal
     change->depth = depth + 1;
     change->is_frozen |= depth >= MAX_DEPTH;
   }
-  struct values arguments = {0};
+  FREED_BY(values_free) struct values arguments = {0};
   for (size_t i = 0; i < plan->kept.count; i++)
     ARRAY_PUSH(arguments, LLVMGetOperand(call, plan->kept.items[i]));
   for (size_t i = 0; i < plan->added.count; i++) {
@@ -169,7 +168,6 @@ static void rebuild_call(struct edit *edit, const struct new_type *plan, LLVMVal
     ARRAY_PUSH(arguments, LLVMGetOperand(call, i));
   LLVMValueRef fresh = compat_build_call(edit_at(edit, NULL, call), plan->type, callee,
                                          arguments.items, (unsigned)arguments.count, call);
-  free(arguments.items);
   LLVMSetInstructionCallConv(fresh, LLVMGetInstructionCallConv(call));
   copy_attributes(edit, plan, call, fresh, takes_inreg(edit, callee));
   if (!plan->keeps_result && LLVMGetFirstUse(call))
@@ -186,10 +184,9 @@ void function_type_rebuild(struct edit *edit, struct change *change) {
   edit_forget(edit, old);
   if (!plan.keeps_result || !plan.keeps_positions || plan.added.count) {
     LLVMValueRef fresh = move_to_new_function(edit, &plan, old);
-    struct values calls = direct_calls(old);
+    FREED_BY(values_free) struct values calls = direct_calls(old);
     for (size_t i = 0; i < calls.count; i++)
       rebuild_call(edit, &plan, calls.items[i], fresh, change->depth);
-    free(calls.items);
     LLVMReplaceAllUsesWith(old, LLVMConstPointerCast(fresh, LLVMTypeOf(old)));
     LLVMDeleteFunction(old);
     old = fresh;
@@ -200,13 +197,12 @@ void function_type_rebuild(struct edit *edit, struct change *change) {
 }
 
 void call_rebuild_plain(struct edit *edit, LLVMValueRef call) {
-  struct values arguments = {0};
+  FREED_BY(values_free) struct values arguments = {0};
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
     ARRAY_PUSH(arguments, LLVMGetOperand(call, i));
   LLVMValueRef fresh =
       compat_build_call(edit_at(edit, NULL, call), LLVMGetCalledFunctionType(call),
                         LLVMGetCalledValue(call), arguments.items, (unsigned)arguments.count, NULL);
-  free(arguments.items);
   LLVMSetInstructionCallConv(fresh, LLVMGetInstructionCallConv(call));
   for (unsigned slot = 0; slot < attribute_slots(call); slot++)
     copy_slot(call, slot, fresh, slot);

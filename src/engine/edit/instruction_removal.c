@@ -3,8 +3,6 @@
 #include "engine/edit/function_type.h"
 #include "engine/ir/cfg.h"
 
-#include <stdlib.h>
-
 enum { GLOBAL_SPACE = 1 };
 
 bool needs_its_operands(LLVMValueRef instruction) {
@@ -73,7 +71,7 @@ static void add_operands(struct values *values, LLVMValueRef user) {
 }
 
 void removal_sweep(struct edit *edit, const struct values *values) {
-  struct values work = {0};
+  FREED_BY(values_free) struct values work = {0};
   for (size_t i = 0; i < values->count; i++)
     ARRAY_PUSH(work, values->items[i]);
   for (size_t i = 0; i < work.count; i++) {
@@ -87,12 +85,11 @@ void removal_sweep(struct edit *edit, const struct values *values) {
       map_put(&edit->maybe_unused, value, true);
     }
   }
-  free(work.items);
 }
 
 static void fill_hole(struct edit *edit, LLVMValueRef instruction, const struct map *doomed) {
   bool is_needed = false;
-  struct values markers = {0};
+  FREED_BY(values_free) struct values markers = {0};
   FOR_USES(use, instruction) {
     LLVMValueRef user = LLVMGetUser(use);
     if (needs_its_operands(user))
@@ -103,14 +100,13 @@ static void fill_hole(struct edit *edit, LLVMValueRef instruction, const struct 
   for (size_t i = 0; i < markers.count; i++)
     if (is_instruction(markers.items[i]))
       instruction_erase(markers.items[i]);
-  free(markers.items);
   if (is_needed)
     LLVMReplaceAllUsesWith(instruction, edit_hole_for(edit, function_of(instruction), instruction));
 }
 
 void removal_remove(struct edit *edit, const struct values *instructions, enum inputs inputs) {
-  struct map doomed = {0};
-  struct values operands = {0};
+  FREED_BY(map_free) struct map doomed = {0};
+  FREED_BY(values_free) struct values operands = {0};
   for (size_t i = 0; i < instructions->count; i++)
     map_put(&doomed, instructions->items[i], true);
   for (size_t i = 0; i < instructions->count; i++)
@@ -127,8 +123,6 @@ void removal_remove(struct edit *edit, const struct values *instructions, enum i
   for (size_t i = 0; inputs == INPUTS_KEPT_ALIVE && i < operands.count; i++)
     if (is_instruction(operands.items[i]) && !LLVMGetFirstUse(operands.items[i]))
       removal_keep_alive(edit, operands.items[i]);
-  free(operands.items);
-  map_free(&doomed);
 }
 
 void removal_replace(struct edit *edit, LLVMValueRef instruction, LLVMValueRef replacement) {

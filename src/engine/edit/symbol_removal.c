@@ -1,7 +1,7 @@
 #include "engine/edit/symbol_removal.h"
 
-#include "engine/edit/function_type.h"
 #include "engine/edit/instruction_removal.h"
+#include "engine/ir/calls.h"
 
 #include <llvm-c/Comdat.h>
 #include <stdlib.h>
@@ -42,7 +42,7 @@ static void shorten_used_list(LLVMModuleRef module, const char *name, const stru
   LLVMValueRef members = list && !map_get(doomed, list) ? LLVMGetInitializer(list) : NULL;
   if (!members || !mentions(members, doomed))
     return;
-  struct values kept = {0};
+  FREED_BY(values_free) struct values kept = {0};
   for (unsigned i = 0; i < operand_count(members); i++)
     if (!mentions(LLVMGetOperand(members, i), doomed))
       ARRAY_PUSH(kept, LLVMGetOperand(members, i));
@@ -57,13 +57,12 @@ static void shorten_used_list(LLVMModuleRef module, const char *name, const stru
     LLVMSetLinkage(shorter, LLVMAppendingLinkage);
     LLVMSetSection(shorter, "llvm.metadata");
   }
-  free(kept.items);
 }
 
 static void remove_uses_in_code(struct edit *edit, LLVMValueRef function,
                                 const struct map *doomed) {
-  struct values calls = {0};
-  struct map holes = {0};
+  FREED_BY(values_free) struct values calls = {0};
+  FREED_BY(map_free) struct map holes = {0};
   FOR_BODY(instruction, function) {
     for (unsigned i = 0; i < operand_count(instruction); i++) {
       LLVMValueRef operand = LLVMGetOperand(instruction, i);
@@ -81,8 +80,6 @@ static void remove_uses_in_code(struct edit *edit, LLVMValueRef function,
     }
   }
   removal_remove(edit, &calls, INPUTS_LEFT);
-  free(calls.items);
-  map_free(&holes);
 }
 
 static void hide_alias(LLVMModuleRef module, LLVMValueRef alias) {
@@ -126,8 +123,8 @@ void symbols_remove(struct edit *edit, const struct values *symbols) {
   if (!symbols->count)
     return;
   LLVMModuleRef module = edit->parsed->module;
-  struct values all = module_symbols(module);
-  struct map doomed = set_of(symbols);
+  FREED_BY(values_free) struct values all = module_symbols(module);
+  FREED_BY(map_free) struct map doomed = set_of(symbols);
   add_aliases(&all, &doomed);
   shorten_used_list(module, "llvm.used", &doomed);
   shorten_used_list(module, "llvm.compiler.used", &doomed);
@@ -141,21 +138,16 @@ void symbols_remove(struct edit *edit, const struct values *symbols) {
   for (size_t i = 0; i < all.count; i++)
     if (map_get(&doomed, all.items[i]))
       delete_symbol(edit, all.items[i]);
-  map_free(&doomed);
-  free(all.items);
 }
 
 static void remove_aliases_of(struct edit *edit, const struct values *symbols) {
-  struct values all = module_symbols(edit->parsed->module), aliases = {0};
-  struct map doomed = set_of(symbols);
+  FREED_BY(values_free) struct values all = module_symbols(edit->parsed->module), aliases = {0};
+  FREED_BY(map_free) struct map doomed = set_of(symbols);
   add_aliases(&all, &doomed);
   for (size_t i = 0; i < all.count; i++)
     if (is_indirect(all.items[i]) && map_get(&doomed, all.items[i]))
       ARRAY_PUSH(aliases, all.items[i]);
   symbols_remove(edit, &aliases);
-  map_free(&doomed);
-  free(aliases.items);
-  free(all.items);
 }
 
 static void make_declaration(LLVMValueRef symbol) {
@@ -184,7 +176,7 @@ void symbols_remove_initializers(struct edit *edit, const struct values *variabl
 }
 
 void symbols_shrink_variable(struct edit *edit, LLVMValueRef variable, LLVMValueRef initializer) {
-  char *name = xstrdup(value_name(variable));
+  FREED char *name = xstrdup(value_name(variable));
   LLVMValueRef fresh =
       LLVMAddGlobalInAddressSpace(edit->parsed->module, LLVMTypeOf(initializer), "",
                                   LLVMGetPointerAddressSpace(LLVMTypeOf(variable)));
@@ -194,7 +186,6 @@ void symbols_shrink_variable(struct edit *edit, LLVMValueRef variable, LLVMValue
   LLVMReplaceAllUsesWith(variable, LLVMConstPointerCast(fresh, LLVMTypeOf(variable)));
   LLVMDeleteGlobal(variable);
   value_set_name(fresh, name);
-  free(name);
 }
 
 struct closure {
@@ -214,7 +205,7 @@ static void add_mentioned(struct closure *closure, LLVMValueRef value) {
 
 void symbols_keep_only(struct edit *edit, LLVMValueRef function, bool deep) {
   struct closure closure = {0};
-  struct values emptied = {0}, unneeded = {0};
+  FREED_BY(values_free) struct values emptied = {0}, unneeded = {0};
   add_mentioned(&closure, function);
   for (size_t n = 0; n < closure.symbols.count; n++) {
     LLVMValueRef symbol = closure.symbols.items[n];
@@ -230,7 +221,7 @@ void symbols_keep_only(struct edit *edit, LLVMValueRef function, bool deep) {
         for (unsigned i = 0; i < operand_count(instruction); i++)
           add_mentioned(&closure, LLVMGetOperand(instruction, i));
   }
-  struct values all = module_symbols(edit->parsed->module);
+  FREED_BY(values_free) struct values all = module_symbols(edit->parsed->module);
   for (size_t i = 0; i < all.count; i++)
     if (!map_get(&closure.seen, all.items[i]))
       ARRAY_PUSH(unneeded, all.items[i]);
@@ -241,7 +232,4 @@ void symbols_keep_only(struct edit *edit, LLVMValueRef function, bool deep) {
     LLVMSetLinkage(function, LLVMExternalLinkage);
   map_free(&closure.seen);
   free(closure.symbols.items);
-  free(all.items);
-  free(emptied.items);
-  free(unneeded.items);
 }

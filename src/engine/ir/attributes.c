@@ -1,5 +1,4 @@
 #include "engine/ir/attributes.h"
-
 #include "support/memory.h"
 
 #include <string.h>

@@ -108,7 +108,7 @@ static uintptr_t key_of(const char *stem) {
 }
 
 static void name_scope(struct scope *scope, struct renamings *irregular) {
-  struct map totals = {0}, given = {0};
+  FREED_BY(map_free) struct map totals = {0}, given = {0};
   for (size_t i = 0; i < scope->count; i++) {
     uintptr_t key = key_of(scope->items[i].stem);
     map_put_word(&totals, key, map_get_word(&totals, key) + 1);
@@ -125,8 +125,6 @@ static void name_scope(struct scope *scope, struct renamings *irregular) {
     if (strcmp(renaming.name, value_name(named->value)) != 0)
       ARRAY_PUSH(*irregular, renaming);
   }
-  map_free(&totals);
-  map_free(&given);
   free(scope->items);
 }
 
@@ -149,13 +147,12 @@ static void name_locals(LLVMValueRef function, struct renamings *irregular) {
 
 struct renamings naming_irregular(LLVMModuleRef module) {
   struct renamings irregular = {0};
-  struct values symbols = module_symbols(module);
+  FREED_BY(values_free) struct values symbols = module_symbols(module);
   struct scope scope = {0};
   for (size_t i = 0; i < symbols.count; i++)
     if (!starts_with(value_name(symbols.items[i]), "llvm.") &&
         !starts_with(value_name(symbols.items[i]), UNPRINTED_PREFIX))
       ARRAY_PUSH(scope, (struct named){symbols.items[i], symbol_stem(symbols.items[i])});
-  free(symbols.items);
   name_scope(&scope, &irregular);
   FOR_FUNCTIONS(function, module)
     if (!LLVMIsDeclaration(function))

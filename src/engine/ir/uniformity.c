@@ -4,7 +4,6 @@
 #include "engine/ir/values.h"
 #include "support/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { FLAT_SPACE = 0, PRIVATE_SPACE = 5 };
@@ -52,7 +51,7 @@ void uniformity_mark_divergent(struct uniformity *uniformity, LLVMValueRef value
 }
 
 static void analyse(struct uniformity *uniformity, LLVMValueRef function) {
-  struct values work = {0};
+  FREED_BY(values_free) struct values work = {0};
   for (unsigned i = 0; !is_kernel(function) && i < LLVMCountParams(function); i++)
     if (!attribute_find(function, SLOT_ARGUMENTS + i, "inreg"))
       ARRAY_PUSH(work, LLVMGetParam(function, i));
@@ -70,7 +69,6 @@ static void analyse(struct uniformity *uniformity, LLVMValueRef function) {
       }
     }
   }
-  free(work.items);
 }
 
 bool is_divergent(struct uniformity *uniformity, LLVMValueRef value) {

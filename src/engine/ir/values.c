@@ -4,7 +4,6 @@
 #include "engine/ir/attributes.h"
 #include "support/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static LLVMValueRef first_from(LLVMBasicBlockRef block) {
@@ -90,11 +89,10 @@ LLVMValueRef constant_one(LLVMTypeRef type) {
       is_integer ? LLVMConstInt(scalar, 1, /*SignExtend=*/false) : LLVMConstReal(scalar, 1);
   if (scalar == type)
     return one;
-  struct values lanes = {0};
+  FREED_BY(values_free) struct values lanes = {0};
   while (lanes.count < LLVMGetVectorSize(type))
     ARRAY_PUSH(lanes, one);
   one = LLVMConstVector(lanes.items, (unsigned)lanes.count);
-  free(lanes.items);
   return one;
 }
 

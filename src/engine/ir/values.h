@@ -32,6 +32,10 @@ struct values {
   size_t count;
 };
 
+static inline void values_free(struct values *values) {
+  free(values->items);
+}
+
 LLVMValueRef body_first(LLVMValueRef function);
 LLVMValueRef body_next(LLVMValueRef instruction);
 unsigned body_size(LLVMValueRef function);

@@ -3,7 +3,6 @@
 #include "engine/passes/pass.h"
 
 #include <llvm-c/Target.h>
-#include <stdlib.h>
 
 // Variables with contents of their own cannot share an address.
 static bool is_plain_storage(LLVMValueRef value) {
@@ -71,7 +70,7 @@ static void join_all(struct edit *edit, const struct values *parts) {
 
 // Each site names its neighbour, so a run of sites is one group.
 void apply_allocations(struct edit *edit, const struct sites *chosen) {
-  struct values parts = {0};
+  FREED_BY(values_free) struct values parts = {0};
   FOR_SITES(site, chosen) {
     if (parts.count && parts.items[parts.count - 1] != site->other) {
       join_all(edit, &parts);
@@ -83,5 +82,4 @@ void apply_allocations(struct edit *edit, const struct sites *chosen) {
   }
   if (parts.count)
     join_all(edit, &parts);
-  free(parts.items);
 }

@@ -6,8 +6,6 @@
 #include "engine/ir/attributes.h"
 #include "engine/passes/pass.h"
 
-#include <stdlib.h>
-
 void list_arguments(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(function, edit->parsed->module)
     if (function_type_can_change(function))
@@ -112,18 +110,17 @@ static void return_early(struct edit *edit, LLVMValueRef value) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(value);
   control_flow_return(edit, block);
   function_type_set_result(edit, function_of(value), LLVMGetBasicBlockTerminator(block), value);
-  struct values rest = {0};
+  FREED_BY(values_free) struct values rest = {0};
   for (LLVMValueRef next = value; !LLVMIsATerminatorInst(next = LLVMGetNextInstruction(next));)
     if (is_removable(next))
       ARRAY_PUSH(rest, next);
   removal_remove(edit, &rest, INPUTS_SWEPT);
-  free(rest.items);
 }
 
 void apply_returns(struct edit *edit, const struct sites *chosen) {
   const struct site *site = chosen->items;
   LLVMValueRef function = site->variant == NOTHING ? site->value : function_of(site->value);
-  struct values results = {0};
+  FREED_BY(values_free) struct values results = {0};
   FOR_BODY(end, function)
     if (LLVMIsAReturnInst(end) && operand_count(end))
       ARRAY_PUSH(results, LLVMGetOperand(end, 0));
@@ -132,7 +129,6 @@ void apply_returns(struct edit *edit, const struct sites *chosen) {
   else
     function_type_set_result(edit, function, site->other ? site->value : NULL, site->other);
   removal_sweep(edit, &results);
-  free(results.items);
 }
 
 bool may_change_convention(const struct edit *edit, LLVMValueRef function) {
@@ -149,10 +145,9 @@ void make_plain_function(struct edit *edit, LLVMValueRef function, bool keeps_un
     if (!attribute_find(function, SLOT_ARGUMENTS + i, "byref"))
       attribute_add_keyword(function, SLOT_ARGUMENTS + i, "inreg");
   LLVMSetFunctionCallConv(function, LLVMCCallConv);
-  struct values calls = direct_calls(function);
+  FREED_BY(values_free) struct values calls = direct_calls(function);
   for (size_t i = 0; i < calls.count; i++)
     LLVMSetInstructionCallConv(calls.items[i], LLVMCCallConv);
-  free(calls.items);
 }
 
 enum { DIVERGENT, UNIFORM };

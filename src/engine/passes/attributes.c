@@ -69,7 +69,7 @@ static struct list implied_features(const struct edit *edit, const char *gpu,
   LLVMSetTarget(probe, edit->parsed->triple);
   LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, /*IsVarArg=*/false);
   LLVMBuilderRef builder = compat_create_builder(probe);
-  struct values callees = {0};
+  FREED_BY(values_free) struct values callees = {0};
   for (size_t i = 0; i <= features->count; i++) {
     LLVMValueRef function = LLVMAddFunction(probe, "f", type);
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));
@@ -88,7 +88,6 @@ static struct list implied_features(const struct edit *edit, const char *gpu,
   LLVMDisposePassBuilderOptions(options);
   LLVMDisposeBuilder(builder);
   LLVMContextDispose(context);
-  free(callees.items);
   return implied;
 }
 
@@ -114,31 +113,27 @@ static struct list needless_features(const struct edit *edit, LLVMValueRef funct
 void list_features(struct edit *edit, struct sites *sites) {
   bool is_guarded = edit_guards(edit, GUARD_FEATURES);
   FOR_FUNCTIONS(function, edit->parsed->module) {
-    struct list features = features_of(function), needless = {0};
+    FREED_BY(list_free) struct list features = features_of(function), needless = {0};
     if (is_guarded && features.count)
       needless = needless_features(edit, function, &features);
     for (size_t i = 0; i < features.count; i++)
       if (!is_guarded || list_contains(&needless, features.items[i]))
         ADD_SITE(sites, .value = function, .replacement = xstrdup(features.items[i]));
-    list_free(&features);
-    list_free(&needless);
   }
 }
 
 void apply_features(struct edit *edit, const struct sites *chosen) {
   (void)edit;
   FOR_SITES(site, chosen) {
-    struct list features = features_of(site->value);
+    FREED_BY(list_free) struct list features = features_of(site->value);
     for (size_t i = features.count; i--;)
       if (strcmp(features.items[i], site->replacement) == 0)
         list_remove(&features, i);
-    char *rest = list_join(&features, ",");
+    FREED char *rest = list_join(&features, ",");
     if (*rest)
       function_set_string(site->value, "target-features", rest);
     else
       LLVMRemoveStringAttributeAtIndex(site->value, (LLVMAttributeIndex)LLVMAttributeFunctionIndex,
                                        "target-features", strlen("target-features"));
-    free(rest);
-    list_free(&features);
   }
 }

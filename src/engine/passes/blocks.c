@@ -7,8 +7,6 @@
 #include "engine/ir/cfg.h"
 #include "engine/passes/pass.h"
 
-#include <stdlib.h>
-
 static bool has_choices(LLVMValueRef function) {
   return LLVMCountBasicBlocks(function) > 1 && has_plain_flow(function);
 }
@@ -35,7 +33,7 @@ void list_flatten(struct edit *edit, struct sites *sites) {
 }
 
 void apply_flatten(struct edit *edit, const struct sites *chosen) {
-  struct values conditions = {0};
+  FREED_BY(values_free) struct values conditions = {0};
   FOR_SITES(site, chosen) {
     FOR_BLOCKS(block, site->value)
       note_condition(&conditions, LLVMGetBasicBlockTerminator(block));
@@ -46,7 +44,6 @@ void apply_flatten(struct edit *edit, const struct sites *chosen) {
   for (size_t i = 0; i < conditions.count; i++)
     if (is_instruction(conditions.items[i]) && !LLVMGetFirstUse(conditions.items[i]))
       removal_keep_alive(edit, conditions.items[i]);
-  free(conditions.items);
 }
 
 // In reverse postorder, neighbouring sites make up a region of control flow.
@@ -54,17 +51,16 @@ void list_blocks(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(function, edit->parsed->module) {
     if (!has_choices(function))
       continue;
-    struct cfg cfg = cfg_analyse(function);
+    FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
     for (size_t i = cfg.count; i--;)
       add_block(sites, cfg.nodes[i].block, 0);
-    cfg_free(&cfg);
   }
 }
 
 // Calls `change` once for each function that holds chosen blocks, with the set of them all.
 static void for_functions_of(struct edit *edit, const struct sites *chosen,
                              void (*change)(struct edit *, LLVMValueRef, const struct map *)) {
-  struct map blocks = {0}, functions = {0};
+  FREED_BY(map_free) struct map blocks = {0}, functions = {0};
   FOR_SITES(site, chosen) {
     map_put(&blocks, block_of(site), true);
     map_put(&functions, LLVMGetBasicBlockParent(block_of(site)), true);
@@ -72,8 +68,6 @@ static void for_functions_of(struct edit *edit, const struct sites *chosen,
   FOR_FUNCTIONS(function, edit->parsed->module)
     if (map_get(&functions, function))
       change(edit, function, &blocks);
-  map_free(&blocks);
-  map_free(&functions);
 }
 
 void apply_blocks(struct edit *edit, const struct sites *chosen) {
@@ -127,7 +121,7 @@ void list_branches(struct edit *edit, struct sites *sites) {
 }
 
 void apply_branches(struct edit *edit, const struct sites *chosen) {
-  struct values conditions = {0};
+  FREED_BY(values_free) struct values conditions = {0};
   FOR_SITES(site, chosen) {
     LLVMValueRef end = site->value;
     if (!is_instruction(end))
@@ -143,7 +137,6 @@ void apply_branches(struct edit *edit, const struct sites *chosen) {
     }
   }
   removal_sweep(edit, &conditions);
-  free(conditions.items);
 }
 
 void list_exits(struct edit *edit, struct sites *sites) {
@@ -157,24 +150,22 @@ void list_exits(struct edit *edit, struct sites *sites) {
 }
 
 void apply_exits(struct edit *edit, const struct sites *chosen) {
-  struct values conditions = {0};
+  FREED_BY(values_free) struct values conditions = {0};
   FOR_SITES(site, chosen) {
     note_condition(&conditions, LLVMGetBasicBlockTerminator(block_of(site)));
     control_flow_return(edit, block_of(site));
   }
   removal_sweep(edit, &conditions);
-  free(conditions.items);
 }
 
 void list_merge(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(function, edit->parsed->module) {
-    struct cfg cfg = cfg_analyse(function);
+    FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
     if (cfg.count < LLVMCountBasicBlocks(function)) // any repair drops the unreachable
       add_block(sites, LLVMGetFirstBasicBlock(function), 0);
     FOR_BLOCKS(block, function)
       if (cfg_is_chained(&cfg, block))
         add_block(sites, block, 0);
-    cfg_free(&cfg);
   }
 }
 

@@ -4,8 +4,6 @@
 #include "engine/edit/instruction_removal.h"
 #include "engine/passes/pass.h"
 
-#include <stdlib.h>
-
 static void list_where(struct edit *edit, struct sites *sites, bool (*wanted)(LLVMValueRef)) {
   FOR_CODE(instruction, edit->parsed->module)
     if (is_removable(instruction) && wanted(instruction))
@@ -14,9 +12,8 @@ static void list_where(struct edit *edit, struct sites *sites, bool (*wanted)(LL
 }
 
 static void remove_chosen(struct edit *edit, const struct sites *chosen, enum inputs inputs) {
-  struct values instructions = sites_values(chosen);
+  FREED_BY(values_free) struct values instructions = sites_values(chosen);
   removal_remove(edit, &instructions, inputs);
-  free(instructions.items);
 }
 
 void list_cuts(struct edit *edit, struct sites *sites) {
@@ -55,8 +52,8 @@ void list_tails(struct edit *edit, struct sites *sites) {
 }
 
 void apply_tails(struct edit *edit, const struct sites *chosen) {
-  struct values doomed = sites_values(chosen);
-  struct map seen = {0};
+  FREED_BY(values_free) struct values doomed = sites_values(chosen);
+  FREED_BY(map_free) struct map seen = {0};
   for (size_t i = 0; i < doomed.count; i++) {
     FOR_USES(use, doomed.items[i]) {
       LLVMValueRef user = LLVMGetUser(use);
@@ -67,8 +64,6 @@ void apply_tails(struct edit *edit, const struct sites *chosen) {
     }
   }
   removal_remove(edit, &doomed, INPUTS_KEPT_ALIVE);
-  map_free(&seen);
-  free(doomed.items);
 }
 
 enum { FORWARDED_OPERANDS = 3 };

@@ -10,9 +10,8 @@
 void list_header(struct edit *edit, struct sites *sites) {
   bool needs_no_triple = flags_name_triple(&edit->target->flags) || edit->target->tool == TOOL_NONE;
   // -march alone would take the operating system from the host.
-  char *without = target_triple(edit->target, "");
+  FREED char *without = target_triple(edit->target, "");
   needs_no_triple &= edit->target->tool == TOOL_NONE || strcmp(without, edit->parsed->triple) == 0;
-  free(without);
   FOR_LINES(line, edit->parsed->text) {
     if (starts_with(line, "source_filename ") || starts_with(line, "target datalayout ") ||
         starts_with(line, "module asm") || (needs_no_triple && starts_with(line, "target triple ")))
@@ -45,9 +44,8 @@ static void list_attachments(struct sites *sites, const char *line, bool locatio
 static bool is_feature_flag(const char *text, struct token node) {
   static const char flags[] = " \"amdgpu.xnack\" \"amdgpu.sramecc\" \"amdgpu.buffer.oob.mode\" "
                               "\"amdgpu.tbuffer.oob.mode\" ";
-  char *start = xformat("\n%.*s = ", (int)token_length(node), node.begin);
+  FREED char *start = xformat("\n%.*s = ", (int)token_length(node), node.begin);
   const char *definition = strstr(text, start);
-  free(start);
   return definition && line_has(definition + 1, flags);
 }
 
@@ -124,7 +122,7 @@ static void list_record(struct sites *sites, const char *line) {
 
 // In a module with one subprogram left, every place and variable may move to its outermost scope.
 static void list_flat_scopes(struct sites *sites, const char *text) {
-  char *subprogram = NULL;
+  FREED char *subprogram = NULL;
   size_t count = 0;
   FOR_LINES(line, text)
     if (starts_with(line, "define ") && line_has(line, " !dbg ") && !count++)
@@ -143,7 +141,6 @@ static void list_flat_scopes(struct sites *sites, const char *text) {
   if (spans.count)
     sites_add_span(sites, text, text + strlen(text), spans_replace(text, &spans));
   free(spans.items);
-  free(subprogram);
 }
 
 void list_debug_detail(struct edit *edit, struct sites *sites) {

@@ -34,7 +34,7 @@ void apply_names(struct edit *edit, const struct sites *chosen) {
 // One site, because each name stands in many places.
 void list_type_names(struct edit *edit, struct sites *sites) {
   const char *text = edit->parsed->text;
-  struct map regular = {0};
+  FREED_BY(map_free) struct map regular = {0};
   unsigned counts[2] = {0};
   bool differs = false;
   FOR_LINES(line, text) {
@@ -56,7 +56,6 @@ void list_type_names(struct edit *edit, struct sites *sites) {
     ADD_SITE(sites, .begin = text, .end = text + strlen(text),
              .replacement = spans_replace(text, &spans));
   free(spans.items);
-  map_free(&regular);
 }
 
 // Strings that LLVM reads, and that say nothing about the user.

@@ -7,7 +7,6 @@
 #include "engine/passes/pass.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
-#include <stdlib.h>
 
 // Smaller functions have nothing left that the other passes would not find.
 enum { MIN_OPTIMIZED_SIZE = 4 };
@@ -42,9 +41,8 @@ void list_optimize(struct edit *edit, struct sites *sites) {
 }
 
 void apply_optimize(struct edit *edit, const struct sites *chosen) {
-  char *pipeline = xformat("function(%s)", chosen->items[0].replacement);
+  FREED char *pipeline = xformat("function(%s)", chosen->items[0].replacement);
   run_passes(edit, pipeline);
-  free(pipeline);
   map_free(&edit->rank); // no function moved, and new declarations may reuse addresses
 }
 

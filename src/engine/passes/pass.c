@@ -111,11 +111,10 @@ struct rewrite {
 static bool is_valid(void *context) {
   struct rewrite *rewrite = context;
   struct parsed_module parsed = {0};
-  struct problem problem = {0};
+  FREED_BY(problem_free) struct problem problem = {0};
   bool valid = parsed_module_read_printed(&parsed, &rewrite->target, rewrite->text, &problem) &&
                parsed_module_verify(&parsed, &problem);
   parsed_module_free(&parsed);
-  problem_free(&problem);
   return valid;
 }
 

@@ -6,10 +6,9 @@
 #include <string.h>
 
 static void add_spelling(struct list *list, struct token first, struct token last) {
-  char *spelling = xstrndup(first.begin, (size_t)(last.end - first.begin));
+  FREED char *spelling = xstrndup(first.begin, (size_t)(last.end - first.begin));
   if (!list_contains(list, spelling))
     list_add(list, spelling);
-  free(spelling);
 }
 
 // Metadata and attributes have types and braces of their own, which must stay.
@@ -81,7 +80,7 @@ static void respell_floats(struct sites *spans, struct list *decimals, const cha
 char *retype(const char *text, const char *from, const char *to) {
   struct sites spans = {0};
   size_t length = strlen(from);
-  struct list decimals = {0};
+  FREED_BY(list_free) struct list decimals = {0};
   FOR_LINES(line, text) {
     if (!holds_types(line))
       continue;
@@ -91,14 +90,12 @@ char *retype(const char *text, const char *from, const char *to) {
         sites_add_span(&spans, token.begin, token.begin + length, to);
     respell_floats(&spans, &decimals, line, from);
   }
-  char *replaced = spans_replace(text, &spans);
-  list_free(&decimals);
+  FREED char *replaced = spans_replace(text, &spans);
   spans.count = 0;
   FOR_LINES(line, replaced)
     mend_cast(&spans, line);
   char *mended = spans_replace(replaced, &spans);
   free(spans.items);
-  free(replaced);
   return mended;
 }
 

@@ -2,7 +2,6 @@
 
 #include "engine/compat.h"
 #include "syntax/operation_names.h"
-#include "syntax/tokens.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -211,7 +210,7 @@ struct values suspects_rank(struct edit *edit, LLVMValueRef function, size_t lim
   if (all.count)
     qsort(all.items, all.count, sizeof *all.items, compare_scores);
   struct values best = {0};
-  struct map shapes = {0};
+  FREED_BY(map_free) struct map shapes = {0};
   for (size_t i = 0; i < all.count && best.count < limit; i++) {
     // Next to a named operation, the merely unusual are not worth a test.
     if (all.items[0].score >= NAMED && all.items[i].score < RELATED)
@@ -221,7 +220,6 @@ struct values suspects_rank(struct edit *edit, LLVMValueRef function, size_t lim
       ARRAY_PUSH(best, all.items[i].instruction);
     map_put_word(&shapes, shape, true);
   }
-  map_free(&shapes);
   free(all.items);
   free(clues.operation);
   return best;

@@ -104,7 +104,7 @@ void list_suspects(struct edit *edit, struct sites *sites) {
 static void keep_edges_of_phi(struct edit *edit, LLVMValueRef phi, const struct slice *slice) {
   LLVMValueRef function = function_of(phi);
   struct cfg cfg = cfg_analyse(function);
-  struct map others = {0};
+  FREED_BY(map_free) struct map others = {0};
   FOR_BLOCKS(block, function)
     map_put(&others, block, true);
   for (size_t i = 0; i < slice->members.count; i++)
@@ -116,7 +116,6 @@ static void keep_edges_of_phi(struct edit *edit, LLVMValueRef phi, const struct 
     map_put(&others, cfg.nodes[node->dominator].block, false);
   cfg_free(&cfg);
   control_flow_bypass(edit, function, &others);
-  map_free(&others);
 }
 
 static void cut_out(struct edit *edit, LLVMValueRef suspect, const struct slice *slice) {
@@ -126,13 +125,12 @@ static void cut_out(struct edit *edit, LLVMValueRef suspect, const struct slice 
     control_flow_flatten(edit, function);
   if (!is_shader(function) && !edit_change(edit, function)->is_frozen)
     function_type_set_result(edit, function, NULL, NULL);
-  struct values rest = {0};
+  FREED_BY(values_free) struct values rest = {0};
   FOR_BODY(instruction, function)
     if (!map_get(&slice->set, instruction) && !LLVMIsATerminatorInst(instruction) &&
         value_type_kind(instruction) != LLVMTokenTypeKind)
       ARRAY_PUSH(rest, instruction);
   removal_remove(edit, &rest, INPUTS_LEFT);
-  free(rest.items);
   if (is_phi)
     keep_edges_of_phi(edit, suspect, slice);
   control_flow_repair(edit, function);
@@ -155,13 +153,12 @@ void apply_suspects(struct edit *edit, const struct sites *chosen) {
     make_plain_function(edit, function, /*keeps_uniform=*/false);
   if (site->variant == UNIFORM)
     LLVMSetFunctionCallConv(function, LLVMAMDGPUKERNELCallConv);
-  struct values unused = {0};
+  FREED_BY(values_free) struct values unused = {0};
   FOR_BODY(instruction, function)
     if (!LLVMGetFirstUse(instruction) && is_pure(instruction))
       ARRAY_PUSH(unused, instruction);
   for (size_t i = unused.count; i--;)
     removal_keep_alive(edit, unused.items[i]);
-  free(unused.items);
   function_type_drop_unused(edit, function);
   symbols_keep_only(edit, function, /*deep=*/false);
 }

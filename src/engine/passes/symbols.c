@@ -3,7 +3,6 @@
 #include "engine/passes/pass.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <stdlib.h>
 
 enum { SHALLOW, DEEP };
 
@@ -59,9 +58,8 @@ void list_functions(struct edit *edit, struct sites *sites) {
 }
 
 void apply_functions(struct edit *edit, const struct sites *chosen) {
-  struct values symbols = sites_values(chosen);
+  FREED_BY(values_free) struct values symbols = sites_values(chosen);
   symbols_remove(edit, &symbols);
-  free(symbols.items);
 }
 
 void list_bodies(struct edit *edit, struct sites *sites) {
@@ -72,17 +70,15 @@ void list_bodies(struct edit *edit, struct sites *sites) {
 }
 
 void apply_bodies(struct edit *edit, const struct sites *chosen) {
-  struct values functions = sites_values(chosen);
+  FREED_BY(values_free) struct values functions = sites_values(chosen);
   symbols_remove_bodies(edit, &functions);
-  free(functions.items);
 }
 
 void list_globals(struct edit *edit, struct sites *sites) {
-  struct values symbols = module_symbols(edit->parsed->module);
+  FREED_BY(values_free) struct values symbols = module_symbols(edit->parsed->module);
   for (size_t i = 0; i < symbols.count; i++)
     if (!LLVMIsAFunction(symbols.items[i]))
       ADD_SITE(sites, .value = symbols.items[i]);
-  free(symbols.items);
   FOR_EACH(LLVMValueRef, alias, LLVMGetFirstGlobalAlias(edit->parsed->module),
            LLVMGetNextGlobalAlias)
     if (LLVMGetFirstUse(alias))
@@ -119,8 +115,8 @@ void list_initializers(struct edit *edit, struct sites *sites) {
 }
 
 void apply_initializers(struct edit *edit, const struct sites *chosen) {
-  struct values declared = {0};
-  struct map edited = {0};
+  FREED_BY(values_free) struct values declared = {0};
+  FREED_BY(map_free) struct map edited = {0};
   FOR_SITES(site, chosen) {
     if (map_get(&edited, site->value))
       continue;
@@ -134,8 +130,6 @@ void apply_initializers(struct edit *edit, const struct sites *chosen) {
                               LLVMGetOperand(LLVMGetInitializer(site->value), site->index));
   }
   symbols_remove_initializers(edit, &declared);
-  map_free(&edited);
-  free(declared.items);
 }
 
 void list_debug_info(struct edit *edit, struct sites *sites) {

@@ -15,9 +15,8 @@ static void offer_narrower(struct edit *edit, struct sites *sites, const char *s
   unsigned long width = *scalar == 'i' || is_byte ? strtoul(scalar + 1, NULL, 10) : 0;
   bool is_huge_float = strstr(scalar, "fp") != NULL;
   if (is_byte) {
-    char *integer = xformat("i%lu", width);
+    FREED char *integer = xformat("i%lu", width);
     offer(edit, sites, scalar, integer);
-    free(integer);
   }
   if (width > 32)
     offer(edit, sites, scalar, is_byte ? "b32" : "i32");
@@ -42,19 +41,16 @@ static void offer_shorter(struct edit *edit, struct sites *sites, const char *se
   for (size_t i = 0, last = 0; i < COUNT_OF(lengths); i++) {
     if (lengths[i] <= last || lengths[i] < shortest || lengths[i] >= length)
       continue;
-    char *shorter = sequence_with_length(sequence, last = lengths[i]);
+    FREED char *shorter = sequence_with_length(sequence, last = lengths[i]);
     offer(edit, sites, sequence, shorter);
-    free(shorter);
   }
   free(element);
 }
 
 // A string fits no other type, and LLVM's parser asserts that it is an array.
 static bool is_type_of_string(const char *text, const char *type) {
-  char *opening = xformat("%s c\"", type);
-  bool found = strstr(text, opening);
-  free(opening);
-  return found;
+  FREED char *opening = xformat("%s c\"", type);
+  return strstr(text, opening);
 }
 
 static void offer_members(struct edit *edit, struct sites *sites, const char *structure) {
@@ -62,7 +58,7 @@ static void offer_members(struct edit *edit, struct sites *sites, const char *st
   FOR_LINES(line, edit->parsed->text)
     if (token_is(token_at(line), structure))
       body = line;
-  struct list members = {0};
+  FREED_BY(list_free) struct list members = {0};
   struct token token = line_find(body, " { ");
   while (token_in(token, " { , ")) {
     struct token first = token_after(token), last = first;
@@ -74,7 +70,6 @@ static void offer_members(struct edit *edit, struct sites *sites, const char *st
       offer(edit, sites, structure, member);
     list_adopt(&members, member);
   }
-  list_free(&members);
 }
 
 // A variable or an alloca outside its usual address space is a bug of its own.
@@ -89,7 +84,7 @@ static bool has_objects_in(const char *text, const char *space) {
 
 // Where a cast joins two types, either may take the other's place, and the cast then goes.
 static void offer_across_casts(struct edit *edit, struct sites *sites) {
-  struct map offered = {0};
+  FREED_BY(map_free) struct map offered = {0};
   FOR_CODE(cast, edit->parsed->module) {
     if (!LLVMIsAZExtInst(cast) && !LLVMIsASExtInst(cast) && !LLVMIsATruncInst(cast) &&
         !LLVMIsAFPExtInst(cast) && !LLVMIsAFPTruncInst(cast))
@@ -105,7 +100,6 @@ static void offer_across_casts(struct edit *edit, struct sites *sites) {
     LLVMDisposeMessage(result);
     LLVMDisposeMessage(source);
   }
-  map_free(&offered);
 }
 
 void list_types(struct edit *edit, struct sites *sites) {

@@ -1,7 +1,6 @@
 // Not a reduction: modules that differ from this one in a single property. Each site's label is
 // "PROPERTY<tab>OLD<tab>NEW", which a bug report turns into a sentence.
 #include "engine/compat.h"
-#include "engine/ir/attributes.h"
 #include "engine/passes/pass.h"
 #include "engine/passes/retype.h"
 
@@ -78,7 +77,7 @@ static void offer_type(struct edit *edit, struct sites *sites, const char *prope
 
 static void offer_family(struct edit *edit, struct sites *sites, const struct family *family,
                          const struct spellings *found) {
-  struct list words = {0};
+  FREED_BY(list_free) struct list words = {0};
   list_add_split(&words, family->words, " ");
   for (size_t from = 0; from < words.count; from++) {
     const char *old = words.items[from];
@@ -90,7 +89,6 @@ static void offer_family(struct edit *edit, struct sites *sites, const struct fa
         offer_type(edit, sites, family->property, old, words.items[to]);
     }
   }
-  list_free(&words);
 }
 
 static void offer_widths(struct edit *edit, struct sites *sites, const char *vector) {
@@ -99,10 +97,9 @@ static void offer_widths(struct edit *edit, struct sites *sites, const char *vec
   unsigned long width = sequence_parts(vector, &element);
   offer_type(edit, sites, "vector width", vector, element);
   for (size_t i = 0; i < COUNT_OF(widths); i++) {
-    char *other = sequence_with_length(vector, widths[i]);
+    FREED char *other = sequence_with_length(vector, widths[i]);
     if (widths[i] != width)
       offer_type(edit, sites, "vector width", vector, other);
-    free(other);
   }
   free(element);
 }
@@ -142,7 +139,7 @@ static bool holds_stack_objects(const char *text, const char *space) {
 static void offer_spaces(struct edit *edit, struct sites *sites) {
   static const char *const spaces[] = {"addrspace(0)", "addrspace(1)", "addrspace(3)",
                                        "addrspace(5)"};
-  char *spelled = spell_generic_space(edit->parsed->text);
+  FREED char *spelled = spell_generic_space(edit->parsed->text);
   struct spellings found = spellings_find(spelled);
   for (size_t from = 0; from < found.spaces.count; from++)
     for (size_t to = 0; to < COUNT_OF(spaces); to++)
@@ -151,7 +148,6 @@ static void offer_spaces(struct edit *edit, struct sites *sites) {
         offer(edit, sites, "address space", found.spaces.items[from], spaces[to],
               retype(spelled, found.spaces.items[from], spaces[to]));
   spellings_free(&found);
-  free(spelled);
 }
 
 static void offer_scopes(struct edit *edit, struct sites *sites) {
@@ -199,15 +195,13 @@ static void offer_uniformity(struct edit *edit, struct sites *sites, const char 
       continue;
     bool is_uniform = inreg.kind != TOKEN_END;
     int length = (int)token_length(token);
-    char *uniform = xformat("uniform %.*s", length, token.begin);
-    char *divergent = xformat("divergent %.*s", length, token.begin);
+    FREED char *uniform = xformat("uniform %.*s", length, token.begin);
+    FREED char *divergent = xformat("divergent %.*s", length, token.begin);
     offer_span(edit, sites, "uniformity", is_uniform ? uniform : divergent,
                is_uniform ? divergent : uniform,
                is_uniform ? (struct site){.begin = inreg.begin, .end = inreg.end, .replacement = ""}
                           : (struct site){
                                 .begin = token.begin, .end = token.begin, .replacement = "inreg "});
-    free(uniform);
-    free(divergent);
     inreg = token_at("");
   }
 }
@@ -217,17 +211,15 @@ static void offer_conventions(struct edit *edit, struct sites *sites, const char
   struct token old = token_after(token_at(line));
   if (!starts_with(old.begin, "amdgpu_"))
     old.end = old.begin;
-  char *name = token_copy(old);
+  FREED char *name = token_copy(old);
   bool is_hsa = strstr(edit->parsed->triple, "amdhsa"); // which has no graphics conventions
   for (size_t i = 0; i < (is_hsa ? 2 : COUNT_OF(conventions)); i++) {
-    char *spelling = xformat("%s ", conventions[i]);
+    FREED char *spelling = xformat("%s ", conventions[i]);
     if (strcmp(name, conventions[i]) != 0)
       offer_span(edit, sites, "calling convention", *name ? name : "default",
                  i ? conventions[i] : "default",
                  (struct site){.begin = old.begin, .end = old.end, .replacement = spelling});
-    free(spelling);
   }
-  free(name);
 }
 
 static void offer_for_function(struct edit *edit, struct sites *sites, LLVMValueRef function,
