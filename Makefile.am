@@ -69,13 +69,13 @@ libdriver_a_SOURCES = \
   src/toolchain/job.c src/toolchain/job.h src/toolchain/session.c src/toolchain/session.h \
   src/toolchain/tool_info.c src/toolchain/tool_info.h src/triage/batch.c src/triage/batch.h \
   src/triage/corpus.c src/triage/corpus.h src/triage/escape.c src/triage/escape.h \
-  src/triage/examination.c src/triage/examination.h src/triage/grouping.c src/triage/grouping.h \
-  src/triage/journal.c src/triage/journal.h src/triage/journal_keys.c src/triage/journal_keys.h \
-  src/triage/known.c src/triage/known.h src/triage/open_input.c src/triage/open_input.h \
-  src/triage/operations.c src/triage/operations.h src/triage/reduce_entry.c \
-  src/triage/reduce_entry.h src/triage/summary.c src/triage/summary.h \
-  src/triage/summary_github.c src/triage/summary_junit.c src/triage/summary_markdown.c \
-  src/triage/triage.c src/triage/triage.h
+  src/triage/examination.c src/triage/examination.h src/triage/journal.c src/triage/journal.h \
+  src/triage/journal_keys.c src/triage/journal_keys.h src/triage/known.c src/triage/known.h \
+  src/triage/open_input.c src/triage/open_input.h src/triage/operations.c \
+  src/triage/operations.h src/triage/reduce_entry.c src/triage/reduce_entry.h \
+  src/triage/reduce_groups.c src/triage/reduce_groups.h src/triage/summary.c \
+  src/triage/summary.h src/triage/summary_github.c src/triage/summary_junit.c \
+  src/triage/summary_markdown.c src/triage/triage.c src/triage/triage.h
 
 libsupport_a_SOURCES = \
   src/protocol/guards.h src/protocol/messages.c src/protocol/messages.h src/protocol/passes.c \
@@ -85,12 +85,12 @@ libsupport_a_SOURCES = \
   src/support/memory.h src/support/printable.c src/support/printable.h \
   src/support/process_result.h src/support/regex.c src/support/regex.h src/support/text.c \
   src/support/text.h src/support/wildcards.h src/syntax/command.c src/syntax/command.h \
-  src/syntax/flags.c src/syntax/flags.h src/syntax/lookalikes.c src/syntax/lookalikes.h \
-  src/syntax/module_header.c src/syntax/module_header.h src/syntax/operation_names.c \
-  src/syntax/operation_names.h src/syntax/shell_words.c src/syntax/shell_words.h \
-  src/syntax/target_flags.c src/syntax/target_flags.h src/syntax/token_weights.c \
-  src/syntax/token_weights.h src/syntax/tokens.c src/syntax/tokens.h src/syntax/triple.c \
-  src/syntax/triple.h
+  src/syntax/command_flags.c src/syntax/command_flags.h src/syntax/lookalikes.c \
+  src/syntax/lookalikes.h src/syntax/module_header.c src/syntax/module_header.h \
+  src/syntax/operation_names.c src/syntax/operation_names.h src/syntax/shell_words.c \
+  src/syntax/shell_words.h src/syntax/target_flags.c src/syntax/target_flags.h \
+  src/syntax/token_weights.c src/syntax/token_weights.h src/syntax/tokens.c src/syntax/tokens.h \
+  src/syntax/triple.c src/syntax/triple.h
 
 dist_oracles_DATA = \
   oracles/assertion.oracle oracles/call-lowering.oracle oracles/cannot-select.oracle \
@@ -119,7 +119,7 @@ engine_sources = \
   src/engine/compile.h src/engine/crash.c src/engine/crash.h src/engine/edit/control_flow.c \
   src/engine/edit/control_flow.h src/engine/edit/control_flow_repair.c \
   src/engine/edit/control_flow_repair.h src/engine/edit/convergence.c \
-  src/engine/edit/convergence.h src/engine/edit/edit.c src/engine/edit/edit.h \
+  src/engine/edit/convergence.h src/engine/edit/edit_context.c src/engine/edit/edit_context.h \
   src/engine/edit/finish.c src/engine/edit/finish.h src/engine/edit/function_type.c \
   src/engine/edit/function_type.h src/engine/edit/instruction_removal.c \
   src/engine/edit/instruction_removal.h src/engine/edit/symbol_removal.c \

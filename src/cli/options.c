@@ -6,7 +6,7 @@
 #include "process/processors.h"
 #include "reduce/attempts.h"
 #include "support/error.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "toolchain/tool_info.h"
 
 #include <getopt.h>

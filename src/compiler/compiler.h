@@ -39,7 +39,7 @@ struct compiler {
 };
 
 struct compiler_kind {
-  bool is_in_process;
+  bool is_engine; // it takes shortcuts, and its stack frames are not those of llc
   // Fills in the compilation's result, or its problem. The candidate has been awaited.
   void (*run)(const struct compiler *compiler, struct candidate *candidate,
               const struct compile_options *options, const struct cancel *cancel,
@@ -52,7 +52,8 @@ struct compiler_kind {
 struct compiler compiler_in_engine(struct engine *engine);
 struct compiler compiler_of_binary(const char *binary, const char *version);
 // A process of the real llc or opt behind a compiler; the compiler itself if none is installed.
-struct compiler compiler_real(const struct compiler *compiler, const struct command *command);
+struct compiler compiler_prefer_binary(const struct compiler *compiler,
+                                       const struct command *command);
 
 // Runs it, and reads the failure or the refusal from what it printed.
 struct compilation compiler_run(const struct compiler *compiler, struct candidate *candidate,

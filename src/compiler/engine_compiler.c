@@ -70,7 +70,7 @@ static void ask_verifier(const struct compiler *compiler, const struct candidate
                          const struct compile_options *options, const struct cancel *cancel,
                          struct compilation *compilation) {
   struct candidate again = candidate_of_module(candidate->testcase.command, candidate->module);
-  struct compiler real = compiler_real(compiler, again.testcase.command);
+  struct compiler real = compiler_prefer_binary(compiler, again.testcase.command);
   struct compile_options verifying = {
       .limits = options->limits, .shortcuts.only_verifies = true, .backtrace = options->backtrace};
   verifying.limits.processor_seconds = 0;
@@ -105,8 +105,8 @@ static void run(const struct compiler *compiler, struct candidate *candidate,
     ask_verifier(compiler, candidate, options, cancel, compilation);
   if (compilation->problem.kind != PROBLEM_UNKNOWN_FLAG)
     return;
-  struct compiler real = compiler_real(compiler, candidate->testcase.command);
-  if (!real.kind->is_in_process) { // it may be one of llc's own
+  struct compiler real = compiler_prefer_binary(compiler, candidate->testcase.command);
+  if (!real.kind->is_engine) { // it may be one of llc's own
     problem_free(&compilation->problem);
     real.kind->run(&real, candidate, options, cancel, compilation);
   }
@@ -126,6 +126,6 @@ static char *help_gpus(const struct compiler *compiler, enum tool tool, const ch
 }
 
 struct compiler compiler_in_engine(struct engine *engine) {
-  static const struct compiler_kind kind = {.is_in_process = true, run, help_gpus};
+  static const struct compiler_kind kind = {.is_engine = true, run, help_gpus};
   return (struct compiler){.kind = &kind, .engine = engine, .version = engine->version};
 }

@@ -1,6 +1,6 @@
 #include "compiler/process_compiler.h"
 
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 
 #include <string.h>
 
@@ -73,7 +73,8 @@ struct compiler compiler_of_binary(const char *binary, const char *version) {
   return (struct compiler){.kind = &kind, .binary = binary, .version = version};
 }
 
-struct compiler compiler_real(const struct compiler *compiler, const struct command *command) {
+struct compiler compiler_prefer_binary(const struct compiler *compiler,
+                                       const struct command *command) {
   FREED char *program = compiler_program(compiler, command);
   struct compiler real = *compiler;
   real.kind = program ? &kind : real.kind;

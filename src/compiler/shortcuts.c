@@ -1,7 +1,7 @@
 #include "compiler/shortcuts.h"
 
 #include "support/memory.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 
 #include <stdio.h>
 #include <string.h>

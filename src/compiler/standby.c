@@ -31,7 +31,7 @@ static void *run_program(void *argument) {
 struct standby *standby_start(const struct compiler *compiler, const struct command *command,
                               const struct compile_options *options) {
   struct standby *standby = xcalloc(1, sizeof *standby);
-  if (compiler->kind->is_in_process ||
+  if (compiler->kind->is_engine ||
       socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, standby->ends) != 0) {
     free(standby);
     return NULL;

@@ -7,12 +7,12 @@
 // The first member of each kind's own structure.
 struct domain {
   const struct pass_info *passes;
-  size_t pass_count;
+  size_t pass_count; // at most PASS_COUNT, for which the statistics have room
   // The test case is borrowed until the next call.
   bool (*set_current)(struct domain *domain, const struct testcase *current, char **error);
   // False if the pass crashed. The weights last until the next test case.
   bool (*list)(struct domain *domain, size_t pass, const uint32_t **weights, size_t *count);
-  // Starts to make it. It must come out smaller, or fail candidate_is_smaller().
+  // Starts to make it. Give it a bound, unless it is smaller by construction.
   struct candidate (*make)(struct domain *domain, const struct trial *trial, enum child_use use);
   // How much there is to reduce; the search starts over with coarse cuts when this drops.
   uint64_t (*size)(const struct testcase *testcase);

@@ -1,6 +1,6 @@
 #include "domain/domain.h"
 
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 
 #include <stdlib.h>
 

@@ -4,7 +4,7 @@
 #include "engine/ir/attributes.h"
 #include "engine/ir/values.h"
 #include "engine/library_options.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Transforms/PassBuilder.h>

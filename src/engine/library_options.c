@@ -2,7 +2,7 @@
 
 #include "engine/captured_stderr.h"
 #include "support/text.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 
 #include <llvm-c/Support.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "engine/compat.h"
 #include "engine/ir/attributes.h"
 #include "engine/ir/values.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/module_header.h"
 #include "syntax/tokens.h"
 
@@ -78,7 +78,7 @@ static bool read_any(struct parsed_module *parsed, struct target *target, const 
                                                              problem))
     return false;
   // The user's flags alone must still reach this back end.
-  if (!*LLVMGetTarget(parsed->module) && !flags_name_triple(&target->flags))
+  if (!*LLVMGetTarget(parsed->module) && !flags_specify_triple(&target->flags))
     LLVMSetTarget(parsed->module, parsed->triple);
   return true;
 }

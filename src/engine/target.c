@@ -3,7 +3,7 @@
 #include "engine/captured_stderr.h"
 #include "engine/compat.h"
 #include "engine/library_options.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 
 #include <string.h>
 #include <unistd.h>

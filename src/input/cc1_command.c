@@ -4,7 +4,7 @@
 #include "input/unsafe_flags.h"
 #include "support/text.h"
 #include "support/wildcards.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/triple.h"
 
 #include <stdlib.h>

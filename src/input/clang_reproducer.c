@@ -9,7 +9,7 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "support/wildcards.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/shell_words.h"
 
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #include "support/memory.h"
 #include "support/text.h"
 #include "support/wildcards.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/lookalikes.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 #include "input/find_commands.h"
 
 #include "support/wildcards.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/shell_words.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 
 #include "support/text.h"
 #include "support/wildcards.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/shell_words.h"
 
 #include <ctype.h>

@@ -41,7 +41,7 @@ struct tester tester_without_shortcuts(const struct tester *tester) {
 
 struct tester tester_with_compiler(const struct tester *tester, struct compiler compiler) {
   struct tester other = tester_without_shortcuts(tester);
-  if (compiler.kind->is_in_process != tester->setup.compiler.kind->is_in_process)
+  if (compiler.kind->is_engine != tester->setup.compiler.kind->is_engine)
     other.setup.is_same = failure_alike;
   other.setup.compiler = compiler;
   return other;

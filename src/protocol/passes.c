@@ -6,7 +6,7 @@ const struct pass_info pass_infos[PASS_COUNT] = {
 #include "protocol/passes.def"
 };
 
-struct pass_set passes_with(unsigned properties) {
+struct pass_set passes_with_any(unsigned properties) {
   struct pass_set set;
   for (size_t i = 0; i < PASS_COUNT; i++)
     set.has[i] = pass_infos[i].properties & properties;

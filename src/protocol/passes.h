@@ -32,4 +32,4 @@ struct pass_set {
 };
 
 // Those that have any of the properties.
-struct pass_set passes_with(unsigned properties);
+struct pass_set passes_with_any(unsigned properties);

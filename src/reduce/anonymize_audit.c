@@ -1,6 +1,6 @@
 #include "reduce/anonymize_audit.h"
 
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/tokens.h"
 
 #include <ctype.h>

@@ -3,7 +3,7 @@
 #include "reduce/attempts.h"
 #include "reduce/split_functions.h"
 #include "support/clock.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/module_header.h"
 #include "syntax/target_flags.h"
 #include "syntax/triple.h"
@@ -82,8 +82,8 @@ static void set_up_tester(struct baseline *baseline, struct engine *engine) {
 
 static void start_standby(struct baseline *baseline) {
   const struct test_setup *setup = &baseline->tester.setup;
-  struct compiler real = compiler_real(&setup->compiler, &baseline->command);
-  if (!baseline->standby && setup->compiler.kind->is_in_process &&
+  struct compiler real = compiler_prefer_binary(&setup->compiler, &baseline->command);
+  if (!baseline->standby && setup->compiler.kind->is_engine &&
       settings_have(baseline->settings, TRAIT_WANTS_FAILURE))
     baseline->standby = standby_start(&real, &baseline->command, &setup->options);
 }
@@ -118,7 +118,7 @@ static bool turn_to_real_tool(const struct finder *finder, struct problem *probl
   else
     FAIL_WITH(problem, PROBLEM_BAD_FLAG,
               "%s is unknown, or needs the real %s, which is not installed", flag, tool);
-  *compiler = compiler_real(compiler, &baseline->command);
+  *compiler = compiler_prefer_binary(compiler, &baseline->command);
   baseline->editor.configure.only_edits = true;
   return knows && load_input(finder, problem);
 }

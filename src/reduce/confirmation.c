@@ -51,8 +51,8 @@ enum constancy confirmer_repeat(struct confirmer *confirmer, const struct tester
 struct tester confirmer_tester(const struct confirmer *confirmer, const struct tester *tester) {
   const struct baseline *baseline = confirmer->baseline;
   return settings_have(baseline->settings, TRAIT_COMPILES)
-             ? tester_with_compiler(tester,
-                                    compiler_real(&tester->setup.compiler, &baseline->command))
+             ? tester_with_compiler(
+                   tester, compiler_prefer_binary(&tester->setup.compiler, &baseline->command))
              : *tester;
 }
 
@@ -60,7 +60,7 @@ struct tester confirmer_tester(const struct confirmer *confirmer, const struct t
 static bool may_be_flaky(const struct tester *tester, const struct testcase *testcase) {
   enum failure_kind kind = testcase->failure.kind;
   return tester->interests->traits & TRAIT_RUNS_PROGRAMS ||
-         (!tester->setup.compiler.kind->is_in_process && kind != FAILURE_HANG) ||
+         (!tester->setup.compiler.kind->is_engine && kind != FAILURE_HANG) ||
          kind == FAILURE_SEGFAULT || kind == FAILURE_SIGNAL;
 }
 
@@ -68,15 +68,16 @@ enum constancy confirmer_confirm(struct confirmer *confirmer, const struct teste
                                  const struct testcase *testcase) {
   double started = clock_seconds();
   struct standby *standby = confirmer->baseline->standby;
-  struct tester strict = confirmer_tester(confirmer, tester),
+  struct tester confirming = confirmer_tester(confirmer, tester),
                 own = tester_without_shortcuts(tester);
-  struct tester first = standby ? tester_with_compiler(&strict, standby_compiler(standby)) : strict;
+  struct tester first =
+      standby ? tester_with_compiler(&confirming, standby_compiler(standby)) : confirming;
   enum constancy constancy = repeat(confirmer, &first, testcase, 1);
   if (constancy == FAILS_ALWAYS && may_be_flaky(tester, testcase)) {
     enum constancy again = repeat(confirmer, &own, testcase, TESTS_AFTER_SUCCESS);
     constancy = again == FAILS_SOMETIMES || again == FAILS_NEVER ? FAILS_SOMETIMES : FAILS_ALWAYS;
   }
-  if (constancy == FAILS_NEVER && confirmer_repeat(confirmer, &strict, testcase) < FAILS_NEVER)
+  if (constancy == FAILS_NEVER && confirmer_repeat(confirmer, &confirming, testcase) < FAILS_NEVER)
     constancy = FAILS_SOMETIMES;
   confirmer->seconds += clock_seconds() - started;
   return constancy;

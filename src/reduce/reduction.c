@@ -33,7 +33,7 @@ static bool begin_at(struct run *run, const struct testcase *testcase) {
 static bool shortcuts_hold(struct run *run) {
   const struct tester *tester = &run->minimizer.tester;
   if (!shortcuts_need_trial(&tester->setup.options.shortcuts) ||
-      !tester->setup.compiler.kind->is_in_process ||
+      !tester->setup.compiler.kind->is_engine ||
       (!run->start->is_printed && run->start->module.length > SMALL_MODULE_BYTES))
     return true;
   struct test test = test_of(candidate_of_session(run->start->command, &run->baseline->session));
@@ -47,7 +47,7 @@ static void search(struct run *run) {
   struct minimizer *minimizer = &run->minimizer;
   run->is_finished = false;
   if (run->policy.anonymizes) {
-    struct pass_set first = passes_with(SCRUBS | NEEDS_NO_PRINT);
+    struct pass_set first = passes_with_any(SCRUBS | NEEDS_NO_PRINT);
     for (size_t i = 0; i < PASS_COUNT; i++)
       first.has[i] &= run->policy.passes.has[i];
     minimizer->may_save = false;
@@ -119,7 +119,7 @@ static void search_unprinted(struct run *run) {
 // The real tool that the tester runs, or NULL.
 static char *program_of(const struct run *run, const struct tester *tester) {
   const struct compiler *compiler = &tester->setup.compiler;
-  return compiler->kind->is_in_process || !settings_have(run->baseline->settings, TRAIT_COMPILES)
+  return compiler->kind->is_engine || !settings_have(run->baseline->settings, TRAIT_COMPILES)
              ? NULL
              : compiler_program(compiler, run->start->command);
 }
@@ -157,10 +157,10 @@ static enum constancy confirm(struct run *run, const struct testcase *testcase) 
 // Returns the last module that it accepts, or NULL.
 static const struct testcase *fall_back(struct run *run) {
   struct minimizer *minimizer = &run->minimizer;
-  bool was_in_process = minimizer->tester.setup.compiler.kind->is_in_process;
+  bool was_engine = minimizer->tester.setup.compiler.kind->is_engine;
   minimizer->tester = confirmer_tester(&run->confirmer, &minimizer->tester);
   FREED char *program = program_of(run, &minimizer->tester);
-  if (program && was_in_process)
+  if (program && was_engine)
     list_adopt(&run->reduction->notes,
                xformat("%s did not confirm the first result, and judged the rest", program));
   for (size_t i = minimizer->checkpoints.count; i--;) {
@@ -183,14 +183,14 @@ static void confirm_result(struct run *run) {
     search_from(run, sound);
     constancy = confirm(run, &minimizer->current);
   }
-  struct tester strict = confirmer_tester(&run->confirmer, &minimizer->tester);
+  struct tester confirming = confirmer_tester(&run->confirmer, &minimizer->tester);
   if (constancy == FAILS_NEVER)
     reduction->message =
         xstrdup("the failure comes and goes, and the result did not show it again");
   else if (constancy == UNTESTED)
     list_add(&reduction->notes, "there was no time left to confirm the result");
   else
-    reduction->confirmed_by = program_of(run, &strict);
+    reduction->confirmed_by = program_of(run, &confirming);
 }
 
 static struct tester search_tester(const struct baseline *baseline, const struct testcase *start) {
@@ -210,7 +210,7 @@ static struct tester search_tester(const struct baseline *baseline, const struct
 static struct edit_policy policy_for(const struct settings *settings,
                                      const struct testcase *start) {
   struct edit_policy policy = {interests_guards(&settings->interests, start),
-                               passes_with(settings->anonymizes ? SCRUBS : 0),
+                               passes_with_any(settings->anonymizes ? SCRUBS : 0),
                                .anonymizes = settings->anonymizes};
   for (size_t i = 0; i < PASS_COUNT; i++)
     policy.passes.has[i] |= !settings->skipped_passes.has[i];

@@ -1,7 +1,7 @@
 #include "report/before_pass_mir.h"
 
 #include "diagnostics/lines.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -82,8 +82,9 @@ static char *reproduce(const struct shortest_command *shortest, const char *pass
 struct mir mir_take(const struct shortest_command *shortest) {
   static const char *const selectors[] = {"DAG->DAG", "IRTranslator"};
   const struct failure *failure = shortest->probe.failure;
-  struct compiler real = compiler_real(&shortest->probe.tester.setup.compiler, &shortest->command);
-  bool may_be_late = shortest->command.tool == TOOL_LLC && !real.kind->is_in_process &&
+  struct compiler real =
+      compiler_prefer_binary(&shortest->probe.tester.setup.compiler, &shortest->command);
+  bool may_be_late = shortest->command.tool == TOOL_LLC && !real.kind->is_engine &&
                      failure->kind != FAILURE_IR_VERIFIER;
   for (size_t i = 0; i < COUNT_OF(selectors); i++)
     may_be_late &= !strstr(failure->pass, selectors[i]);

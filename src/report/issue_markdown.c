@@ -5,7 +5,7 @@
 #include "report/matrix_summary.h"
 #include "report/matrix_table.h"
 #include "report/prose.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

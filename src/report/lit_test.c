@@ -5,7 +5,7 @@
 #include "report/matrix_summary.h"
 #include "report/prose.h"
 #include "report/result_file.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/tokens.h"
 
 #include <ctype.h>

@@ -3,7 +3,7 @@
 #include "process/thread_pool.h"
 #include "report/matrix_gpus.h"
 #include "report/strip_target.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/target_flags.h"
 #include "syntax/triple.h"
 

@@ -29,7 +29,7 @@ struct probe probe_make(const struct baseline *baseline, const struct failure *f
 struct tester probe_tester(const struct probe *probe, const struct command *command) {
   struct tester tester = probe->tester;
   if (probe->uses_real_tools)
-    tester.setup.compiler = compiler_real(&tester.setup.compiler, command);
+    tester.setup.compiler = compiler_prefer_binary(&tester.setup.compiler, command);
   tester.setup.expected = probe->failure;
   tester.setup.is_same = failure_alike;
   return tester;

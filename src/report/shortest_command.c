@@ -3,7 +3,7 @@
 #include "reduce/minimizer.h"
 #include "report/result_file.h"
 #include "report/strip_target.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/target_flags.h"
 
 #include <stdlib.h>

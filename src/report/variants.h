@@ -8,7 +8,7 @@
 
 struct variant {
   char *property, *from, *to;
-  enum outcome outcome; // the same means the same kind of failure here, whatever its types
+  enum outcome outcome; // failures of one kind count as the same, even if their types differ
   struct testcase testcase;
 };
 

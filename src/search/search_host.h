@@ -26,7 +26,7 @@ struct site_range {
 
 enum verdict {
   VERDICT_UNKNOWN,
-  VERDICT_KEEPS, // the same failure
+  VERDICT_KEEPS, // every interest holds
   VERDICT_OTHER_FAILURE,
   VERDICT_COMPILES,
   VERDICT_NOT_SMALLER,

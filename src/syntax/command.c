@@ -1,7 +1,7 @@
 #include "syntax/command.h"
 
 #include "support/memory.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/shell_words.h"
 
 #include <stdlib.h>
@@ -17,7 +17,7 @@ const char *command_tool(const struct command *command) {
 
 struct command command_standalone(const struct command *command, enum command_output output) {
   struct command full = {.tool = command->tool};
-  if (!flags_name_triple(&command->flags) && command->triple && *command->triple)
+  if (!flags_specify_triple(&command->flags) && command->triple && *command->triple)
     flags_set_value(&full.flags, "mtriple", command->triple);
   list_add_all(&full.flags, &command->flags);
   if (output == OUTPUT_READ)

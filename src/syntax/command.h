@@ -10,7 +10,7 @@ struct command {
   enum tool tool;
   char *binary;      // a path that the user typed: that very program compiles. Else NULL
   char *release;     // "19" from llc-19, else NULL
-  struct list flags; // in the normal form of syntax/flags.h, without input file or -o
+  struct list flags; // in the normal form of syntax/command_flags.h, without input file or -o
   char *triple;      // what the flags and the module come to, once that is known; else NULL
 };
 

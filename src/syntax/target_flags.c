@@ -1,7 +1,7 @@
 #include "syntax/target_flags.h"
 
 #include "support/memory.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/triple.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 
 #include "support/error.h"
 #include "support/file.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -3,7 +3,7 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "triage/examination.h"
-#include "triage/grouping.h"
+#include "triage/reduce_groups.h"
 #include "triage/summary.h"
 
 #include <stdlib.h>
@@ -58,7 +58,7 @@ bool triage_run(const struct triage_options *options, struct batch *batch) {
   for (size_t i = 0; i < options->settings->engines->count; i++)
     options->settings->engines->items[i].stays_warm = true;
   examination_run(batch);
-  grouping_run(batch);
+  reduce_groups(batch);
   return !batch->error && write_summaries(batch, &batch->error);
 }
 

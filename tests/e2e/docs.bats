@@ -42,7 +42,7 @@ load common
   done
 }
 
-# includes: a line "FROM TO" for each #include between two modules, such as "cli/main syntax/flags".
+# includes: a line "FROM TO" for each #include between two modules, such as "cli/main syntax/tokens".
 includes() {
   grep -rPo '^#include "\K[^"]+(?=\.(h|def)")' --include='*.[ch]' | sed -E 's/\.[ch]:/ /' | awk '$1 != $2'
 }

@@ -84,6 +84,7 @@ completions() {
 @test "an engine builds against a build tree, whose generated headers lie apart" {
   config=$(newest_tool llvm-config)
   includes=$("$config" --includedir)
+  [[ -e $includes/llvm/Config/llvm-config.h ]] || skip "the newest LLVM is such a tree already"
   mkdir -p llvm/source/llvm llvm/build/llvm
   ln -s "$includes/llvm-c" llvm/source
   ln -s "$includes/llvm/Config" llvm/build/llvm

@@ -3,7 +3,7 @@
 #include "input/cc1_command.h"
 #include "input/find_commands.h"
 #include "input/load.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/lookalikes.h"
 #include "syntax/shell_words.h"
 

@@ -2,7 +2,7 @@
 #include "support/map.h"
 #include "support/memory.h"
 #include "support/printable.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 #include "syntax/operation_names.h"
 #include "syntax/token_weights.h"
 #include "syntax/tokens.h"

@@ -5,9 +5,9 @@
 
 void control_flow_begin(struct edit *edit, LLVMValueRef function) {
   struct change *change = edit_change(edit, function);
-  if (change->reshaped)
+  if (change->cfg_changed)
     return;
-  change->reshaped = true;
+  change->cfg_changed = true;
   is_divergent(&edit->uniformity, body_first(function)); // analyse it while it is whole
   // The failure may need a chain, and must not thereby defeat every other edit of the function.
   FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);

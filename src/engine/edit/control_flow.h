@@ -2,7 +2,7 @@
 // puts a hole wherever a value no longer arrives.
 #pragma once
 
-#include "engine/edit/edit.h"
+#include "engine/edit/edit_context.h"
 
 // Call before changing a function's edges by hand; the functions below do so themselves.
 void control_flow_begin(struct edit *edit, LLVMValueRef function);

@@ -149,7 +149,7 @@ static void merge_chains(const struct repair *repair, const struct map *kept_apa
 
 void control_flow_repair(struct edit *edit, LLVMValueRef function) {
   struct change *change = edit_change(edit, function);
-  if (!change->reshaped)
+  if (!change->cfg_changed)
     return;
   fold_needless_choices(edit, function);
   struct repair repair = {edit, function, cfg_analyse(function)};
@@ -160,6 +160,6 @@ void control_flow_repair(struct edit *edit, LLVMValueRef function) {
   delete_unreachable(&repair);
   merge_chains(&repair, &change->kept_apart);
   cfg_free(&repair.cfg);
-  change->reshaped = false;
+  change->cfg_changed = false;
   map_free(&change->kept_apart);
 }

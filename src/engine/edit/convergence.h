@@ -2,7 +2,7 @@
 // function controls all its convergent calls or none, so the tokens can only go together.
 #pragma once
 
-#include "engine/edit/edit.h"
+#include "engine/edit/edit_context.h"
 #include "engine/ir/cfg.h"
 
 // Whether it makes or uses such a token.

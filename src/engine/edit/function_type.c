@@ -151,7 +151,7 @@ static void rebuild_call(struct edit *edit, const struct new_type *plan, LLVMVal
   struct change *change = edit_change(edit, caller);
   if (!change->holes.count && !change->result && !change->dropped_arguments.count) {
     change->depth = depth + 1;
-    change->is_frozen |= depth >= MAX_DEPTH;
+    change->has_fixed_type |= depth >= MAX_DEPTH;
   }
   FREED_BY(values_free) struct values arguments = {0};
   for (size_t i = 0; i < plan->kept.count; i++)
@@ -176,7 +176,7 @@ static void rebuild_call(struct edit *edit, const struct new_type *plan, LLVMVal
 }
 
 void function_type_rebuild(struct edit *edit, struct change *change) {
-  if (change->is_frozen)
+  if (change->has_fixed_type)
     return;
   struct new_type plan = plan_new_type(change);
   LLVMValueRef old = change->function;

@@ -1,7 +1,7 @@
 // Changing a function's type, which in LLVM means building the function and its calls anew.
 #pragma once
 
-#include "engine/edit/edit.h"
+#include "engine/edit/edit_context.h"
 #include "engine/ir/calls.h"
 
 // Gives the function its holes as arguments, drops the dropped ones, and sets its result type.

@@ -12,7 +12,7 @@ bool needs_its_operands(LLVMValueRef instruction) {
 bool may_return_anything(struct edit *edit, LLVMValueRef function) {
   // R600 ignores results, and a shader's result type says which registers it may come from.
   return !is_kernel(function) && !is_shader(function) && !triple_is_r600(edit->parsed->triple) &&
-         !edit_change(edit, function)->is_frozen;
+         !edit_change(edit, function)->has_fixed_type;
 }
 
 // The function's only `ret`, if it gives nothing that an instruction computes.

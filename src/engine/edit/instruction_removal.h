@@ -1,7 +1,7 @@
 // Removing instructions. A result that is still used becomes a hole.
 #pragma once
 
-#include "engine/edit/edit.h"
+#include "engine/edit/edit_context.h"
 
 // What becomes of the values that only the removed instructions used.
 enum inputs {

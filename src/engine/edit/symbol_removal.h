@@ -1,7 +1,7 @@
 // Removing functions, variables and aliases, and finding out what one needs.
 #pragma once
 
-#include "engine/edit/edit.h"
+#include "engine/edit/edit_context.h"
 
 // Calls to them go too; other uses in code become holes. Aliases of them go with them.
 void symbols_remove(struct edit *edit, const struct values *symbols);

@@ -1,14 +1,15 @@
 // Passes over the module's header and its metadata. The C API can add most of this but not remove
 // it, so they edit the text; reading that drops the nodes that nothing refers to any more.
 #include "engine/passes/pass.h"
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 void list_header(struct edit *edit, struct sites *sites) {
-  bool needs_no_triple = flags_name_triple(&edit->target->flags) || edit->target->tool == TOOL_NONE;
+  bool needs_no_triple =
+      flags_specify_triple(&edit->target->flags) || edit->target->tool == TOOL_NONE;
   // -march alone would take the operating system from the host.
   FREED char *without = target_triple(edit->target, "");
   needs_no_triple &= edit->target->tool == TOOL_NONE || strcmp(without, edit->parsed->triple) == 0;

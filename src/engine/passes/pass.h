@@ -2,7 +2,7 @@
 // first; apply_NAME edits any chosen set of them, and should leave valid IR.
 #pragma once
 
-#include "engine/edit/edit.h"
+#include "engine/edit/edit_context.h"
 #include "protocol/guards.h"
 #include "syntax/tokens.h"
 

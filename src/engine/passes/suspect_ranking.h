@@ -2,7 +2,7 @@
 // renames operations, but the new names keep much of the old: words are compared, not looked up.
 #pragma once
 
-#include "engine/edit/edit.h"
+#include "engine/edit/edit_context.h"
 
 // At most `limit` instructions, likeliest first, no two of the same shape. Where the diagnostics
 // say nothing, the unusual ones count as likely.

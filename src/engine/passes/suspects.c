@@ -123,7 +123,7 @@ static void cut_out(struct edit *edit, LLVMValueRef suspect, const struct slice 
   bool is_phi = LLVMIsAPHINode(suspect);
   if (!is_phi)
     control_flow_flatten(edit, function);
-  if (!is_shader(function) && !edit_change(edit, function)->is_frozen)
+  if (!is_shader(function) && !edit_change(edit, function)->has_fixed_type)
     function_type_set_result(edit, function, NULL, NULL);
   FREED_BY(values_free) struct values rest = {0};
   FOR_BODY(instruction, function)

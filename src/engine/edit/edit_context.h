@@ -20,12 +20,13 @@ struct change {
   ARRAY(struct hole) holes;
   size_t holes_reused;
   struct map dropped_arguments;
-  LLVMTypeRef result; // the new return type, or NULL
-  bool is_frozen;     // its type cannot change, so holes are constants
-  bool reshaped;
-  struct map kept_apart; // chained blocks that were so before this edit
-  unsigned depth;        // how many calls away from the function that the pass edited
-  LLVMValueRef output;   // the pointer that live values are stored through
+  LLVMTypeRef result;  // the new return type, or NULL
+  bool has_fixed_type; // so its holes are constants
+  bool cfg_changed;
+  struct map
+      kept_apart; // block to its sole predecessor before the edit; the repair does not join them
+  unsigned depth; // how many calls away from the function that the pass edited
+  LLVMValueRef output; // the pointer that live values are stored through
 };
 
 struct edit_settings {

@@ -1,4 +1,4 @@
-#include "syntax/flags.h"
+#include "syntax/command_flags.h"
 
 #include "support/memory.h"
 #include "support/text.h"
@@ -62,7 +62,7 @@ void flags_set_value(struct list *flags, const char *name, const char *value) {
   flags_set(flags, flag);
 }
 
-bool flags_name_triple(const struct list *flags) {
+bool flags_specify_triple(const struct list *flags) {
   return flags_get(flags, "mtriple") || flags_get(flags, "march");
 }
 

@@ -17,7 +17,7 @@ bool flags_enabled(const struct list *flags, const char *name);
 void flags_set(struct list *flags, const char *flag);
 void flags_set_value(struct list *flags, const char *name, const char *value);
 void flags_remove(struct list *flags, const char *name);
-bool flags_name_triple(const struct list *flags);
+bool flags_specify_triple(const struct list *flags);
 // Adds those of every -mattr.
 void flags_list_features(const struct list *flags, struct list *features);
 // Makes these the only ones.

@@ -1,4 +1,4 @@
-#include "engine/edit/edit.h"
+#include "engine/edit/edit_context.h"
 
 #include "engine/compat.h"
 #include "engine/ir/calls.h"
@@ -21,7 +21,7 @@ struct change *edit_change(struct edit *edit, LLVMValueRef function) {
   if (!change) {
     change = xcalloc(1, sizeof *change);
     change->function = function;
-    change->is_frozen = !function_type_can_change(function);
+    change->has_fixed_type = !function_type_can_change(function);
     map_put(&edit->change_of, function, (uintptr_t)change);
     ARRAY_PUSH(edit->changes, change);
   }
@@ -52,7 +52,7 @@ LLVMValueRef edit_hole(struct edit *edit, LLVMValueRef function, LLVMTypeRef typ
   struct change *change = edit_change(edit, function);
   bool would_diverge = is_uniform && !is_kernel(function) && !is_shader(function) &&
                        !compat_functions_honour_inreg();
-  if (change->is_frozen || !type_is_data(type) ||
+  if (change->has_fixed_type || !type_is_data(type) ||
       (would_diverge && edit_guards(edit, GUARD_UNIFORMITY)))
     return LLVMConstNull(type);
   LLVMValueRef placeholder =

@@ -1,4 +1,4 @@
-#include "triage/grouping.h"
+#include "triage/reduce_groups.h"
 
 #include "process/thread_pool.h"
 #include "triage/operations.h"
@@ -194,7 +194,7 @@ static void file_type_groups(struct stage *stage, struct entry **failing, size_t
   qsort(stage->groups.items, stage->groups.count, sizeof(struct group), compare_largest_first);
 }
 
-void grouping_run(struct batch *batch) {
+void reduce_groups(struct batch *batch) {
   ARRAY(struct entry *) failing = {0};
   for (size_t i = 0; i < batch->corpus.count; i++)
     if (batch->corpus.items[i].status == ENTRY_FAILS)

@@ -8,5 +8,5 @@
 #include "triage/batch.h"
 
 // Fills in the batch's bugs, with related ones side by side. It reduces only this shard's groups.
-void grouping_run(struct batch *batch);
+void reduce_groups(struct batch *batch);
 void bug_free(struct bug *bug);
