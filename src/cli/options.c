@@ -48,9 +48,9 @@ static const struct option_row {
   unsigned subcommands;
   const char *help, *heading;
   char letter;
+  signed char number;
   enum storage storage;
   size_t offset;
-  int number;
   take_function *take;
 } rows[] = {
   {"oracle", "NAME|FILE", ANY, "the failure must satisfy this oracle",
@@ -214,7 +214,7 @@ static bool take_option(struct parse *parse, const struct option_row *row, const
   else if (row->storage == IN_LIST)
     list_add(field, value);
   else if (row->storage == AS_NUMBER)
-    *(int *)field = row->number;
+    *(int *)field = (int)row->number;
   else
     return row->take ? row->take(parse, value, error)
                      : value_seconds(row->name, value, field, error);

@@ -108,7 +108,8 @@ bool failure_read(const struct process_result *result, struct failure *failure) 
     rest = 0;
   }
   FREED_BY(stack_dump_free) struct stack_dump stack = {0};
-  if (diagnostics->length && !(first_error == FIRST_ERROR_ERROR && failed_again(result, rest)))
+  if (diagnostics->data && diagnostics->length &&
+      !(first_error == FIRST_ERROR_ERROR && failed_again(result, rest)))
     stack = stack_dump_read(diagnostics->data + rest, diagnostics->length - rest,
                             first_error == FIRST_ERROR_ASSERTION ? failure->message : "");
 

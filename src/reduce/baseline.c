@@ -49,7 +49,7 @@ static void set_up_command(struct baseline *baseline, const struct attempt *atte
   for (size_t i = 0; i < extra->count; i++)
     flags_set(&command->flags, extra->items[i]);
   const char *triple = flags_get(&command->flags, "mtriple");
-  if (triple && triple_has_version(triple) && !command->binary &&
+  if (triple && triple_has_version(triple) && attempt->engine && !command->binary &&
       attempt->engine->release < FIRST_RELEASE_WITH_GPU_TRIPLES)
     target_flags_set_gpu(&command->flags, "", attempt->engine->release);
 }

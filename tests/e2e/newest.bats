@@ -149,3 +149,13 @@ END
   run -0 amdgpu-reduce check add-*.sh
   has "$output" "-passes='default<O2>'"
 }
+
+@test "a bug that is new only by its corrected id is said to be so" {
+  needs_llvm 23
+  printf 'define fp128 @f(fp128 %%x) {\n %%r = call fp128 @llvm.sqrt.f128(fp128 %%x)\n ret fp128 %%r\n}\n' >root.ll
+  # What release 1.0 made of LLVM 23's f128.
+  echo '{"failures": [{"id": "328593aac6f8"}]}' >known.json
+  run -4 amdgpu-reduce triage root.ll --llvm 23 -mcpu=gfx900 -global-isel --known known.json
+  has "$output" "new only by its corrected id: it was known as 328593aac6f8"
+  jq -e '.failures[0].known_as == "328593aac6f8"' triage/summary.json
+}
