@@ -147,6 +147,8 @@ static enum first_error read_error(struct scan *scan, const char *text) {
       !starts_with(line, "PLEASE ")) {
     message_set_subject(failure, line);
     add_to_message(failure, "", line);
+    if (!failure->former_signature)
+      failure->former_signature = xstrdup(failure->signature);
     add_opcode_to_signature(failure);
   }
   return FIRST_ERROR_ERROR;

@@ -38,9 +38,12 @@ static void print_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
   char *description = LLVMGetDiagInfoDescription(diagnostic);
   size_t position = assembler_position_length(description);
   dprintf(STDERR_FILENO, "%.*s%s: %s\n", (int)position, description, label, description + position);
+  // The assembly printer shows the instruction only after this handler returns.
+  bool is_incomplete = strstr(description, "Illegal instruction detected");
   LLVMDisposeMessage(description);
+  bool is_first = !errors->seen;
   errors->seen |= severity == LLVMDSError;
-  if (errors->seen && errors->end_at_first)
+  if (errors->seen && errors->end_at_first && !(is_incomplete && is_first))
     crash_abort();
 }
 

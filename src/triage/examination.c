@@ -75,7 +75,8 @@ static bool may_have_corrected_id(const struct symptom *symptom) {
          (has_types && strtol(symptom->llvm, NULL, 10) >= FIRST_WITH_NEW_SPELLINGS) ||
          strcmp(symptom->kind, failure_kind_name(FAILURE_ASSERTION)) == 0 ||
          (symptom->is_weak && strchr(symptom->signature, '(')) ||
-         starts_with(symptom->signature, "heap corruption");
+         starts_with(symptom->signature, "heap corruption") ||
+         starts_with(symptom->signature, "illegal instruction detected");
 }
 
 // NULL if the record is not whole, or its id is out of date; the input is then examined again.

@@ -159,3 +159,19 @@ END
   has "$output" "new only by its corrected id: it was known as 328593aac6f8"
   jq -e '.failures[0].known_as == "328593aac6f8"' triage/summary.json
 }
+
+@test "an illegal instruction has its opcode in the engine as in llc" {
+  needs_llvm 23
+  cat >in.ll <<'END'
+define amdgpu_ps <4 x half> @f(ptr addrspace(8) %p, i32 %i) {
+  %r = call <4 x half> @llvm.amdgcn.struct.ptr.tbuffer.load.v4f16(ptr addrspace(8) %p, i32 %i, i32 %i, i32 %i, i32 78, i32 0)
+  ret <4 x half> %r
+}
+END
+  flags=(-mtriple=amdgcn-mesa-mesa3d -mcpu=gfx908 -O1 -filetype=obj)
+  run -0 amdgpu-reduce in.ll --llvm 23 -- "${flags[@]}"
+  has "$output" "incorrect register class: TBUFFER_LOAD_FORMAT_D16_XYZW_BOTHEN"
+  lacks "$output" "did not confirm"
+  id=$(id_of in.ll --llvm 23 -- "${flags[@]}")
+  [[ $(id_of in.ll -- "$(llvm_tool 23 llc)" "${flags[@]}") == "$id" ]]
+}
