@@ -18,7 +18,7 @@ noinst_LIBRARIES = libsupport.a libdriver.a
 amdgpu_reduce_SOURCES = \
   src/cli/check.c src/cli/commands.h src/cli/console.c src/cli/console.h src/cli/input_run.c \
   src/cli/input_run.h src/cli/install_paths.c src/cli/install_paths.h src/cli/list_options.c \
-  src/cli/list_options.h src/cli/main.c src/cli/option_values.c src/cli/option_values.h \
+  src/cli/main.c src/cli/option_values.c src/cli/option_values.h \
   src/cli/options.c src/cli/options.h src/cli/output_paths.c src/cli/output_paths.h \
   src/cli/reduce.c src/cli/result_summary.c src/cli/result_summary.h src/cli/triage.c
 
@@ -84,7 +84,7 @@ libsupport_a_SOURCES = \
   src/support/list.c src/support/list.h src/support/map.c src/support/map.h src/support/memory.c \
   src/support/memory.h src/support/printable.c src/support/printable.h \
   src/support/process_result.h src/support/regex.c src/support/regex.h src/support/text.c \
-  src/support/text.h src/support/wildcards.h src/syntax/command.c src/syntax/command.h \
+  src/support/text.h src/syntax/command.c src/syntax/command.h \
   src/syntax/command_flags.c src/syntax/command_flags.h src/syntax/lookalikes.c \
   src/syntax/lookalikes.h src/syntax/module_header.c src/syntax/module_header.h \
   src/syntax/operation_names.c src/syntax/operation_names.h src/syntax/shell_words.c \

@@ -5,7 +5,6 @@
 #include "support/printable.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static void print_field(const char *name, const char *value) {
@@ -39,9 +38,7 @@ static char *read_input(const struct baseline *baseline, const struct cancel *ca
     FREED_BY(session_close)
     struct session session = {
         {&engines->items[i], {given->tool, .only_edits = true}, &given->flags}, .cancel = cancel};
-    FREED_BY(problem_free) struct problem problem = {0};
-    if (session_load(&session, &(struct session_module){.bytes = baseline->input->module},
-                     &problem)) {
+    if (session_load(&session, &(struct session_module){.bytes = baseline->input->module}, NULL)) {
       if (!baseline->input->is_bitcode)
         text_add(&module, baseline->input->module.data);
       else if (!session_write(&session, FORMAT_TEXT, &module))

@@ -1,4 +1,4 @@
-// The three commands. Each returns the exit status.
+// The commands, and the exit statuses that they return.
 #pragma once
 
 #include "cli/console.h"
@@ -12,6 +12,12 @@ enum exit_status {
   EXIT_NEW_FAILURE,
 };
 
+// How a command ends: the "status" of its JSON, and the exit status.
+struct run_status {
+  const char *name;
+  enum exit_status exit;
+};
+
 struct invocation {
   const struct options *options;
   struct console *console;
@@ -21,3 +27,5 @@ struct invocation {
 enum exit_status command_reduce(const struct invocation *invocation);
 enum exit_status command_check(const struct invocation *invocation);
 enum exit_status command_triage(const struct invocation *invocation);
+
+void command_list(const struct options *options); // --help, --version and the --list options

@@ -1,12 +1,10 @@
 #include "cli/console.h"
 
 #include "support/clock.h"
-#include "support/memory.h"
 #include "support/printable.h"
 #include "support/text.h"
 #include "syntax/tokens.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -63,35 +61,21 @@ static void print_message(struct console *console, const char *colour, const cha
   put(console, &text, /*is_live=*/false);
 }
 
-static char *format_message(const char *format, va_list arguments) {
-  char *message = NULL;
-  return memory_require(vasprintf(&message, format, arguments) < 0 ? NULL : message);
-}
-
-#define FORMATTED(message, format)                     \
-  va_list arguments;                                   \
-  va_start(arguments, format);                         \
-  char *(message) = format_message(format, arguments); \
-  va_end(arguments)
-
 void console_error(struct console *console, const char *format, ...) {
   FORMATTED(message, format);
   print_message(console, red, "amdgpu-reduce: ", message);
-  free(message);
 }
 
 void console_say(struct console *console, const char *format, ...) {
   FORMATTED(message, format);
   if (console->verbosity >= 0)
     print_message(console, NULL, "", message);
-  free(message);
 }
 
 void console_note(struct console *console, const char *format, ...) {
   FORMATTED(message, format);
   if (console->verbosity >= 0)
     print_message(console, yellow, "note: ", message);
-  free(message);
 }
 
 void console_notes(struct console *console, const struct list *notes) {
@@ -122,7 +106,6 @@ void console_progress(struct console *console, const char *format, ...) {
   append_coloured(console, &text, dim, line, console->is_terminal ? width - 1 : MAX_LINE_BYTES);
   text_add(&text, console->is_terminal ? "" : "\n");
   put(console, &text, console->is_terminal);
-  free(message);
 }
 
 void console_show_module(struct console *console, const char *module) {

@@ -7,7 +7,6 @@
 #include "support/error.h"
 #include "support/file.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static void show_long_compile(void *context, double seconds, const char *pass) {
@@ -93,7 +92,7 @@ static void announce_command(const struct input_run *run) {
   }
   FREED_BY(command_free) struct command command = baseline_command(baseline);
   FREED char *line = command_line(&command);
-  const struct engine *engine = baseline->editor.engine;
+  const struct engine *engine = baseline->session.setup.engine;
   FREED char *who = baseline->command.binary
                         ? xformat("%s (LLVM %s)%s%s", baseline->command.binary, baseline->version,
                                   engine ? ", editing with LLVM " : "", engine ? engine->name : "")
@@ -105,10 +104,7 @@ static void announce_command(const struct input_run *run) {
 }
 
 enum exit_status input_run_announce(struct input_run *run) {
-  static const struct {
-    const char *name;
-    enum exit_status exit;
-  } outcomes[] = {
+  static const struct run_status outcomes[] = {
       [BASELINE_FAILS] = {"fails", EXIT_DONE},
       [BASELINE_NO_FAILURE] = {"no-failure", EXIT_NO_FAILURE},
       [BASELINE_TIMED_OUT] = {"no-failure", EXIT_NO_FAILURE},
@@ -146,14 +142,14 @@ json_t *input_run_json(struct input_run *run) {
 }
 
 enum exit_status input_run_end(struct input_run *run, json_t *json, enum exit_status status) {
-  char *error = NULL;
+  FREED char *error = NULL;
   if (!run->writes_json) {
     json_decref(json);
   } else if (!json_deliver(json, run->invocation->options->json, &error)) {
     console_error(run->invocation->console, "%s", error);
     status = EXIT_USAGE;
   }
-  free(error);
+
   free(run->error);
   baseline_free(&run->baseline);
   input_free(&run->input);

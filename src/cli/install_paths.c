@@ -12,10 +12,9 @@ struct install_paths install_paths_find(void) {
   const char *folder = program ? dirname(program) : ".";
   FREED char *index = xformat("%s/engines/index", folder);
   bool is_build_tree = access(index, F_OK) == 0;
-  struct install_paths paths = {
+  return (struct install_paths){
       xformat("%s/%s", folder, is_build_tree ? "engines" : INSTALLED_ENGINES),
       xformat("%s/%s", folder, is_build_tree ? "engines/oracles" : INSTALLED_ORACLES)};
-  return paths;
 }
 
 void install_paths_free(struct install_paths *paths) {

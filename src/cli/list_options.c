@@ -1,5 +1,7 @@
-#include "cli/list_options.h"
+// --help, --version and the --list options.
+#include "cli/commands.h"
 #include "oracle/oracle_file.h"
+#include "syntax/triple.h"
 
 #include <stdio.h>
 
@@ -37,7 +39,7 @@ static void print_gpus(const struct settings *settings) {
   for (; !gpus.count && engine < settings->engines->items + settings->engines->count; engine++) {
     if (!settings->llvm || engine_matches(engine, settings->llvm)) {
       struct compiler compiler = compiler_in_engine(engine);
-      compiler_list_gpus(&compiler, TOOL_LLC, "amdgcn-amd-amdhsa", &gpus);
+      compiler_list_gpus(&compiler, TOOL_LLC, DEFAULT_TRIPLE, &gpus);
       compiler_list_gpus(&compiler, TOOL_LLC, "r600--", &gpus);
     }
   }
@@ -45,30 +47,19 @@ static void print_gpus(const struct settings *settings) {
     puts(gpus.items[i]);
 }
 
-void list_options_print(const struct options *options) {
-  switch (options->listing) {
-  case LIST_HELP:
+void command_list(const struct options *options) {
+  if (options->listing == LIST_HELP)
     options_print_help();
-    break;
-  case LIST_VERSION:
+  else if (options->listing == LIST_VERSION)
     puts("amdgpu-reduce " PACKAGE_VERSION);
-    break;
-  case LIST_ORACLES:
+  else if (options->listing == LIST_ORACLES)
     print_oracles(options);
-    break;
-  case LIST_PASSES:
+  else if (options->listing == LIST_PASSES)
     print_passes();
-    break;
-  case LIST_LLVM:
+  else if (options->listing == LIST_LLVM)
     print_engines(options->settings.engines);
-    break;
-  case LIST_GPUS:
+  else if (options->listing == LIST_GPUS)
     print_gpus(&options->settings);
-    break;
-  case LIST_OPTIONS:
+  else
     options_print_names();
-    break;
-  case LIST_NOTHING:
-    break;
-  }
 }

@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 #include "cli/install_paths.h"
-#include "cli/list_options.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -47,7 +46,7 @@ static enum exit_status run(const struct options *options, struct console *conso
       [SUBCOMMAND_TRIAGE] = command_triage};
   enum exit_status status = EXIT_DONE;
   if (options->listing)
-    list_options_print(options);
+    command_list(options);
   else
     status = commands[options->subcommand](&(struct invocation){options, console, &stop});
   if (fflush(stdout) == 0)

@@ -30,8 +30,7 @@ bool value_seconds(const char *option, const char *value, double *seconds, char 
 }
 
 bool value_passes(const char *value, struct pass_set *passes, char **error) {
-  FREED_BY(list_free) struct list names = {0};
-  list_add_split(&names, value, ", ");
+  FREED_BY(list_free) struct list names = list_split(value, ", ");
   bool ok = names.count || FAIL(error, "no pass is named; --list-passes shows them");
   for (size_t i = 0; ok && i < names.count; i++) {
     bool found = false;
@@ -74,10 +73,10 @@ static bool check_first_line(const char *path, char **error) {
 bool value_script(const char *value, struct list *scripts, char **error) {
   struct stat status;
   bool is_file = stat(value, &status) == 0 && !S_ISDIR(status.st_mode);
-  char *found = is_file || strchr(value, '/') ? NULL : program_find(value);
+  FREED char *found = is_file || strchr(value, '/') ? NULL : program_find(value);
   if (!is_file && !found)
     return FAIL(error, "the test script %s does not exist", value);
-  free(found);
+
   if (is_file && access(value, X_OK) != 0)
     return FAIL(error, "the test script %s is not executable; run chmod +x on it", value);
   if (is_file && !check_first_line(value, error))

@@ -11,7 +11,6 @@
 
 #include <getopt.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -25,21 +24,31 @@ enum { ANY = REDUCE | CHECK | TRIAGE, MAX_JOBS = 1024 };
 struct parse {
   struct options *options;
   const char *misplaced[SUBCOMMAND_TRIAGE + 1]; // the first option that each subcommand lacks
-  struct pass_set chosen_passes;
-  bool has_chosen_passes, reads_past_first_error;
+  bool reads_past_first_error;
 };
 
-typedef bool take_function(struct parse *parse, const char *value, char **error);
-static take_function take_oracle, take_match, take_regex, take_reject, take_script, take_jobs,
-    take_megabytes, take_passes, take_skipped_passes, take_shard;
-
-enum storage { BY_FUNCTION, AS_TRUE, AS_STRING, IN_LIST, AS_NUMBER, AS_SECONDS };
+enum storage {
+  AS_TRUE,
+  AS_STRING,
+  IN_LIST,
+  AS_NUMBER,
+  AS_SECONDS,
+  AS_COUNT,
+  AS_PASSES,
+  AS_SCRIPT,
+  AS_SHARD,
+  AS_ORACLE,
+  AS_LINE_CONDITION,
+};
 
 #define FIELD(name) offsetof(struct options, name)
 #define SWITCH(name) .storage = AS_TRUE, .offset = FIELD(name)
 #define STRING(name) .storage = AS_STRING, .offset = FIELD(name)
 #define LIST(name) .storage = IN_LIST, .offset = FIELD(name)
 #define SETS(name, value) .storage = AS_NUMBER, .offset = FIELD(name), .number = (value)
+#define COUNT(name, limit) .storage = AS_COUNT, .offset = FIELD(name), .most = (limit)
+#define PASSES(name) .storage = AS_PASSES, .offset = FIELD(name)
+#define CONDITION(add) .storage = AS_LINE_CONDITION, .add_condition = (add)
 #define SECONDS(name) .storage = AS_SECONDS, .offset = FIELD(name)
 
 // clang-format off
@@ -50,20 +59,20 @@ static const struct option_row {
   char letter;
   signed char number;
   enum storage storage;
-  size_t offset;
-  take_function *take;
+  size_t offset, most;
+  bool (*add_condition)(struct oracle *oracle, const char *value, char **error);
 } rows[] = {
   {"oracle", "NAME|FILE", ANY, "the failure must satisfy this oracle",
-   .take = take_oracle, .heading = "What must stay (by default, the input's own failure)"},
+   .storage = AS_ORACLE, .heading = "What must stay (by default, the input's own failure)"},
   {"match", "WORDS", ANY, "a line of the diagnostics holds these words in order",
-   .take = take_match},
-  {"regex", "RE", ANY, "a line of the diagnostics matches (POSIX extended)", .take = take_regex},
-  {"reject", "RE", ANY, "no line of the diagnostics matches", .take = take_reject},
+   CONDITION(oracle_add_match)},
+  {"regex", "RE", ANY, "a line of the diagnostics matches (POSIX extended)", CONDITION(oracle_add_regex)},
+  {"reject", "RE", ANY, "no line of the diagnostics matches", CONDITION(oracle_add_reject)},
   {"loose", NULL, ANY, "any failure that meets the conditions will do", SWITCH(settings.is_loose)},
   {"output-regex", "RE", REDUCE | CHECK, "it compiles; the output matches and the IR does not",
    LIST(output_patterns)},
   {"test", "SCRIPT", REDUCE | CHECK, "the script exits 0, as for llvm-reduce",
-   .take = take_script},
+   .storage = AS_SCRIPT},
   {"test-arg", "ARG", REDUCE | CHECK, "an argument for the script", LIST(script_arguments)},
   {"llvm", "RELEASE", ANY, "use this LLVM, not the first on which the input fails",
    STRING(settings.llvm), .heading = "The compiler"},
@@ -82,21 +91,21 @@ static const struct option_row {
   {"verbose", NULL, ANY, "show each pass, and where the time went",
    SETS(verbosity, 1), .letter = 'v'},
   {"jobs", "N", ANY, "tests at once (the CPUs that this process may use)",
-   .take = take_jobs, .letter = 'j', .heading = "Limits and passes"},
+   COUNT(settings.jobs, MAX_JOBS), .letter = 'j', .heading = "Limits and passes"},
   {"timeout", "SECONDS", ANY, "for one test; a longer one counts as a hang",
    SECONDS(settings.timeout_seconds)},
   {"time-limit", "SECONDS", ANY, "for one reduction; then the best so far is the result",
    SECONDS(settings.time_limit_seconds)},
   {"memory-limit", "MB", ANY, "for one test (4096, and more for large inputs)",
-   .take = take_megabytes},
-  {"passes", "A,B", REDUCE | TRIAGE, "run only these reduction passes", .take = take_passes},
-  {"skip-passes", "A,B", REDUCE | TRIAGE, "run all but these", .take = take_skipped_passes},
+   COUNT(settings.memory_limit_mb, UINT32_MAX)},
+  {"passes", "A,B", REDUCE | TRIAGE, "run only these reduction passes", PASSES(chosen_passes)},
+  {"skip-passes", "A,B", REDUCE | TRIAGE, "run all but these", PASSES(settings.skipped_passes)},
   {"strict", NULL, REDUCE, "stop at an edit that crashes or gives invalid IR",
    SWITCH(settings.is_strict)},
   {"no-shortcuts", NULL, ANY, "compile each test to its end, in a fresh process",
    SWITCH(settings.forbids_shortcuts)},
   {"shard", "K/N", TRIAGE, "do only part K of N; shards may share the folder",
-   .take = take_shard, .heading = "Triage"},
+   .storage = AS_SHARD, .heading = "Triage"},
   {"known", "SUMMARY.json", TRIAGE, "failures listed there are not new; a new one exits 4",
    STRING(known)},
   {"github", NULL, TRIAGE, "print annotations and append to the job summary", SWITCH(github)},
@@ -149,11 +158,6 @@ void options_print_names(void) {
     printf("--%s\n", row->name);
 }
 
-static struct oracle *oracle_with_lines(struct parse *parse) {
-  parse->options->settings.asks_for_failure = parse->reads_past_first_error = true;
-  return parse->options->settings.oracle;
-}
-
 static bool take_oracle(struct parse *parse, const char *value, char **error) {
   struct options *options = parse->options;
   options->settings.asks_for_failure = true;
@@ -163,62 +167,42 @@ static bool take_oracle(struct parse *parse, const char *value, char **error) {
   return oracle_add(options->settings.oracle, value, options->oracle_folder, error);
 }
 
-static bool take_match(struct parse *parse, const char *value, char **error) {
-  return oracle_add_match(oracle_with_lines(parse), value, error);
-}
-
-static bool take_regex(struct parse *parse, const char *value, char **error) {
-  return oracle_add_regex(oracle_with_lines(parse), value, error);
-}
-
-static bool take_reject(struct parse *parse, const char *value, char **error) {
-  return oracle_add_reject(oracle_with_lines(parse), value, error);
-}
-
-static bool take_script(struct parse *parse, const char *value, char **error) {
-  return value_script(value, &parse->options->scripts, error);
-}
-
-static bool take_jobs(struct parse *parse, const char *value, char **error) {
-  return value_count("jobs", value, MAX_JOBS, &parse->options->settings.jobs, error);
-}
-
-static bool take_megabytes(struct parse *parse, const char *value, char **error) {
-  return value_count("memory-limit", value, UINT32_MAX, &parse->options->settings.memory_limit_mb,
-                     error);
-}
-
-static bool take_passes(struct parse *parse, const char *value, char **error) {
-  parse->has_chosen_passes = true;
-  return value_passes(value, &parse->chosen_passes, error);
-}
-
-static bool take_skipped_passes(struct parse *parse, const char *value, char **error) {
-  return value_passes(value, &parse->options->settings.skipped_passes, error);
-}
-
-static bool take_shard(struct parse *parse, const char *value, char **error) {
-  return value_shard(value, &parse->options->shard, &parse->options->shard_count, error);
-}
-
 static bool take_option(struct parse *parse, const struct option_row *row, const char *value,
                         char **error) {
   for (size_t i = 0; i < COUNT_OF(parse->misplaced); i++)
     if (!parse->misplaced[i] && !(row->subcommands & 1U << i))
       parse->misplaced[i] = row->name;
-  void *field = (char *)parse->options + row->offset;
-  if (row->storage == AS_TRUE)
+  struct options *options = parse->options;
+  void *field = (char *)options + row->offset;
+  switch (row->storage) {
+  case AS_TRUE:
     *(bool *)field = true;
-  else if (row->storage == AS_STRING)
+    return true;
+  case AS_STRING:
     *(const char **)field = value;
-  else if (row->storage == IN_LIST)
+    return true;
+  case IN_LIST:
     list_add(field, value);
-  else if (row->storage == AS_NUMBER)
+    return true;
+  case AS_NUMBER:
     *(int *)field = (int)row->number;
-  else
-    return row->take ? row->take(parse, value, error)
-                     : value_seconds(row->name, value, field, error);
-  return true;
+    return true;
+  case AS_SECONDS:
+    return value_seconds(row->name, value, field, error);
+  case AS_COUNT:
+    return value_count(row->name, value, row->most, field, error);
+  case AS_PASSES:
+    return value_passes(value, field, error);
+  case AS_SCRIPT:
+    return value_script(value, &options->scripts, error);
+  case AS_SHARD:
+    return value_shard(value, &options->shard, &options->shard_count, error);
+  case AS_ORACLE:
+    return take_oracle(parse, value, error);
+  default:
+    options->settings.asks_for_failure = parse->reads_past_first_error = true;
+    return row->add_condition(options->settings.oracle, value, error);
+  }
 }
 
 // Takes the word at `optind`, and perhaps the next, if it is one of llc's flags.
@@ -357,9 +341,9 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
       list_add(&options->inputs, word);
     }
   }
-  for (size_t i = 0; parse.has_chosen_passes && i < PASS_COUNT; i++)
-    settings->skipped_passes.has[i] |=
-        !parse.chosen_passes.has[i] && !(pass_infos[i].properties & HIDDEN);
+  const bool *chosen = options->chosen_passes.has;
+  for (size_t i = 0; memchr(chosen, true, PASS_COUNT) && i < PASS_COUNT; i++)
+    settings->skipped_passes.has[i] |= !chosen[i] && !(pass_infos[i].properties & HIDDEN);
   settings->jobs = jobs_that_fit(settings->jobs ? settings->jobs : processors_available());
   return ok && take_command(argc, argv, settings, error) && check_releases(settings, error) &&
          (options->listing || check_combination(&parse, error)) && add_interests(&parse, error);

@@ -22,6 +22,7 @@ struct options {
   const char *oracle_folder;
   struct list inputs, oracle_arguments, output_patterns, scripts, script_arguments;
   const char *output, *json, *report, *log, *clang;
+  struct pass_set chosen_passes; // empty without --passes
   bool all, matrix;
   int verbosity; // -1 for -q, 1 for -v
   // Triage.

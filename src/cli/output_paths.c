@@ -5,7 +5,6 @@
 #include "support/error.h"
 #include "support/file.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -23,10 +22,9 @@ char *path_of_result(const struct input_run *run, size_t number) {
   const char *const *ending = endings;
   while (!ends_with(path, *ending))
     ending++;
-  char *numbered =
-      xformat("%.*s.%zu%s", (int)(strlen(path) - strlen(*ending)), path, number, *ending);
-  free(path);
-  return numbered;
+  int length = (int)(strlen(path) - strlen(*ending));
+  replace_string(&path, xformat("%.*s.%zu%s", length, path, number, *ending));
+  return path;
 }
 
 char *path_of_report(const struct input_run *run, size_t number) {

@@ -34,10 +34,7 @@ static bool save_best(void *context, const struct testcase *best, char **error) 
 }
 
 static enum exit_status deliver(struct output *output, struct reduction *reduction) {
-  static const struct {
-    const char *name;
-    enum exit_status exit;
-  } outcomes[] = {
+  static const struct run_status outcomes[] = {
       [REDUCTION_DONE] = {"reduced", EXIT_DONE},
       [REDUCTION_CUT_SHORT] = {"time-limit", EXIT_DONE},
       [REDUCTION_NOT_REPRODUCED] = {"no-failure", EXIT_NO_FAILURE},
@@ -54,8 +51,7 @@ static enum exit_status deliver(struct output *output, struct reduction *reducti
                      &error)) {
       facts->output_path = output->path;
     } else {
-      free(reduction->message);
-      reduction->message = error;
+      replace_string(&reduction->message, error);
       reduction->status = REDUCTION_CANNOT_SAVE;
     }
   }
@@ -167,10 +163,10 @@ static enum exit_status reduce_all(struct input_run *run, json_t *results) {
 enum exit_status command_reduce(const struct invocation *invocation) {
   // The report's folder comes first, so that -o and --json may name files in it.
   const char *report = invocation->options->report;
-  char *ignored = NULL; // paths_check() says why
+  FREED char *ignored = NULL; // paths_check() says why
   bool made_folder =
       report && access(report, F_OK) != 0 && *report && folder_create(report, &ignored);
-  free(ignored);
+
   struct input_run run;
   input_run_begin(&run, invocation);
   paths_check(&run, invocation->options->all);

@@ -69,19 +69,19 @@ static bool await_end(struct job *job, const struct compile_options *options,
 static void ask_verifier(const struct compiler *compiler, const struct candidate *candidate,
                          const struct compile_options *options, const struct cancel *cancel,
                          struct compilation *compilation) {
+  FREED_BY(candidate_free)
   struct candidate again = candidate_of_module(candidate->testcase.command, candidate->module);
   struct compiler real = compiler_prefer_binary(compiler, again.testcase.command);
   struct compile_options verifying = {
       .limits = options->limits, .shortcuts.only_verifies = true, .backtrace = options->backtrace};
   verifying.limits.processor_seconds = 0;
+  FREED_BY(compilation_free)
   struct compilation second = compiler_run(&real, &again, &verifying, cancel);
   if (second.has_failure && second.failure.kind == FAILURE_IR_VERIFIER) {
     struct process_result first = compilation->result;
     compilation->result = second.result;
     second.result = first;
   }
-  compilation_free(&second);
-  candidate_free(&again);
 }
 
 static void run(const struct compiler *compiler, struct candidate *candidate,

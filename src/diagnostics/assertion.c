@@ -23,10 +23,7 @@ static const char *const helpers[] = {
     "llvm::iterator_", "llvm::StringMap"};
 
 bool assertion_is_helper(const char *function) {
-  for (size_t i = 0; i < COUNT_OF(helpers); i++)
-    if (starts_with(function, helpers[i]))
-      return true;
-  return false;
+  return STARTS_WITH_ANY(function, helpers);
 }
 
 // The colon before the line number in "FILE:LINE", or the end of the text.
@@ -45,14 +42,6 @@ static char *read_file_and_line(const char *text, struct failure *failure) {
     name--;
   failure->detail = *end ? strtoul(end + 1, NULL, 10) : 0;
   return xstrndup(name, strcspn(name, ":!"));
-}
-
-static bool is_shared(const char *line) {
-  for (size_t i = 0; i < COUNT_OF(shared_folders); i++)
-    if (memmem(line, (size_t)(find_line_number(line) - line), shared_folders[i],
-               strlen(shared_folders[i])))
-      return true;
-  return false;
 }
 
 // For a helper, the type tells one use from another: "llvm::cast<llvm::ConstantSDNode>".
@@ -75,7 +64,8 @@ bool assertion_read(const char *line, struct failure *failure) {
   FREED char *function = read_function(declaration);
   int length = (int)(end - condition);
   failure->kind = FAILURE_ASSERTION;
-  failure->guards = is_shared(line) ? GUARD_OPERATIONS : 0;
+  FREED char *path = xstrndup(line, (size_t)(number - line));
+  failure->guards = CONTAINS_ANY(path, shared_folders) ? GUARD_OPERATIONS : 0;
   failure->former_signature = xformat("assertion failed: %.*s", length, condition);
   failure->signature =
       xformat("assertion failed in %s (%s): %.*s", function, file, length, condition);

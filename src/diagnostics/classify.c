@@ -3,7 +3,6 @@
 #include "diagnostics/first_error.h"
 #include "diagnostics/stack_dump.h"
 #include "protocol/guards.h"
-#include "support/wildcards.h"
 
 #include <signal.h>
 #include <stdlib.h>

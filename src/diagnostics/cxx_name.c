@@ -1,6 +1,5 @@
 #include "diagnostics/cxx_name.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 
 #include <string.h>

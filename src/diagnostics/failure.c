@@ -8,7 +8,6 @@
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const kind_names[FAILURE_KINDS] = {
@@ -55,8 +54,7 @@ static void tidy_field(char **string, const struct field *field) {
   for (char *next = tidy; !field->verbatim && *next; next++)
     if ((*next < ' ' || *next > '~') && *next != '\n' && *next != '\t')
       *next = '?';
-  free(*string);
-  *string = tidy;
+  replace_string(string, tidy);
 }
 
 // Without regard to case, as releases differ in their capitals.
@@ -64,7 +62,7 @@ static void make_id(char id[13], const char *signature) {
   FREED char *folded = xstrdup(signature);
   for (char *next = folded; *next; next++)
     *next = (char)(*next >= 'A' && *next <= 'Z' ? *next - 'A' + 'a' : *next);
-  uint64_t hash = hash_bytes(folded, strlen(folded));
+  uint64_t hash = hash_string(folded);
   snprintf(id, 13, "%012" PRIx64, (hash ^ hash >> 48) & 0xffffffffffffU);
 }
 

@@ -25,15 +25,9 @@ struct scan {
   const char *node;              // "ExpandIntegerResult #0: t16: ..."
 };
 
-static bool starts_with_any(const char *line, const char *const *prefixes) {
-  while (*prefixes && !starts_with(line, *prefixes))
-    prefixes++;
-  return *prefixes != NULL;
-}
-
 static bool is_warning(const char *line) {
-  static const char *const prefixes[] = {"warning: ", "remark: ", "note: ", NULL};
-  return starts_with_any(line, prefixes) || strstr(line, ": warning: ");
+  static const char *const prefixes[] = {"warning: ", "remark: ", "note: "};
+  return STARTS_WITH_ANY(line, prefixes) || strstr(line, ": warning: ");
 }
 
 static bool is_label(const char *line) {
@@ -42,19 +36,19 @@ static bool is_label(const char *line) {
 
 static bool is_prose(const char *line) {
   static const char *const ir[] = {"define ",          "declare ",   "attributes #", "target ",
-                                   "source_filename ", "module asm", "bb.",          NULL};
+                                   "source_filename ", "module asm", "bb."};
   bool feature_warning = *line == '\'' && strstr(line, "is not a recognized");
   return (isalpha((unsigned char)*line) || *line == '\'') && !feature_warning &&
-         !is_warning(line) && !is_label(line) && !starts_with_any(line, ir);
+         !is_warning(line) && !is_label(line) && !STARTS_WITH_ANY(line, ir);
 }
 
 static void remember(struct scan *scan, const char *line) {
-  static const char *const dump_ends[] = {"}", "# End machine code", NULL};
+  static const char *const dump_ends[] = {"}", "# End machine code"};
   const char *start = scan->lines.start;
   scan->previous = is_prose(line) ? start : NULL;
   if (starts_with(line, "# After ") || starts_with(line, "# Before ")) {
     scan->banner = start;
-  } else if (starts_with_any(line, dump_ends)) {
+  } else if (STARTS_WITH_ANY(line, dump_ends)) {
     scan->complaint = NULL;
   } else if (starts_with(line, "in function ")) {
     scan->function = start;
@@ -67,10 +61,8 @@ static void remember(struct scan *scan, const char *line) {
 }
 
 static void add_to_message(struct failure *failure, const char *before, const char *after) {
-  char *longer = xformat("%s%s%s%s%s", before, *before ? "\n" : "", failure->message,
-                         *after ? "\n" : "", after);
-  free(failure->message);
-  failure->message = longer;
+  replace_string(&failure->message, xformat("%s%s%s%s%s", before, *before ? "\n" : "",
+                                            failure->message, *after ? "\n" : "", after));
 }
 
 // "  %12 = tail call i32 @f()" gives "call".
@@ -130,8 +122,7 @@ static enum first_error read_fatal_error(struct scan *scan, const char *text) {
 }
 
 static void add_opcode_to_signature(struct failure *failure) {
-  free(failure->family);
-  failure->family = failure->signature;
+  replace_string(&failure->family, failure->signature);
   failure->signature = failure->operation ? xformat("%s: %s", failure->family, failure->operation)
                                           : xstrdup(failure->family);
 }
@@ -257,8 +248,7 @@ static enum first_error read_sanitizer(struct scan *scan, const char *text) {
 
 static enum first_error read_undefined_behaviour(struct scan *scan, const char *text) {
   FREED char *general = wording_generalize(text);
-  char *signature = xformat("sanitizer: %s", general);
-  return crash(scan, FAILURE_SIGNAL, signature);
+  return crash(scan, FAILURE_SIGNAL, xformat("sanitizer: %s", general));
 }
 
 // "llc: error: ..." or "opt: FILE:1:2: error: ...". The input's line follows, and may hold
@@ -310,8 +300,7 @@ static enum first_error read_line(struct scan *scan, const char *line) {
     const char *text = found ? after_prefix(found, mark) : NULL;
     if (!text)
       continue;
-    free(scan->failure->message);
-    scan->failure->message = xstrdup(line);
+    replace_string(&scan->failure->message, xstrdup(line));
     enum first_error first_error = readers[i].read(scan, text);
     if (first_error != FIRST_ERROR_NONE)
       return first_error;

@@ -6,7 +6,6 @@
 #include "protocol/guards.h"
 #include "support/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -151,26 +150,20 @@ unsigned message_guards(const char *text) {
 }
 
 void message_set_subject(struct failure *failure, const char *text) {
-  struct instruction instruction = instruction_read(text);
+  FREED_BY(instruction_free) struct instruction instruction = instruction_read(text);
   if (*instruction.opcode && !failure->subject) {
     failure->subject = xstrdup(text);
-    free(failure->operation);
-    failure->operation =
-        xstrdup(*instruction.intrinsic ? instruction.intrinsic : instruction.opcode);
+    replace_string(&failure->operation,
+                   xstrdup(*instruction.intrinsic ? instruction.intrinsic : instruction.opcode));
   }
-  instruction_free(&instruction);
 }
 
 // The colon before the instruction. Some complaints hold colons of their own.
 static char *find_instruction(char *text) {
   static const char *const starts[] = {"%", "$", "G_", "0x", "intrinsic %"};
-  for (char *colon = text; (colon = strstr(colon, ": ")); colon++) {
-    for (size_t i = 0; i < COUNT_OF(starts); i++)
-      if (starts_with(colon + 2, starts[i]))
-        return colon;
-    if (colon[2] == 't' && strspn(colon + 3, DIGITS))
+  for (char *colon = text; (colon = strstr(colon, ": ")); colon++)
+    if (STARTS_WITH_ANY(colon + 2, starts) || (colon[2] == 't' && strspn(colon + 3, DIGITS)))
       return colon;
-  }
   return strstr(text, ": ");
 }
 
@@ -181,7 +174,7 @@ static void read_instruction(char *text, struct failure *failure) {
   if (!colon || !failure->subject)
     return;
   *colon = '\0';
-  struct instruction instruction = instruction_read(failure->subject);
+  FREED_BY(instruction_free) struct instruction instruction = instruction_read(failure->subject);
   // What RegBankLegalize puts in quotes are its own words.
   FREED char *complaint =
       failure->kind == FAILURE_REGISTER_BANK ? xstrdup(text) : wording_generalize(text);
@@ -190,7 +183,7 @@ static void read_instruction(char *text, struct failure *failure) {
   FREED char *description = instruction_describe(&instruction);
   failure->former_signature = xformat("%s: %s", complaint, printed);
   // half and bfloat share an id, but one must not be reduced to the other.
-  failure->detail = strcmp(printed, description) ? hash_bytes(printed, strlen(printed)) : 0;
+  failure->detail = strcmp(printed, description) ? hash_string(printed) : 0;
   FREED char *space =
       instruction.memory ? xformat(" in addrspace %lu", instruction.address_space) : xstrdup("");
   failure->signature = xformat("%s: %s", complaint, description);
@@ -199,7 +192,6 @@ static void read_instruction(char *text, struct failure *failure) {
   // Buffer operations are intrinsics that have been given an opcode of their own.
   if (*instruction.intrinsic || strstr(instruction.opcode, "BUFFER_"))
     failure->guards |= TARGET;
-  instruction_free(&instruction);
 }
 
 // Up to the first part of an intrinsic's name that spells a type: .i32, .v4f16, .p1, .sl_i32s.

@@ -13,9 +13,8 @@ static void remove_colours(struct text *line) {
   if (!out)
     return;
   for (const char *in = out; *in;) {
-    size_t length = starts_with(in, "\033[") ? 2 + strspn(in + 2, "0123456789;") : 0;
-    if (length && in[length] == 'm')
-      in += length + 1;
+    if (colour_code_length(in))
+      in += colour_code_length(in);
     else
       *out++ = *in++;
   }

@@ -2,7 +2,6 @@
 
 #include "diagnostics/stable_wording.h"
 #include "support/list.h"
-#include "support/memory.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -44,8 +43,7 @@ static void read_memory(struct instruction *instruction, const char *open) {
   size_t length = group_length(open);
   FREED char *operand = xstrndup(open + 1, length);
   instruction->memory = true;
-  for (size_t i = 0; i < COUNT_OF(orderings); i++)
-    instruction->atomic |= strstr(operand, orderings[i]) != NULL;
+  instruction->atomic = CONTAINS_ANY(operand, orderings);
   const char *space = strstr(operand, ", addrspace ");
   if (space)
     instruction->address_space = strtoul(space + strlen(", addrspace "), NULL, 10);
@@ -154,8 +152,7 @@ static void forget_kinds(char **types) {
       text_append(&sized, at, length ? length : 1);
     at += length ? length : 1;
   }
-  free(*types);
-  *types = text_take(&sized);
+  replace_string(types, text_take(&sized));
 }
 
 void instruction_forget_type_kinds(struct instruction *instruction) {

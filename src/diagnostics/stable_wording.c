@@ -1,10 +1,8 @@
 #include "diagnostics/stable_wording.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 // "<unknown>:0:0: " or "my file.cl:12:3: "
@@ -21,10 +19,8 @@ static char *skip_location(char *message) {
 static bool starts_with_type(const char *text) {
   static const char *const types[] = {"void ", "ptr ", "half", "bfloat", "float", "double",
                                       "fp128", "<",    "{",    "[",      "%"};
-  for (size_t i = 0; i < COUNT_OF(types); i++)
-    if (starts_with(text, types[i]))
-      return true;
-  return (text[0] == 'i' || text[0] == 'b') && isdigit((unsigned char)text[1]);
+  return STARTS_WITH_ANY(text, types) ||
+         ((*text == 'i' || *text == 'b') && isdigit((unsigned char)text[1]));
 }
 
 // "in function NAME TYPE: ". The name is not quoted and may hold spaces.
@@ -126,9 +122,7 @@ void wording_respell(char **signature) {
     const char *found = strstr(*signature, spellings[i].now);
     if (!found)
       continue;
-    char *respelled = xformat("%.*s%s%s", (int)(found - *signature), *signature,
-                              spellings[i].before, found + strlen(spellings[i].now));
-    free(*signature);
-    *signature = respelled;
+    replace_string(signature, xformat("%.*s%s%s", (int)(found - *signature), *signature,
+                                      spellings[i].before, found + strlen(spellings[i].now)));
   }
 }

@@ -1,8 +1,6 @@
 // Takes out of a compiler's message whatever changes while a module shrinks.
 #pragma once
 
-#include <stdbool.h>
-
 #define DIGITS "0123456789"
 #define WORD_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_" DIGITS
 

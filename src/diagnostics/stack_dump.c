@@ -52,16 +52,15 @@ static void read_entry(struct stack_dump *stack, const char *line) {
     return;
   char quote = *pass++;
   const char *end = strchrnul(pass, quote);
-  free(stack->pass);
-  free(stack->printed_pass);
-  free(stack->entry);
-  stack->entry = xstrdup(strstr(line, "Running pass"));
-  stack->printed_pass = xstrndup(pass, (size_t)(end - pass));
+
+  replace_string(&stack->entry, xstrdup(strstr(line, "Running pass")));
+  replace_string(&stack->printed_pass, xstrndup(pass, (size_t)(end - pass)));
   // The new pass manager names no machine pass or loop pass, but all that run together. Which those
   // are depends on the flags and the release.
   const char *group = quote == '"' ? strchr(stack->printed_pass, '(') : NULL;
-  stack->pass = group && strchr(group, ',') ? xformat("%.*s(...)", (int)strcspn(pass, "<("), pass)
-                                            : xstrdup(stack->printed_pass);
+  replace_string(&stack->pass, group && strchr(group, ',')
+                                   ? xformat("%.*s(...)", (int)strcspn(pass, "<("), pass)
+                                   : xstrdup(stack->printed_pass));
 
   const char *unit = *end ? end + 1 : end;
   const char *name = after_prefix(unit, " on function ");
@@ -71,17 +70,13 @@ static void read_entry(struct stack_dump *stack, const char *line) {
   if (!close)
     return;
   size_t length = (size_t)(close - ++name);
-  free(stack->function);
-  stack->function = quote == '"' ? xstrndup(name, length) : unquote(name, length);
+  replace_string(&stack->function, quote == '"' ? xstrndup(name, length) : unquote(name, length));
 }
 
 static bool is_pass_manager(const struct frame *frame) {
   static const char *const marks[] = {"PassManager", "PassAdaptor", "PassModel",
                                       "MachineFunctionPass::runOnFunction"};
-  for (size_t i = 0; i < COUNT_OF(marks); i++)
-    if (strstr(frame->name, marks[i]))
-      return true;
-  return false;
+  return CONTAINS_ANY(frame->name, marks);
 }
 
 // llc's backtrace starts in its signal handler, which ends with the C library's trampoline.
@@ -155,7 +150,7 @@ struct stack_dump stack_dump_read(const char *bytes, size_t length, const char *
   struct frame top[HANDLER_FRAMES + CALLER_FRAMES], frame;
   size_t count = 0;
   bool from_llc = false;
-  struct lines lines = lines_open(bytes, length);
+  FREED_BY(lines_close) struct lines lines = lines_open(bytes, length);
   for (const char *line; (line = lines_next(&lines));) {
     if (!*line)
       continue;
@@ -173,7 +168,6 @@ struct stack_dump stack_dump_read(const char *bytes, size_t length, const char *
       read_entry(&stack, line);
     }
   }
-  lines_close(&lines);
 
   stack.overflowed = count >= OVERFLOW_FRAMES;
   count = count < COUNT_OF(top) ? count : COUNT_OF(top);

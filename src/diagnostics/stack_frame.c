@@ -2,7 +2,6 @@
 
 #include "diagnostics/cxx_name.h"
 #include "diagnostics/stable_wording.h"
-#include "support/memory.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -71,10 +70,7 @@ static bool is_system(const char *line) {
       "libc.so",  "libc-2.",    "libpthread", "libstdc++.so", "libc++.so",   "libgcc_s.so",
       "libm.so",  "linux-vdso", "ld-musl",    "__restore_rt", "sigaction.c", " ./stdlib/",
       " ./nptl/", " ./signal/", " ./assert/", " ./malloc/",   " ./string/"};
-  for (size_t i = 0; i < COUNT_OF(marks); i++)
-    if (strstr(line, marks[i]))
-      return true;
-  return false;
+  return CONTAINS_ANY(line, marks);
 }
 
 // "4  libLLVM.so.19.1 0x00007fa0ea3ffbd7 symbol + 23", or " #4 0x00007fa0ea3ffbd7 [in] symbol

@@ -29,7 +29,7 @@ static int compare_ranks(const void *left, const void *right) {
 // A rebuilt function lands at the end of the module, and the C API cannot move it. But the order of
 // functions decides which failure comes first, so it is restored in the text. NULL if it is right.
 static char *restore_function_order(const struct edit *edit, const char *text) {
-  ARRAY(struct ranked_text) pieces = {0};
+  FREED_ITEMS ARRAY(struct ranked_text) pieces = {0};
   bool is_sorted = true;
   const char *line = text;
   FOR_FUNCTIONS(function, edit->parsed->module) {
@@ -52,7 +52,6 @@ static char *restore_function_order(const struct edit *edit, const char *text) {
                   (size_t)(pieces.items[i].end - pieces.items[i].begin));
     text_add(&sorted, line);
   }
-  free(pieces.items);
   return sorted.data;
 }
 
@@ -67,9 +66,8 @@ static void fold_casts(LLVMModuleRef module) {
 }
 
 static void rename_all(LLVMModuleRef module) {
-  struct renamings renamings = naming_irregular(module);
+  FREED_ITEMS struct renamings renamings = naming_irregular(module);
   naming_apply(&renamings);
-  free(renamings.items);
 }
 
 static void tidy_module(struct edit *edit) {
@@ -115,7 +113,7 @@ bool candidate_make(struct loaded_module *loaded, unsigned pass, const struct si
                     size_t range_count, struct problem *problem) {
   struct parsed_module *parsed = &loaded->parsed;
   const struct sites *all = loaded_module_sites(loaded, pass);
-  struct sites chosen = {0};
+  FREED_ITEMS struct sites chosen = {0};
   for (size_t r = 0; r < range_count; r++)
     for (size_t i = ranges[r].begin; i < ranges[r].end && i < all->count; i++)
       ARRAY_PUSH(chosen, all->items[i]);
@@ -128,7 +126,7 @@ bool candidate_make(struct loaded_module *loaded, unsigned pass, const struct si
   edit.keeps_names_regular = edit.declarations_last =
       parsed->text && !loaded->facts.size.names && edit_allows(&edit, PASS_names);
   passes[pass].apply(&edit, &chosen);
-  free(chosen.items);
+
   if (!edit.text && !print_edited(&edit, problem))
     return false;
   if (edit.text) {

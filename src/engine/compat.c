@@ -5,7 +5,6 @@
 
 #include <llvm-c/IRReader.h>
 #include <llvm/Config/llvm-config.h>
-#include <stdlib.h>
 
 #ifdef HAVE_LLVMInitializeScalarOpts
 #include <llvm-c/Initialization.h>
@@ -67,39 +66,32 @@ LLVMValueRef compat_switch_case_value(LLVMValueRef instruction, unsigned success
 #endif
 }
 
-#ifdef HAVE_LLVMGetOperandBundleAtIndex
 bool compat_copies_bundles(void) {
+#ifdef HAVE_LLVMGetOperandBundleAtIndex
   return true;
+#else
+  return false;
+#endif
 }
 
 LLVMValueRef compat_build_call(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef callee,
                                LLVMValueRef *arguments, unsigned count, LLVMValueRef model) {
+#ifdef HAVE_LLVMGetOperandBundleAtIndex
   unsigned bundle_count = model ? LLVMGetNumOperandBundles(model) : 0;
-  LLVMOperandBundleRef *bundles = xcalloc(bundle_count, sizeof *bundles);
+  FREED LLVMOperandBundleRef *bundles = xcalloc(bundle_count, sizeof *bundles);
   for (unsigned i = 0; i < bundle_count; i++)
     bundles[i] = LLVMGetOperandBundleAtIndex(model, i);
   LLVMValueRef call = LLVMBuildCallWithOperandBundles(builder, type, callee, arguments, count,
                                                       bundles, bundle_count, "");
-  free(bundles);
   if (model && LLVMCanValueUseFastMathFlags(model) && LLVMCanValueUseFastMathFlags(call))
     LLVMSetFastMathFlags(call, LLVMGetFastMathFlags(model));
-  if (model && LLVMIsTailCall(model))
-    LLVMSetTailCall(call, true);
-  return call;
-}
 #else
-bool compat_copies_bundles(void) {
-  return false;
-}
-
-LLVMValueRef compat_build_call(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef callee,
-                               LLVMValueRef *arguments, unsigned count, LLVMValueRef model) {
   LLVMValueRef call = LLVMBuildCall2(builder, type, callee, arguments, count, "");
+#endif
   if (model && LLVMIsTailCall(model))
     LLVMSetTailCall(call, true);
   return call;
 }
-#endif
 
 LLVMModuleRef compat_parse(LLVMContextRef context, const char *bytes, size_t length,
                            const char *name, char **message) {

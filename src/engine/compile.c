@@ -21,10 +21,7 @@ struct errors {
 static size_t assembler_position_length(const char *description) {
   static const char *const sources[] = {"<inline asm>:", "<instantiation>:", "<unknown>:0: "};
   const char *end = strstr(description, ": ");
-  for (size_t i = 0; end && i < COUNT_OF(sources); i++)
-    if (starts_with(description, sources[i]))
-      return (size_t)(end + 2 - description);
-  return 0;
+  return end && STARTS_WITH_ANY(description, sources) ? (size_t)(end + 2 - description) : 0;
 }
 
 static void print_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
@@ -163,8 +160,7 @@ void compile_warm_up(struct target *target, const char *triple, const char *gpu)
                              "}\n",
                              triple);
   struct parsed_module parsed;
-  FREED_BY(problem_free) struct problem problem = {0};
-  if (parsed_module_read_printed(&parsed, target, text, &problem) && target->tool == TOOL_LLC &&
+  if (parsed_module_read_printed(&parsed, target, text, NULL) && target->tool == TOOL_LLC &&
       !target->only_edits) {
     if (*gpu)
       function_set_string(LLVMGetFirstFunction(parsed.module), "target-cpu", gpu);

@@ -1,7 +1,6 @@
 #include "engine/crash.h"
 
 #include "engine/captured_stderr.h"
-#include "protocol/messages.h"
 #include "support/memory.h"
 
 #include <dlfcn.h>
@@ -33,7 +32,7 @@ enum {
   HANDLER_STACK_BYTES = 1 << 20,
 };
 
-static const double progress_interval_seconds = 2;
+static const double first_progress_seconds = 0.5, progress_interval_seconds = 2;
 static const int fatal_signals[] = {SIGABRT, SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP};
 
 // Signal handlers take no context.
@@ -68,7 +67,7 @@ static _Noreturn void send_last_reply(void) {
   set_timer(ITIMER_PROF, 0);
   set_timer(ITIMER_VIRTUAL, 0);
   state.reply.can_go_on = state.resume != NULL;
-  reply_send(state.channel, &state.reply, state.output, state.output_length);
+  reply_send(state.channel, state.reply, state.output, state.output_length);
   if (state.resume)
     siglongjmp(*state.resume, 1);
   _exit(0);
@@ -183,9 +182,8 @@ static void on_progress_due(int signal) {
     if (state.is_snapshot)
       abort_for_stack_dump();
     waitpid(copy, NULL, 0);
-    char *dump = captured_stderr_take(mark);
-    reply_send(state.channel, &(struct reply){.kind = REPLY_RUNNING}, dump, strlen(dump));
-    free(dump);
+    FREED char *dump = captured_stderr_take(mark);
+    reply_send(state.channel, (struct reply){.kind = REPLY_RUNNING}, dump, strlen(dump));
     set_timer(ITIMER_VIRTUAL, progress_interval_seconds);
   }
   errno = saved_errno;
@@ -276,7 +274,7 @@ void crash_limit(const struct compile_message *request) {
   state.started = processor_seconds();
   set_timer(ITIMER_REAL, request->limits.timeout_seconds);
   set_timer(ITIMER_PROF, request->limits.processor_seconds);
-  set_timer(ITIMER_VIRTUAL, request->reports_progress ? progress_interval_seconds : 0);
+  set_timer(ITIMER_VIRTUAL, request->reports_progress ? first_progress_seconds : 0);
 // A sanitizer's shadow memory alone is past any limit.
 #if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
   rlim_t memory = request->limits.memory_mb << 20;

@@ -45,12 +45,12 @@ static bool draws_complaint(const char *name) {
 // For the few options that take any value or none.
 static bool help_lists(const char *name) {
   FREED char *help = try_in_child((const char *[]){"llc", "-help-list-hidden"}, 2);
-  bool found = false;
-  for (const char *line = help; !found && (line = strstr(line, "\n  -")); line++) {
+  for (const char *line = help; (line = strstr(line, "\n  -")); line++) {
     const char *rest = after_prefix(line + strspn(line, "\n -"), name);
-    found = rest && *name && strchr(" =[<\n", *rest);
+    if (rest && *name && strchr(" =[<\n", *rest))
+      return true;
   }
-  return found;
+  return false;
 }
 
 bool library_options_know(const char *flag) {

@@ -30,10 +30,9 @@ void loaded_module_set_policy(struct loaded_module *loaded, const struct edit_po
 // A small input may be a result already, and then no other module of its size may replace it.
 static void measure_as_printed(struct loaded_module *loaded, const struct text *input) {
   struct parsed_module copy, printed;
-  FREED_BY(problem_free) struct problem problem = {0};
-  if (parsed_module_read(&copy, &loaded->target, input, &problem)) {
+  if (parsed_module_read(&copy, &loaded->target, input, NULL)) {
     FREED char *text = parsed_module_print(&copy);
-    if (parsed_module_read_printed(&printed, &loaded->target, text, &problem))
+    if (parsed_module_read_printed(&printed, &loaded->target, text, NULL))
       loaded->facts.size = size_measure(&printed).size;
     parsed_module_free(&printed);
   }

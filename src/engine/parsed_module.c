@@ -97,14 +97,15 @@ bool parsed_module_read_printed(struct parsed_module *parsed, struct target *tar
 
 bool parsed_module_verify(const struct parsed_module *parsed, struct problem *problem) {
   // llc verifies under the triple of its flags, and some rules depend on it.
-  char *own_triple = xstrdup(LLVMGetTarget(parsed->module)), *message = NULL;
+  FREED char *own_triple = xstrdup(LLVMGetTarget(parsed->module));
+  char *message = NULL;
   LLVMSetTarget(parsed->module, parsed->triple);
   bool broken = LLVMVerifyModule(parsed->module, LLVMReturnStatusAction, &message);
   LLVMSetTarget(parsed->module, own_triple);
   if (broken)
     problem_set(problem, PROBLEM_INVALID_IR, xstrdup(message));
   LLVMDisposeMessage(message);
-  free(own_triple);
+
   return !broken;
 }
 
@@ -113,10 +114,9 @@ static void strip_intrinsic_attributes(LLVMModuleRef module) {
     if (!LLVMGetIntrinsicID(function))
       continue;
     for (unsigned slot = 0; slot < attribute_slots(function); slot++) {
-      struct attributes attributes = attributes_at(function, slot);
+      FREED_ITEMS struct attributes attributes = attributes_at(function, slot);
       for (size_t i = 0; i < attributes.count; i++)
         attribute_remove(function, slot, attributes.items[i]);
-      free(attributes.items);
     }
   }
 }

@@ -39,7 +39,7 @@ static bool can_go_on(const struct server *server) {
 }
 
 static void send_text(const struct server *server, struct reply reply, const char *text) {
-  reply_send(server->channel, &reply, text, strlen(text));
+  reply_send(server->channel, reply, text, strlen(text));
 }
 
 static bool load(struct server *server, const struct message *message, struct problem *problem) {
@@ -56,9 +56,8 @@ static bool load(struct server *server, const struct message *message, struct pr
   if (is_limited)
     crash_limit(&(struct compile_message){0});
   if (!message->load.is_measured) {
-    char *names = xformat("%s\n%s", loaded->parsed.triple, loaded_module_first_gpu(loaded));
+    FREED char *names = xformat("%s\n%s", loaded->parsed.triple, loaded_module_first_gpu(loaded));
     send_text(server, (struct reply){REPLY_LOADED, .facts = loaded->facts}, names);
-    free(names);
   }
   return true;
 }
@@ -66,14 +65,13 @@ static bool load(struct server *server, const struct message *message, struct pr
 // Sites are listed in the server itself, so that every child inherits the list.
 static void send_sites(struct server *server, unsigned edit) {
   const struct sites *sites = loaded_module_sites(&server->loaded, edit);
-  struct text body = {0};
+  FREED_BY(text_free) struct text body = {0};
   FOR_SITES(site, sites)
     text_append(&body, (const char *)&site->weight, sizeof site->weight);
   for (size_t i = 0; i < sites->count && sites->items[i].label; i++)
     text_append(&body, sites->items[i].label, strlen(sites->items[i].label) + 1);
-  reply_send(server->channel, &(struct reply){REPLY_SITES, .count = sites->count}, body.data,
+  reply_send(server->channel, (struct reply){REPLY_SITES, .count = sites->count}, body.data,
              body.length);
-  text_free(&body);
 }
 
 static void edit(struct server *server, const struct message *message) {
@@ -152,8 +150,7 @@ static bool do_job(struct server *server) {
 
 void server_run(int control) {
   static struct server server;
-  target_configure(&server.loaded.target, &(struct configure_message){0}, &(struct list){0},
-                   &(struct problem){0});
+  target_configure(&server.loaded.target, &(struct configure_message){0}, &(struct list){0}, NULL);
   loaded_module_set_policy(&server.loaded, &(struct edit_policy){0}, &(struct list){0});
   int descriptors[CALL_DESCRIPTORS];
   for (size_t count; (count = call_receive(control, descriptors));) {

@@ -54,9 +54,8 @@ static void measure_printed(const struct parsed_module *parsed, struct size *siz
     unsigned natural = natural_alignment(parsed, instruction);
     size->complexity += natural && natural != LLVMGetAlignment(instruction);
   }
-  struct renamings irregular = naming_irregular(parsed->module);
+  FREED_ITEMS struct renamings irregular = naming_irregular(parsed->module);
   size->names += irregular.count + naming_has_early_declaration(parsed->module);
-  free(irregular.items);
 }
 
 struct module_facts size_measure(const struct parsed_module *parsed) {

@@ -45,12 +45,10 @@ static const struct own_flag *find_own_flag(enum tool tool, const char *flag) {
 }
 
 static bool check_value(const struct own_flag *own, const char *flag, struct problem *problem) {
-  struct list values = {0};
-  list_add_split(&values, own->values ? own->values : "", " ");
-  bool allowed = !own->values || list_contains(&values, flag_value(flag, own->name));
-  list_free(&values);
-  return allowed || FAIL_WITH(problem, PROBLEM_BAD_FLAG, "bad value in %s; the choices are %s",
-                              flag, own->values);
+  FREED_BY(list_free) struct list values = list_split(own->values ? own->values : "", " ");
+  return !own->values || list_contains(&values, flag_value(flag, own->name)) ||
+         FAIL_WITH(problem, PROBLEM_BAD_FLAG, "bad value in %s; the choices are %s", flag,
+                   own->values);
 }
 
 bool target_configure(struct target *target, const struct configure_message *configure,
@@ -85,8 +83,7 @@ bool target_configure(struct target *target, const struct configure_message *con
     else if (!has_options)
       flags_set(&options, flag);
   }
-  ok = ok && (options.count == 1 || library_options_parse(&options, problem));
-  return ok;
+  return ok && (options.count == 1 || library_options_parse(&options, problem));
 }
 
 static char *default_triple_for(const char *gpu) {

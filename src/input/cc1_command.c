@@ -3,11 +3,9 @@
 #include "input/command_parser.h"
 #include "input/unsafe_flags.h"
 #include "support/text.h"
-#include "support/wildcards.h"
 #include "syntax/command_flags.h"
 #include "syntax/triple.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // Flags whose value is the next word, by what becomes of them.
@@ -125,20 +123,11 @@ static const char *const idle[] = {"-emit-*",
                                    "-nobuiltininc",
                                    "-fimplicit-modules"};
 
-static bool is_command(const struct list *words) {
-  return words->count > 1 && strcmp(words->items[1], "-cc1") == 0;
-}
-
 bool cc1_is_for_gpu(const struct list *words) {
-  for (size_t i = 2; is_command(words) && i + 1 < words->count; i++)
+  for (size_t i = 2; i + 1 < words->count && strcmp(words->items[1], "-cc1") == 0; i++)
     if (strcmp(words->items[i], "-triple") == 0)
       return triple_is_amdgpu(words->items[i + 1]);
   return false;
-}
-
-static void add_pair(struct list *list, const char *flag, const char *value) {
-  list_add(list, flag);
-  list_add(list, value);
 }
 
 // False if the flag does not take the next word.
@@ -158,7 +147,8 @@ static bool read_pair(const char *flag, const char *value, struct cc1 *cc1, stru
   if (*value == '@') {
     unsafe_flags_note(value, "it reads a response file", notes);
   } else if (list) {
-    add_pair(list, flag, value);
+    list_add(list, flag);
+    list_add(list, value);
     list_adopt(&cc1->facts, xformat("%s=%s", flag, value));
   } else if (!strstr(value, "-crash-diagnostics-dir=")) {
     list_add(llc, value);
@@ -184,14 +174,12 @@ void cc1_read(const struct list *words, struct cc1 *cc1, struct list *notes) {
   list_add(&llc, "llc");
   for (size_t i = 2; i < words->count; i++) {
     const char *word = words->items[i];
-    if (*word != '-' && *word != '@') {
-      free(cc1->source);
-      cc1->source = xstrdup(word);
-    } else if (i + 1 < words->count && read_pair(word, words->items[i + 1], cc1, &llc, notes)) {
+    if (*word != '-' && *word != '@')
+      replace_string(&cc1->source, xstrdup(word));
+    else if (i + 1 < words->count && read_pair(word, words->items[i + 1], cc1, &llc, notes))
       i++;
-    } else {
+    else
       read_single(word, cc1, notes);
-    }
   }
   struct command command;
   command_from_file(&llc, &command, notes);

@@ -8,7 +8,6 @@
 #include "process/program.h"
 #include "support/error.h"
 #include "support/file.h"
-#include "support/wildcards.h"
 #include "syntax/command_flags.h"
 #include "syntax/shell_words.h"
 
@@ -32,8 +31,7 @@ bool reproducer_is(const char *text) {
 }
 
 static bool find_device_command(const char *script, struct list *words, char **error) {
-  FREED_BY(list_free) struct list lines = {0};
-  list_add_split(&lines, script, "\n");
+  FREED_BY(list_free) struct list lines = list_split(script, "\n");
   for (size_t i = 0; i < lines.count && !words->count; i++) {
     shell_words_read(lines.items[i], words);
     if (!cc1_is_for_gpu(words))
@@ -63,9 +61,8 @@ static bool find_clang(struct clang_run *run, const char *release, char **error)
            FAIL(error, "cannot run %s, which --clang names", chosen);
   if (!release)
     return FAIL(error, "does not say which clang crashed; name it with --clang PATH");
-  char *name = xformat("clang-%s", release);
+  FREED char *name = xformat("clang-%s", release);
   run->clang = program_find(name);
-  free(name);
   if (!run->clang && has_release("clang", release, run->options->cancel))
     run->clang = program_find("clang");
   return run->clang ||
@@ -142,11 +139,8 @@ static bool write_overlay(const struct clang_run *run, char **error) {
 // The real path of an installed device library, or NULL for any other file.
 static char *find_library(const char *path) {
   static const char *const libraries[] = {"*/amdgcn/bitcode/*.bc", "*/libomptarget-*.bc"};
-  char *real = realpath(path, NULL);
-  if (real && MATCHES_ANY(libraries, real) && is_regular(real))
-    return real;
-  free(real);
-  return NULL;
+  FREED char *real = realpath(path, NULL);
+  return real && MATCHES_ANY(libraries, real) && is_regular(real) ? xstrdup(real) : NULL;
 }
 
 // Device libraries are not part of the reproducer. They are used if they are installed.
@@ -162,10 +156,6 @@ static void link_libraries(struct clang_run *run, struct list *notes) {
       unsafe_flags_note(path, "it is not a device library that is installed here", notes);
     }
   }
-}
-
-static bool succeeded(const struct process_result *result) {
-  return result->kind == PROCESS_EXITED && result->code == 0;
 }
 
 static void run_clang(const struct clang_run *run, const struct list *more, const char *output,
@@ -202,16 +192,15 @@ static bool explain_failure(const struct clang_run *run, const struct process_re
                             char **error) {
   FREED char *complaint = first_complaint(result->diagnostics.data);
   if (result->kind == PROCESS_NOT_RUN)
-    *error = xformat("%s", *complaint ? complaint : "clang was interrupted");
-  else if (result->kind == PROCESS_EXITED && result->code == 1)
-    *error =
-        xformat("%s rejects the source (%.300s); name the clang that crashed with --clang PATH",
+    return FAIL(error, "%s", *complaint ? complaint : "clang was interrupted");
+  if (result->kind == PROCESS_EXITED && result->code == 1)
+    return FAIL(error,
+                "%s rejects the source (%.300s); name the clang that crashed with --clang PATH",
                 run->clang, complaint);
-  else
-    *error = xformat("the crash is in clang's front end, before there is any IR (%.300s); reduce "
-                     "the source with C-Vise or C-Reduce",
-                     complaint);
-  return false;
+  return FAIL(error,
+              "the crash is in clang's front end, before there is any IR (%.300s); reduce "
+              "the source with C-Vise or C-Reduce",
+              complaint);
 }
 
 // OpenMP emits only the target regions that the host's IR lists, and that file is long gone.
@@ -227,7 +216,7 @@ static bool prepare_openmp(struct clang_run *run, char **error) {
   list_adopt(&flags, xformat("-fopenmp-targets=%s", flags_get(facts, "triple")));
   struct process_result result;
   run_clang(run, &flags, "host.bc", &result);
-  bool ok = succeeded(&result) || explain_failure(run, &result, error);
+  bool ok = process_succeeded(&result) || explain_failure(run, &result, error);
   list_add_split(&run->cc1.device_flags, "-fopenmp-host-ir-file-path host.bc", " ");
   process_result_free(&result);
   return ok;
@@ -242,14 +231,14 @@ static bool compile(struct clang_run *run, struct input *input, char **error) {
   }
   struct process_result result;
   run_clang(run, flags, "module.bc", &result);
-  bool fails_in_optimizer = !succeeded(&result) && result.kind != PROCESS_NOT_RUN;
+  bool fails_in_optimizer = !process_succeeded(&result) && result.kind != PROCESS_NOT_RUN;
   if (fails_in_optimizer) {
     process_result_free(&result);
     list_add(flags, "-disable-llvm-passes");
     run_clang(run, flags, "module.bc", &result);
   }
   FREED char *path = xformat("%s/module.bc", run->folder);
-  bool ok = (succeeded(&result) || explain_failure(run, &result, error)) &&
+  bool ok = (process_succeeded(&result) || explain_failure(run, &result, error)) &&
             gunzip_file(path, NULL, &input->module, error);
   if (ok && fails_in_optimizer) {
     FREED char *release = release_from_bitcode(&input->module);

@@ -2,9 +2,7 @@
 
 #include "input/unsafe_flags.h"
 #include "support/error.h"
-#include "support/memory.h"
 #include "support/text.h"
-#include "support/wildcards.h"
 #include "syntax/command_flags.h"
 #include "syntax/lookalikes.h"
 

@@ -1,7 +1,5 @@
 #include "input/file_type.h"
 
-#include "support/wildcards.h"
-
 #include <stdio.h>
 #include <string.h>
 
@@ -75,7 +73,7 @@ static bool line_matches(const char *line, const char *const *patterns, size_t c
   char head[LINE_SIZE];
   snprintf(head, sizeof head, "%.*s", (int)strnlen(line, sizeof head - 1), line);
   *strchrnul(head, '\n') = '\0';
-  return wildcards_match(patterns, count, head);
+  return matches_one_of(patterns, count, head);
 }
 
 static bool has_line(const char *text, const char *const *patterns, size_t count) {

@@ -1,6 +1,5 @@
 #include "input/find_commands.h"
 
-#include "support/wildcards.h"
 #include "syntax/command_flags.h"
 #include "syntax/shell_words.h"
 
@@ -17,14 +16,14 @@ static const char *const preambles[] = {"not",           "*/not", "env",        
 
 static bool is_repeat(const struct command *command, const struct input *input) {
   FREED char *line = command_line(command);
-  bool found = false;
-  for (size_t i = 0; i < input->commands.count && !found; i++) {
+  for (size_t i = 0; i < input->commands.count; i++) {
     const struct command *old = &input->commands.items[i];
     FREED char *old_line = command_line(old);
-    found = strcmp(line, old_line) == 0 &&
-            strcmp(old->release ? old->release : "", command->release ? command->release : "") == 0;
+    if (strcmp(line, old_line) == 0 &&
+        strcmp(old->release ? old->release : "", command->release ? command->release : "") == 0)
+      return true;
   }
-  return found;
+  return false;
 }
 
 static bool only_asks(const struct command *command) {

@@ -6,7 +6,6 @@
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -19,23 +18,14 @@
 // Up to HELD_UNSEEN bytes are unpacked on trust. Beyond that, the rest is measured first.
 enum { BLOCK_SIZE = 1 << 16, STEP_SIZE = 1 << 20, HELD_UNSEEN = 64 << 20 };
 
-static ssize_t read_unless_cancelled(int source, char *block, size_t size,
-                                     const struct cancel *cancel) {
-  enum { CANCEL_CHECK_MS = 50 };
-  while (!cancel_is_fired(cancel))
-    if (poll(&(struct pollfd){source, POLLIN, 0}, 1, CANCEL_CHECK_MS) > 0)
-      return read(source, block, size);
-  errno = EINTR;
-  return -1;
-}
-
 // Measuring reads twice, which a pipe does not allow. Returns a descriptor, or -1.
 static int copy_to_memory(int source, const struct cancel *cancel) {
   int copy = memfd_create("input", MFD_CLOEXEC);
   char block[BLOCK_SIZE];
   ssize_t length = 1;
   for (size_t total = 0; copy >= 0 && length > 0 && total <= SIZE_LIMIT; total += (size_t)length) {
-    length = read_unless_cancelled(source, block, sizeof block, cancel);
+    errno = EINTR;
+    length = cancel_wait(cancel, source, 0) == WAIT_READY ? read(source, block, sizeof block) : -1;
     if (length < 0 || !file_write_all(copy, block, (size_t)length)) {
       close(copy);
       return -1;

@@ -1,7 +1,5 @@
 #include "input/html.h"
 
-#include "support/memory.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,6 @@
 
 #include "input/command_parser.h"
 #include "process/cancel.h"
-#include "support/memory.h"
 #include "support/text.h"
 
 struct input_options {

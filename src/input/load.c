@@ -13,7 +13,6 @@
 #include "syntax/module_header.h"
 #include "syntax/shell_words.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const endings[] = {".ll", ".bc", ".md", ".sh", ".html"};
@@ -77,14 +76,6 @@ bool input_load(const char *path, const struct input_options *options, struct in
   return true;
 }
 
-static void free_commands(struct input *input) {
-  for (size_t i = 0; i < input->commands.count; i++)
-    command_free(&input->commands.items[i]);
-  free(input->commands.items);
-  input->commands.items = NULL;
-  input->commands.count = 0;
-}
-
 static bool add_logged_words(const struct list *words, struct input *input) {
   if (!cc1_is_for_gpu(words))
     return commands_add_words(words, input);
@@ -124,7 +115,7 @@ bool input_apply_log(const char *log_path, struct input *input, char **error) {
     html_to_text(page, &log);
   }
   if (ok) {
-    free_commands(input);
+    ARRAY_FREE(input->commands, command_free);
     input->commands_origin = "the log";
     ok = add_logged_command(log.data, input, &reason);
   }
@@ -133,10 +124,8 @@ bool input_apply_log(const char *log_path, struct input *input, char **error) {
     char *release = input->module.data ? release_from_header(input->module.data) : NULL;
     if (!release)
       release = typed ? xstrdup(typed) : release_from_log(log.data);
-    if (release) {
-      free(input->release);
-      input->release = release;
-    }
+    if (release)
+      replace_string(&input->release, release);
   }
   return ok || name_the_file(log_path, reason, error);
 }
@@ -183,7 +172,7 @@ char *input_stem(const char *path) {
 
 void input_free(struct input *input) {
   text_free(&input->module);
-  free_commands(input);
+  ARRAY_FREE(input->commands, command_free);
   free(input->release);
   free(input->source_path);
   list_free(&input->notes);

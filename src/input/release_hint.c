@@ -1,7 +1,5 @@
 #include "input/release_hint.h"
 
-#include "support/memory.h"
-
 #include <string.h>
 
 static const char digits[] = "0123456789";

@@ -9,7 +9,6 @@
 #include "syntax/shell_words.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 // Form feeds are the line breaks that HTML's tags made; they do not count as lines of the file.
@@ -145,8 +144,7 @@ static bool add_set_off(const char *line, struct input *input) {
     return false;
   if (*line == '#')
     return line[1] == ' ' && add_unprompted(line + 2, input);
-  FREED_BY(list_free) struct list pieces = {0};
-  list_add_split(&pieces, line, "`");
+  FREED_BY(list_free) struct list pieces = list_split(line, "`");
   bool found = false;
   for (size_t i = 0; i < pieces.count && !found; i++)
     found = add_typed(pieces.items[i], input);

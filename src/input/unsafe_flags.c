@@ -1,7 +1,6 @@
 #include "input/unsafe_flags.h"
 
 #include "support/text.h"
-#include "support/wildcards.h"
 #include "syntax/command_flags.h"
 #include "syntax/shell_words.h"
 
@@ -86,18 +85,17 @@ char *unsafe_flags_strip(const char *flag, struct list *notes) {
   static const char *const take_passes[] = {"passes", "passes-*", "*-passes", "*-pipeline",
                                             "run-pass"};
   FREED char *name = flag_name(flag);
-  char *result = NULL;
+
   const char *value = strchr(flag, '=');
   bool is_pipeline = value && value[1] && MATCHES_ANY(take_passes, name);
   if (!isalpha((unsigned char)*name) || is_unsafe(name, strlen(name)) || hides_short_option(name) ||
       (!is_pipeline && strchr(flag, '/'))) {
     unsafe_flags_note(flag, why, notes);
-  } else if (is_pipeline) {
-    FREED_BY(text_free) struct text kept = {0};
-    copy_safe_passes(value + 1, 0, &kept, notes);
-    result = kept.length ? xformat("-%s=%s", name, kept.data) : NULL;
-  } else {
-    result = xstrdup(flag);
+    return NULL;
   }
-  return result;
+  if (!is_pipeline)
+    return xstrdup(flag);
+  FREED_BY(text_free) struct text kept = {0};
+  copy_safe_passes(value + 1, 0, &kept, notes);
+  return kept.length ? xformat("-%s=%s", name, kept.data) : NULL;
 }

@@ -4,7 +4,7 @@
 
 #include "support/list.h"
 
-// A flag in normal form without its unsafe_names, or NULL if nothing is left. Says in `notes` what
+// A flag in normal form without its unsafe parts, or NULL if nothing is left. Says in `notes` what
 // went.
 char *unsafe_flags_strip(const char *flag, struct list *notes);
 // Says, once, that this word of a command is dropped.

@@ -34,9 +34,7 @@ static char *explain(const struct interest *interest, const struct test *test) {
 
 static void free_patterns(struct interest *interest) {
   struct output_interest *own = (struct output_interest *)interest;
-  for (size_t i = 0; i < own->patterns.count; i++)
-    regfree(&own->patterns.items[i]);
-  free(own->patterns.items);
+  ARRAY_FREE(own->patterns, regfree);
   free(own);
 }
 

@@ -67,8 +67,7 @@ static enum verdict recall(struct rejections *rejections, const struct candidate
 }
 
 static enum verdict verdict_of_problem(const struct problem *problem) {
-  return problem->kind == PROBLEM_NOT_RUN || problem->kind == PROBLEM_NO_FILE ? VERDICT_NOT_RUN
-                                                                              : VERDICT_INVALID;
+  return problem_is_ours(problem) ? VERDICT_NOT_RUN : VERDICT_INVALID;
 }
 
 static enum verdict ask_interests(const struct tester *tester, struct test *test,

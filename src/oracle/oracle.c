@@ -5,7 +5,6 @@
 #include "support/error.h"
 #include "support/regex.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct condition {
@@ -48,13 +47,11 @@ static bool add_kind(unsigned *kinds, const char *name, char **error) {
     }
     text_format(&known, "%s%s", kind ? ", " : "", failure_kind_name(kind));
   }
-  *error = xformat("unknown kind \"%s\"; the kinds are %s", name, known.data);
-  return false;
+  return FAIL(error, "unknown kind \"%s\"; the kinds are %s", name, known.data);
 }
 
 bool oracle_add_kinds(struct oracle *oracle, const char *names, char **error) {
-  FREED_BY(list_free) struct list list = {0};
-  list_add_split(&list, names, ", \t");
+  FREED_BY(list_free) struct list list = list_split(names, ", \t");
   unsigned kinds = 0;
   bool ok = list.count || FAIL(error, "no kind is named");
   for (size_t i = 0; ok && i < list.count; i++)

@@ -26,8 +26,7 @@ static struct list read_split(const char *folder, const char *name, const char *
 // 0 for one that is missing, or is "max".
 static long long read_number(const char *folder, const char *name, size_t index) {
   FREED_BY(list_free) struct list words = read_split(folder, name, " \n");
-  long long number = index < words.count ? strtoll(words.items[index], NULL, 10) : 0;
-  return number;
+  return index < words.count ? strtoll(words.items[index], NULL, 10) : 0;
 }
 
 // Rounded up: a part of a CPU is still worth a worker.
@@ -74,8 +73,7 @@ static size_t quota_of_mount(const char *root, const char *line, const struct li
   bool is_v2 = strstr(line, " - cgroup2 ");
   bool is_v1 = options && strstr(line, " - cgroup ") && names_cpu(options + 1, strlen(options + 1));
   const char *group = is_v1 || is_v2 ? own_group(groups, is_v2) : NULL;
-  FREED_BY(list_free) struct list fields = {0};
-  list_add_split(&fields, line, " ");
+  FREED_BY(list_free) struct list fields = list_split(line, " ");
   return group && fields.count > POINT
              ? quota_along(root, fields.items[POINT], fields.items[TOP], group, is_v2)
              : SIZE_MAX;

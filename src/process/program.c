@@ -21,7 +21,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STREAM_LIMIT = 64 << 20, BLOCK_SIZE = 1 << 16, CANCEL_CHECK_MS = 10, LAST_WORDS_MS = 200 };
+enum {
+  STREAM_LIMIT = 64 << 20,
+  BLOCK_SIZE = 1 << 16,
+  LONGEST_POLL_MS = 60000,
+  LAST_WORDS_MS = 200
+};
 
 // The two ends of a pipe are neighbours, the read end first.
 enum descriptor {
@@ -56,17 +61,13 @@ char *program_find(const char *name) {
   if (strchr(name, '/'))
     return is_executable(name) ? xstrdup(name) : NULL;
   const char *search = getenv("PATH");
-  FREED_BY(list_free) struct list folders = {0};
-  list_add_split(&folders, search ? search : "/usr/bin:/bin", ":");
-  char *found = NULL;
-  for (size_t i = 0; i < folders.count && !found; i++) {
-    char *path = xformat("%s/%s", folders.items[i], name);
+  FREED_BY(list_free) struct list folders = list_split(search ? search : "/usr/bin:/bin", ":");
+  for (size_t i = 0; i < folders.count; i++) {
+    FREED char *path = xformat("%s/%s", folders.items[i], name);
     if (is_executable(path))
-      found = path;
-    else
-      free(path);
+      return xstrdup(path);
   }
-  return found;
+  return NULL;
 }
 
 // A relative path is relative to our folder, not to the one that the child moves to.
@@ -74,11 +75,9 @@ static char *locate(const struct program *program) {
   const char *name = program->arguments[0];
   char *path = strchr(name, '/') ? xstrdup(name) : program_find(name);
   FREED char *here = path && *path != '/' && program->folder ? getcwd(NULL, 0) : NULL;
-  if (!here)
-    return path;
-  char *absolute = xformat("%s/%s", here, path);
-  free(path);
-  return absolute;
+  if (here)
+    replace_string(&path, xformat("%s/%s", here, path));
+  return path;
 }
 
 static void set_variable(struct list *environment, const char *name, const char *value) {
@@ -247,13 +246,14 @@ static enum process_end collect(struct child *child, double deadline, enum colle
                                 struct process_result *result) {
   bool to_the_end = until == UNTIL_ERRORS_CLOSE;
   while (!cancel_is_fired(child->program->cancel)) {
-    double left_ms = deadline > 0 ? (deadline - clock_seconds()) * 1000 : CANCEL_CHECK_MS;
+    double left_ms = deadline > 0 ? (deadline - clock_seconds()) * 1000 : LONGEST_POLL_MS;
     struct pollfd watched[] = {
         {.fd = child->descriptors[OUTPUT_READ], .events = POLLIN},
         {.fd = child->descriptors[ERRORS_READ], .events = POLLIN},
         {.fd = to_the_end ? -1 : child->descriptors[EXIT_EVENT], .events = POLLIN},
+        {.fd = child->program->cancel ? child->program->cancel->descriptor : -1, .events = POLLIN},
     };
-    int wait_ms = left_ms >= CANCEL_CHECK_MS ? CANCEL_CHECK_MS : (int)left_ms + 1;
+    int wait_ms = left_ms >= LONGEST_POLL_MS ? LONGEST_POLL_MS : (int)left_ms + 1;
     poll(watched, COUNT_OF(watched), left_ms > 0 ? wait_ms : 0);
     if (watched[0].revents)
       read_block(child, OUTPUT_READ, &result->output);
@@ -342,12 +342,8 @@ static bool sanitizer_lacked_room(const struct process_result *result) {
   static const char *const complaints[] = {"Sanitizer failed to allocate",
                                            "Sanitizer can not mmap the shadow",
                                            "ReserveShadowMemoryRange failed"};
-  for (size_t i = 0; i < COUNT_OF(complaints); i++)
-    if (memmem(result->diagnostics.data,
-               result->diagnostics.length < BLOCK_SIZE ? result->diagnostics.length : BLOCK_SIZE,
-               complaints[i], strlen(complaints[i])))
-      return true;
-  return false;
+  FREED char *start = xstrndup(result->diagnostics.data, BLOCK_SIZE);
+  return CONTAINS_ANY(start, complaints);
 }
 
 static void leave_limit_to_sanitizer(struct child *child) {

@@ -2,9 +2,6 @@
 
 #include "support/memory.h"
 
-#include <pthread.h>
-#include <stdlib.h>
-
 struct worker {
   struct pool *pool;
   pthread_t thread;

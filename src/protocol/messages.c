@@ -79,51 +79,45 @@ static bool receive_all(int channel, void *bytes, size_t length) {
   return true;
 }
 
-// A text travels as its length and its bytes.
-static void put_text(struct text *packet, const char *bytes, size_t length) {
-  text_append(packet, (const char *)&length, sizeof length);
-  text_append(packet, bytes, length);
-}
-
-static bool receive_text(int channel, struct text *text) {
-  size_t length;
+static bool receive_text(int channel, struct text *text, size_t length) {
   text_truncate(text, 0);
-  return receive_all(channel, &length, sizeof length) &&
-         receive_all(channel, text_extend(text, length), length);
+  return receive_all(channel, text_extend(text, length), length);
 }
 
+// A message travels as itself, its strings with their NULs, and its bytes.
 bool messages_send(int channel, const struct message *messages, size_t count) {
   FREED_BY(text_free) struct text packet = {0};
-  for (const struct message *message = messages; message < messages + count; message++) {
-    text_append(&packet, (const char *)message, sizeof *message);
-    put_text(&packet, message->bytes.data, message->bytes.length);
-    for (size_t i = 0; i < message->strings.count; i++)
-      put_text(&packet, message->strings.items[i], strlen(message->strings.items[i]));
+  for (size_t m = 0; m < count; m++) {
+    struct message message = messages[m];
+    for (size_t i = 0; i < message.strings.count; i++)
+      message.strings_length += strlen(message.strings.items[i]) + 1;
+    text_append(&packet, (const char *)&message, sizeof message);
+    for (size_t i = 0; i < message.strings.count; i++)
+      text_append(&packet, message.strings.items[i], strlen(message.strings.items[i]) + 1);
+    text_append(&packet, message.bytes.data, message.bytes.length);
   }
   return send_all(channel, &(struct iovec){packet.data, packet.length}, 1);
 }
 
 bool message_receive(int channel, struct message *message) {
-  if (!receive_all(channel, message, sizeof *message))
+  FREED_BY(text_free) struct text strings = {0};
+  if (!receive_all(channel, message, sizeof *message) ||
+      !receive_text(channel, &strings, message->strings_length))
     return false;
-  size_t count = message->strings.count;
+  size_t length = message->bytes.length;
   message->bytes = (struct text){0};
   message->strings = (struct list){0};
-  bool ok = receive_text(channel, &message->bytes);
-  while (ok && message->strings.count < count) {
-    struct text string = {0};
-    ok = receive_text(channel, &string);
-    list_adopt(&message->strings, text_take(&string));
-  }
-  return ok;
+  for (size_t at = 0; at < strings.length; at += strlen(strings.data + at) + 1)
+    list_add(&message->strings, strings.data + at);
+  return receive_text(channel, &message->bytes, length);
 }
 
-bool reply_send(int channel, const struct reply *reply, const char *text, size_t length) {
-  struct iovec parts[] = {
-      {(void *)reply, sizeof *reply}, {&length, sizeof length}, {(void *)text, length}};
-  return send_all(channel, parts, COUNT_OF(parts));
+bool reply_send(int channel, struct reply reply, const char *text, size_t length) {
+  reply.text_length = length;
+  return send_all(channel, (struct iovec[]){{&reply, sizeof reply}, {(void *)text, length}}, 2);
 }
 
 bool reply_receive(int channel, struct reply *reply, struct text *text) {
-  return receive_all(channel, reply, sizeof *reply) && receive_text(channel, text);
+  return receive_all(channel, reply, sizeof *reply) &&
+         receive_text(channel, text, reply->text_length);
 }

@@ -96,6 +96,7 @@ struct message {
   };
   struct text bytes;
   struct list strings;
+  size_t strings_length; // set as it is sent
 };
 
 // Each comes with a text.
@@ -124,6 +125,7 @@ struct reply {
       bool left_broken_ir;
     } ended;
   };
+  size_t text_length; // set as it is sent
 };
 
 int size_compare(const struct size *one, const struct size *other);
@@ -140,5 +142,5 @@ bool messages_send(int channel, const struct message *messages, size_t count);
 bool message_receive(int channel, struct message *message);
 
 // Allocates nothing, so that a signal handler may call it.
-bool reply_send(int channel, const struct reply *reply, const char *text, size_t length);
+bool reply_send(int channel, struct reply reply, const char *text, size_t length);
 bool reply_receive(int channel, struct reply *reply, struct text *text);

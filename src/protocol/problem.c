@@ -1,12 +1,12 @@
 #include "protocol/problem.h"
 #include "support/memory.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool problem_set(struct problem *problem, enum problem_kind kind, char *text) {
-  free(problem->text);
-  *problem = (struct problem){kind, text};
+  free(problem ? problem->text : text);
+  if (problem)
+    *problem = (struct problem){kind, text};
   return false;
 }
 

@@ -22,7 +22,7 @@ struct problem {
   char *text;
 };
 
-// Takes the text, and returns false: `return problem_set(...)`.
+// Takes the text, and returns false: `return problem_set(...)`. `problem` may be NULL.
 bool problem_set(struct problem *problem, enum problem_kind kind, char *text);
 // For the user, perhaps on several lines. `path` names the module, and may be NULL.
 char *problem_describe(const struct problem *problem, const char *path);
@@ -30,4 +30,8 @@ char *problem_describe(const struct problem *problem, const char *path);
 bool problem_is_opaque_pointers(const struct problem *problem, int release);
 // return FAIL_WITH(problem, PROBLEM_BAD_FLAG, "bad value in %s", flag);
 #define FAIL_WITH(problem, kind, ...) problem_set(problem, kind, xformat(__VA_ARGS__))
+// Whether it is the tool's own, and says nothing of the module.
+static inline bool problem_is_ours(const struct problem *problem) {
+  return problem->kind == PROBLEM_NOT_RUN || problem->kind == PROBLEM_NO_FILE;
+}
 void problem_free(struct problem *problem);

@@ -11,9 +11,7 @@ static void add_irregular_names(const struct engine_setup *setup, const struct t
   FREED_BY(session_close) struct session session = {.setup = *setup};
   FREED_BY(site_listing_free) struct site_listing listing = {0};
   FREED_BY(list_free) struct list names = {0};
-  FREED_BY(problem_free) struct problem problem = {0};
-  if (session_load(&session, &(struct session_module){*module, .load.is_printed = true},
-                   &problem) &&
+  if (session_load(&session, &(struct session_module){*module, .load.is_printed = true}, NULL) &&
       session_list(&session, PASS_names, &listing))
     site_listing_labels(&listing, &names);
   for (size_t i = 0; i < names.count; i++)

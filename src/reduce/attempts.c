@@ -3,7 +3,6 @@
 #include "support/error.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool attempts_check_llvm(const struct engines *engines, const char *name, char **error) {
   FREED_BY(list_free) struct list names = {0};
@@ -13,8 +12,7 @@ bool attempts_check_llvm(const struct engines *engines, const char *name, char *
     list_add(&names, engines->items[i].name);
   }
   FREED char *known = list_join(&names, ", ");
-  found = found || FAIL(error, "no engine for LLVM %s; this build has %s", name, known);
-  return found;
+  return found || FAIL(error, "no engine for LLVM %s; this build has %s", name, known);
 }
 
 const char *attempts_asked_llvm(const struct settings *settings) {

@@ -72,9 +72,9 @@ static void set_up_tester(struct baseline *baseline, struct engine *engine) {
       {command->binary ? compiler_of_binary(command->binary, settings->program_version)
                        : compiler_in_engine(engine),
        options, .is_same = failure_same,
-       .bitcode_writer = baseline->input->is_bitcode ? &baseline->editor : NULL}};
+       .bitcode_writer = baseline->input->is_bitcode ? &baseline->session.setup : NULL}};
   bool compiles = settings_have(settings, TRAIT_COMPILES);
-  baseline->editor = (struct engine_setup){
+  baseline->session.setup = (struct engine_setup){
       engine,
       {compiles ? command->tool : TOOL_NONE, .only_edits = !compiles || command->binary},
       &command->flags};
@@ -91,8 +91,9 @@ static void start_standby(struct baseline *baseline) {
 static bool load_input(const struct finder *finder, struct problem *problem) {
   struct baseline *baseline = finder->baseline;
   const struct text *module = &baseline->input->module;
+  struct session fresh = {baseline->session.setup, .cancel = finder->cancel};
   session_close(&baseline->session);
-  baseline->session = (struct session){baseline->editor, .cancel = finder->cancel};
+  baseline->session = fresh;
   // Damaged bitcode can make LLVM's reader loop, or ask for any amount of memory.
   uint64_t usual_mb = usual_memory_limit_mb(baseline->input),
            asked_mb = baseline->settings->memory_limit_mb;
@@ -119,17 +120,17 @@ static bool turn_to_real_tool(const struct finder *finder, struct problem *probl
     FAIL_WITH(problem, PROBLEM_BAD_FLAG,
               "%s is unknown, or needs the real %s, which is not installed", flag, tool);
   *compiler = compiler_prefer_binary(compiler, &baseline->command);
-  baseline->editor.configure.only_edits = true;
+  baseline->session.setup.configure.only_edits = true;
   return knows && load_input(finder, problem);
 }
 
 static void record_problem(struct finder *finder, const struct problem *problem) {
-  const struct engine *engine = finder->baseline->editor.engine;
+  const struct engine *engine = finder->baseline->session.setup.engine;
   FREED char *full = problem_describe(problem, finder->path);
   if (engine)
     list_adopt(&finder->outcomes,
                xformat("LLVM %s: %.*s", engine->name, (int)strcspn(full, "\n"), full));
-  if (problem->kind == PROBLEM_NOT_RUN || problem->kind == PROBLEM_NO_FILE)
+  if (problem_is_ours(problem))
     list_adopt_once(&finder->engine_errors, xstrdup(problem->text));
   else if (!finder->refusal)
     finder->refusal = xformat("%s%s", full,
@@ -141,10 +142,9 @@ static void record_problem(struct finder *finder, const struct problem *problem)
 // Without an engine, only text tells its triple; for bitcode, llc must find its own.
 static char *triple_of_unread(const struct input *input) {
   char *triple = input->is_bitcode ? NULL : module_header_read(input->module.data).triple;
-  if (!triple || *triple)
-    return triple;
-  free(triple);
-  return xstrdup(DEFAULT_TRIPLE);
+  if (triple && !*triple)
+    replace_string(&triple, xstrdup(DEFAULT_TRIPLE));
+  return triple;
 }
 
 static bool open_attempt(struct finder *finder, const struct attempt *attempt) {
@@ -182,7 +182,7 @@ enum input_form { AS_GIVEN, AS_PRINTED };
 static struct candidate candidate_of_input(struct baseline *baseline, enum input_form form) {
   if (form == AS_PRINTED)
     return candidate_of_site(&baseline->command, &baseline->session, PASS_reprint, 0);
-  return baseline->editor.engine
+  return baseline->session.setup.engine
              ? candidate_of_session(&baseline->command, &baseline->session)
              : candidate_of_module(&baseline->command, &baseline->input->module);
 }
@@ -213,8 +213,9 @@ static void record_outcome(struct finder *finder, const struct test *test, const
   const struct baseline *baseline = finder->baseline;
   FREED char *what = test_describe(&baseline->tester, test),
              *line = command_line(&baseline->command);
-  FREED char *who = baseline->command.binary ? xstrdup(baseline->command.binary)
-                                             : xformat("LLVM %s", baseline->editor.engine->name);
+  FREED char *who = baseline->command.binary
+                        ? xstrdup(baseline->command.binary)
+                        : xformat("LLVM %s", baseline->session.setup.engine->name);
   if (!*preface && test->compilation.problem.kind) {
     record_problem(finder, &test->compilation.problem);
   } else {
@@ -256,7 +257,7 @@ static bool survives_round_trip(struct finder *finder) {
     survives = true;
   } else {
     FREED char *preface =
-        xformat("as LLVM %s prints the input: ", finder->baseline->editor.engine->name);
+        xformat("as LLVM %s prints the input: ", finder->baseline->session.setup.engine->name);
     record_outcome(finder, &test, preface);
     finder->lost_in_print = true;
   }
@@ -310,7 +311,7 @@ static bool try_functions_alone(struct finder *finder, const struct attempt *att
 
 static void describe_success(struct finder *finder) {
   struct baseline *baseline = finder->baseline;
-  const struct engine *engine = baseline->editor.engine;
+  const struct engine *engine = baseline->session.setup.engine;
   baseline->version = baseline->tester.setup.compiler.version;
   const char *flag = flags_get(&baseline->command.flags, "mcpu"),
              *own = baseline->session.function_gpu;
@@ -360,7 +361,7 @@ enum baseline_status baseline_find(const struct settings *settings, const char *
   *baseline = (struct baseline){.settings = settings, .input = input};
   struct finder finder = {
       .settings = settings, .path = path, .goal = goal, .cancel = cancel, .baseline = baseline};
-  struct attempts plan = attempts_plan(settings, input);
+  FREED_ITEMS struct attempts plan = attempts_plan(settings, input);
   baseline->origin = plan.origin;
   bool found = false;
   for (size_t i = 0; i < plan.count && !found && !finder.is_settled && !cancel_is_fired(cancel);
@@ -374,7 +375,6 @@ enum baseline_status baseline_find(const struct settings *settings, const char *
   if (found)
     describe_success(&finder);
   enum baseline_status status = found ? BASELINE_FAILS : describe_miss(&finder);
-  free(plan.items);
   free(finder.refusal);
 
   list_free(&finder.outcomes);

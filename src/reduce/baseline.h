@@ -25,10 +25,9 @@ struct baseline {
   const struct settings *settings;
   const struct input *input;
   struct command command;
-  struct tester tester;       // without shortcuts or an expected failure
-  struct engine_setup editor; // the engine that reads and edits; `check` may do without
-  struct session session;     // there
-  struct standby *standby;    // for the confirmation, or NULL
+  struct tester tester;    // without shortcuts or an expected failure
+  struct session session;  // in the engine that reads and edits; `check` may have no engine
+  struct standby *standby; // for the confirmation, or NULL
 
   struct testcase testcase; // what fails: the input, its reprint, or one function of it
   struct module_facts input_facts;

@@ -26,11 +26,11 @@ static void test_once(void *context, size_t index) {
   (void)index;
   struct repetition *repetition = context;
   const struct testcase *testcase = repetition->testcase;
+  FREED_BY(test_free)
   struct test test = tester_run_module(repetition->tester, testcase->command, &testcase->module,
                                        repetition->cancel);
   if (test.verdict != VERDICT_NOT_RUN)
     atomic_fetch_add(test.verdict == VERDICT_KEEPS ? &repetition->kept : &repetition->missed, 1);
-  test_free(&test);
 }
 
 static enum constancy repeat(struct confirmer *confirmer, const struct tester *tester,

@@ -9,7 +9,7 @@
 enum { TRIES_IF_NOT_RUN = 3, MAX_NOT_RUN_IN_A_ROW = 100 };
 
 // One trial in the pool.
-struct work {
+struct trial_work {
   struct task task;
   struct minimizer *minimizer;
   struct trial *trial;
@@ -76,7 +76,7 @@ static void account_for_idle_workers(struct minimizer *minimizer) {
 }
 
 static void run_work(struct task *task, const struct cancel *cancel) {
-  struct work *work = (struct work *)task;
+  struct trial_work *work = (struct trial_work *)task;
   struct minimizer *minimizer = work->minimizer;
   tester_run(&work->tester, &work->test, minimizer->extra_tries ? NULL : &minimizer->rejections,
              cancel);
@@ -84,7 +84,7 @@ static void run_work(struct task *task, const struct cancel *cancel) {
 }
 
 static void discard_work(struct task *task) {
-  test_free(&((struct work *)task)->test);
+  test_free(&((struct trial_work *)task)->test);
   free(task);
 }
 
@@ -103,7 +103,7 @@ static double processor_limit(const struct minimizer *minimizer) {
              (first > 0 && first < current->processor_seconds ? first : current->processor_seconds);
 }
 
-static void submit(struct minimizer *minimizer, struct work *work) {
+static void submit(struct minimizer *minimizer, struct trial_work *work) {
   work->tester = minimizer->tester;
   struct compile_options *options = &work->tester.setup.options;
   options->limits.processor_seconds = processor_limit(minimizer);
@@ -114,18 +114,33 @@ static void submit(struct minimizer *minimizer, struct work *work) {
   pool_submit(minimizer->pool, &work->task);
 }
 
+static void *test_unchanged(void *context) {
+  struct minimizer *minimizer = context;
+  FREED_BY(test_free) struct test test = test_of(minimizer->unchanged);
+  tester_run(&minimizer->tester, &test, NULL, minimizer->cancel);
+  minimizer->has_lost_failure = test.verdict != VERDICT_KEEPS;
+  return NULL;
+}
+
+static void await_unchanged(struct minimizer *minimizer) {
+  if (minimizer->unchanged.module)
+    pthread_join(minimizer->unchanged_thread, NULL);
+  minimizer->unchanged.module = NULL;
+}
+
 static void start_trial(void *context, struct trial *trial) {
   struct minimizer *minimizer = context;
-  struct work *work = xcalloc(1, sizeof *work);
-  *work = (struct work){
+  struct trial_work *work = xcalloc(1, sizeof *work);
+  *work = (struct trial_work){
       .task = {.run = run_work, .discard = discard_work}, .minimizer = minimizer, .trial = trial};
   trial->work = work;
   account_for_idle_workers(minimizer);
-  minimizer->running++;
+  if (++minimizer->running == minimizer->settings->jobs) // the last worker is at that test
+    await_unchanged(minimizer);
   submit(minimizer, work);
 }
 
-static void count_test(struct minimizer *minimizer, const struct work *work) {
+static void count_test(struct minimizer *minimizer, const struct trial_work *work) {
   const struct test *test = &work->test;
   struct statistics *all = minimizer->statistics;
   struct pass_statistics *pass = &all->passes[work->trial->pass];
@@ -157,7 +172,7 @@ static void count_test(struct minimizer *minimizer, const struct work *work) {
                 problem->kind == PROBLEM_NO_FILE ? problem->text : "they are killed");
 }
 
-static bool deserves_another_try(const struct minimizer *minimizer, const struct work *work) {
+static bool deserves_another_try(const struct minimizer *minimizer, const struct trial_work *work) {
   enum verdict verdict = work->test.verdict;
   if (verdict == VERDICT_NOT_RUN)
     return work->tries < TRIES_IF_NOT_RUN;
@@ -167,8 +182,9 @@ static bool deserves_another_try(const struct minimizer *minimizer, const struct
 
 static struct trial *wait_for_trial(void *context) {
   struct minimizer *minimizer = context;
-  while (!minimizer->error) {
-    struct work *work = (struct work *)pool_wait(minimizer->pool, minimizer->cancel);
+  await_unchanged(minimizer);
+  while (!minimizer->error && !minimizer->has_lost_failure) {
+    struct trial_work *work = (struct trial_work *)pool_wait(minimizer->pool, minimizer->cancel);
     if (!work)
       break;
     count_test(minimizer, work);
@@ -187,7 +203,7 @@ static struct trial *wait_for_trial(void *context) {
 
 static void release_trial(void *context, struct trial *trial) {
   struct minimizer *minimizer = context;
-  struct work *work = trial->work;
+  struct trial_work *work = trial->work;
   if (trial->verdict) {
     discard_work(&work->task);
     return;
@@ -201,13 +217,12 @@ static void release_trial(void *context, struct trial *trial) {
 static void inherit(char **field, const char *earlier) {
   if (**field)
     return;
-  free(*field);
-  *field = xstrdup(earlier);
+  replace_string(field, xstrdup(earlier));
 }
 
 static bool accept_trial(void *context, struct trial *trial) {
   struct minimizer *minimizer = context;
-  struct testcase *winner = &((struct work *)trial->work)->test.candidate.testcase;
+  struct testcase *winner = &((struct trial_work *)trial->work)->test.candidate.testcase;
   struct pass_statistics *pass = &minimizer->statistics->passes[trial->pass];
   pass->kept++;
   if (winner->facts.instructions < minimizer->current.facts.instructions)
@@ -231,8 +246,11 @@ bool minimizer_run(struct minimizer *minimizer, const bool *enabled) {
                              release_trial, accept_trial};
   double started = minimizer->idle_since = clock_seconds();
   minimizer->pool = pool_create();
+  if (minimizer->unchanged.module)
+    thread_start(&minimizer->unchanged_thread, test_unchanged, minimizer);
   bool finished =
       search_run(&host, minimizer->domain->passes, minimizer->domain->pass_count, enabled);
+  await_unchanged(minimizer);
   pool_free(minimizer->pool);
   minimizer->statistics->search_seconds += clock_seconds() - started;
   return finished && !minimizer->error && !cancel_is_fired(minimizer->cancel);

@@ -18,12 +18,18 @@ struct minimizer {
   bool may_save, is_strict;
   unsigned extra_tries; // before a candidate counts as rejected
 
+  // If it has a module, the next run tests that beside its first ones, and believes no verdict
+  // before it is kept. If it is not, the run ends with `has_lost_failure`.
+  struct candidate unchanged;
+  bool has_lost_failure;
+
   struct testcase current;
   struct testcases checkpoints; // to fall back on, each about half of the one before
   char *error;                  // why the tool cannot go on
   size_t untried;               // candidates and lists of sites that were given up
 
   struct pool *pool;
+  pthread_t unchanged_thread;
   struct rejections rejections;
   size_t running;
   double started, idle_since;

@@ -11,7 +11,7 @@
 static const double timeout_factor = 10, least_timeout_seconds = 10;
 enum { FLAKY_TRIES = 4 };
 
-struct run {
+struct reducer {
   struct baseline *baseline;
   const struct testcase *start;
   struct reduction *reduction;
@@ -22,28 +22,14 @@ struct run {
   struct testcase real_start; // the start as the real tool saw it, if that differs
 };
 
-static bool begin_at(struct run *run, const struct testcase *testcase) {
+static bool begin_at(struct reducer *run, const struct testcase *testcase) {
   idle_children_dismiss(
       &run->baseline->session.idle); // they keep the shortcuts of their first test
   return minimizer_begin_at(&run->minimizer, testcase);
 }
 
-// A large input of the user's is not worth a test of its own: if it does not fail once it is merely
-// printed, search_unprinted() gives up the shortcuts.
-static bool shortcuts_hold(struct run *run) {
-  const struct tester *tester = &run->minimizer.tester;
-  if (!shortcuts_need_trial(&tester->setup.options.shortcuts) ||
-      !tester->setup.compiler.kind->is_engine ||
-      (!run->start->is_printed && run->start->module.length > SMALL_MODULE_BYTES))
-    return true;
-  struct test test = test_of(candidate_of_session(run->start->command, &run->baseline->session));
-  tester_run(tester, &test, NULL, run->minimizer.cancel);
-  test_free(&test);
-  return test.verdict == VERDICT_KEEPS;
-}
-
 // With --anonymize, nothing is saved before the passes that take names out have run.
-static void search(struct run *run) {
+static void search(struct reducer *run) {
   struct minimizer *minimizer = &run->minimizer;
   run->is_finished = false;
   if (run->policy.anonymizes) {
@@ -60,34 +46,39 @@ static void search(struct run *run) {
   run->is_finished = minimizer_run(minimizer, run->policy.passes.has);
 }
 
-static void search_from(struct run *run, const struct testcase *testcase) {
+static void search_from(struct reducer *run, const struct testcase *testcase) {
   run->is_finished = false;
   run->minimizer.may_save &= !run->policy.anonymizes;
   if (!run->minimizer.error && begin_at(run, testcase))
     search(run);
 }
 
-static void search_from_start(struct run *run) {
-  if (!begin_at(run, run->start))
-    return;
-  if (shortcuts_hold(run)) {
-    search(run);
-  } else {
-    run->minimizer.tester = tester_without_shortcuts(&run->minimizer.tester);
+// A large input of the user's is not worth a test of its own: if it does not fail once it is merely
+// printed, search_unprinted() gives up the shortcuts.
+static void search_from_start(struct reducer *run) {
+  struct minimizer *minimizer = &run->minimizer;
+  const struct test_setup *setup = &minimizer->tester.setup;
+  if (shortcuts_need_trial(&setup->options.shortcuts) && setup->compiler.kind->is_engine &&
+      (run->start->is_printed || run->start->module.length <= SMALL_MODULE_BYTES))
+    minimizer->unchanged = candidate_of_session(run->start->command, &run->baseline->session);
+  search_from(run, run->start);
+  if (minimizer->has_lost_failure) {
+    minimizer->has_lost_failure = false;
+    minimizer->tester = tester_without_shortcuts(&minimizer->tester);
     search_from(run, run->start);
   }
 }
 
-static void expect_flakiness(struct run *run) {
+static void expect_flakiness(struct reducer *run) {
   run->minimizer.extra_tries = FLAKY_TRIES - 1;
   list_adopt_once(
       &run->reduction->notes,
       xformat("the failure comes and goes; candidates were given %d tries each", FLAKY_TRIES));
 }
 
-static char *explain_loss(const struct run *run) {
+static char *explain_loss(const struct reducer *run) {
   enum { FIRST_TO_KEEP_USE_ORDER = 22 };
-  const struct engine *engine = run->baseline->editor.engine;
+  const struct engine *engine = run->baseline->session.setup.engine;
   if (run->minimizer.extra_tries)
     return xstrdup("the failure comes and goes, too rarely to reduce it");
   return xformat(
@@ -99,7 +90,7 @@ static char *explain_loss(const struct run *run) {
 
 // Not even the unchanged module failed once it was printed and read again. The cause may be a
 // shortcut, chance, or use-list order.
-static void search_unprinted(struct run *run) {
+static void search_unprinted(struct reducer *run) {
   struct minimizer *minimizer = &run->minimizer;
   minimizer->tester = tester_without_shortcuts(&minimizer->tester);
   if (confirmer_repeat(&run->confirmer, &minimizer->tester, run->start) != FAILS_ALWAYS)
@@ -117,7 +108,7 @@ static void search_unprinted(struct run *run) {
 }
 
 // The real tool that the tester runs, or NULL.
-static char *program_of(const struct run *run, const struct tester *tester) {
+static char *program_of(const struct reducer *run, const struct tester *tester) {
   const struct compiler *compiler = &tester->setup.compiler;
   return compiler->kind->is_engine || !settings_have(run->baseline->settings, TRAIT_COMPILES)
              ? NULL
@@ -125,10 +116,11 @@ static char *program_of(const struct run *run, const struct tester *tester) {
 }
 
 // If the real tool fails otherwise than the engine from the start, the real tool is right.
-static const struct testcase *start_in_real_tool(struct run *run) {
+static const struct testcase *start_in_real_tool(struct reducer *run) {
   struct test_setup *setup = &run->minimizer.tester.setup;
   struct tester open = run->minimizer.tester;
   open.setup.expected = NULL;
+  FREED_BY(test_free)
   struct test test = tester_run_module(&open, run->start->command, &run->start->module,
                                        confirmer_cancel(&run->confirmer));
   if (test.verdict == VERDICT_KEEPS && test.compilation.has_failure) {
@@ -142,11 +134,11 @@ static const struct testcase *start_in_real_tool(struct run *run) {
         xformat("the failure does not repeat; the input, tried again with %s: %s",
                 program ? program : "the same test", what);
   }
-  test_free(&test);
+
   return run->real_start.module.data ? &run->real_start : NULL;
 }
 
-static enum constancy confirm(struct run *run, const struct testcase *testcase) {
+static enum constancy confirm(struct reducer *run, const struct testcase *testcase) {
   enum constancy constancy = confirmer_confirm(&run->confirmer, &run->minimizer.tester, testcase);
   if (constancy == FAILS_SOMETIMES)
     expect_flakiness(run);
@@ -155,7 +147,7 @@ static enum constancy confirm(struct run *run, const struct testcase *testcase) 
 
 // The result was not confirmed. From here on, the tester that doubted it decides every step.
 // Returns the last module that it accepts, or NULL.
-static const struct testcase *fall_back(struct run *run) {
+static const struct testcase *fall_back(struct reducer *run) {
   struct minimizer *minimizer = &run->minimizer;
   bool was_engine = minimizer->tester.setup.compiler.kind->is_engine;
   minimizer->tester = confirmer_tester(&run->confirmer, &minimizer->tester);
@@ -171,7 +163,7 @@ static const struct testcase *fall_back(struct run *run) {
   return start_in_real_tool(run);
 }
 
-static void confirm_result(struct run *run) {
+static void confirm_result(struct reducer *run) {
   struct minimizer *minimizer = &run->minimizer;
   struct reduction *reduction = run->reduction;
   bool expected_flakiness = minimizer->extra_tries;
@@ -217,14 +209,13 @@ static struct edit_policy policy_for(const struct settings *settings,
   return policy;
 }
 
-static void conclude(struct run *run, char *save_error) {
+static void conclude(struct reducer *run, char *save_error) {
   struct minimizer *minimizer = &run->minimizer;
   struct reduction *reduction = run->reduction;
   reduction->statistics.confirm_seconds = run->confirmer.seconds;
   reduction->has_result = !reduction->message && minimizer->may_save;
   if (save_error || minimizer->error) {
-    free(reduction->message);
-    reduction->message = save_error ? save_error : xstrdup(minimizer->error);
+    replace_string(&reduction->message, save_error ? save_error : xstrdup(minimizer->error));
     reduction->status = save_error ? REDUCTION_CANNOT_SAVE : REDUCTION_BROKEN;
   } else if (reduction->message) {
     reduction->status = REDUCTION_NOT_REPRODUCED;
@@ -241,7 +232,8 @@ static void conclude(struct run *run, char *save_error) {
                        minimizer->untried));
   reduction->result = testcase_copy(&minimizer->current);
   if (run->policy.anonymizes)
-    anonymize_audit(&run->baseline->editor, &minimizer->current.module, &reduction->kept_words);
+    anonymize_audit(&run->baseline->session.setup, &minimizer->current.module,
+                    &reduction->kept_words);
 }
 
 void reduction_run(struct baseline *baseline, const struct testcase *start,
@@ -255,8 +247,8 @@ void reduction_run(struct baseline *baseline, const struct testcase *start,
   baseline->session.cancel = &alarm.cancel;
   struct autosave autosave;
   autosave_start(&autosave, observer, &alarm.cancel);
-  struct run run = {baseline, start, reduction, .policy = policy_for(settings, start),
-                    .confirmer = {baseline, .cancel = &alarm.cancel}};
+  struct reducer run = {baseline, start, reduction, .policy = policy_for(settings, start),
+                        .confirmer = {baseline, .cancel = &alarm.cancel}};
   run.minimizer = (struct minimizer){domain_of_ir(&baseline->session, &run.policy),
                                      search_tester(baseline, start),
                                      settings,

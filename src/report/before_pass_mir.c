@@ -19,8 +19,7 @@ static char *last_machine_pass(const struct text *dumps, const struct failure *f
     const char *name = starts_with(line, "# *** IR Dump Before ") ? strrchr(line, '(') : NULL;
     if (starts_with(line, "*** IR Dump Before ") ||
         (name && !starts_with(name, "(machineverifier"))) {
-      free(pass);
-      pass = name ? xstrndup(name + 1, strcspn(name + 1, ")")) : NULL;
+      replace_string(&pass, name ? xstrndup(name + 1, strcspn(name + 1, ")")) : NULL);
     }
   }
   return pass;
@@ -34,11 +33,11 @@ static struct process_result run_real_tool(const struct shortest_command *shorte
   probe.uses_real_tools = true;
   options->output = OUTPUT_READ;
   options->backtrace = BACKTRACE_PLAIN;
-  struct test test;
+  FREED_BY(test_free) struct test test = {0};
   probe_run(&probe, &command, shortest->module, &test);
   struct process_result result = test.compilation.result;
   test.compilation.result = (struct process_result){0};
-  test_free(&test);
+
   command_free(&command);
   return result;
 }
@@ -72,10 +71,8 @@ static char *reproduce(const struct shortest_command *shortest, const char *pass
   list_add(&command.flags, "-x=mir");
   struct probe probe = shortest->probe;
   probe.uses_real_tools = true;
-  if (probe_run(&probe, &command, text, NULL) != OUTCOME_SAME) {
-    free(text);
-    text = NULL;
-  }
+  if (probe_run(&probe, &command, text, NULL) != OUTCOME_SAME)
+    replace_string(&text, NULL);
   return text;
 }
 
@@ -85,9 +82,8 @@ struct mir mir_take(const struct shortest_command *shortest) {
   struct compiler real =
       compiler_prefer_binary(&shortest->probe.tester.setup.compiler, &shortest->command);
   bool may_be_late = shortest->command.tool == TOOL_LLC && !real.kind->is_engine &&
-                     failure->kind != FAILURE_IR_VERIFIER;
-  for (size_t i = 0; i < COUNT_OF(selectors); i++)
-    may_be_late &= !strstr(failure->pass, selectors[i]);
+                     failure->kind != FAILURE_IR_VERIFIER &&
+                     !CONTAINS_ANY(failure->pass, selectors);
   struct mir mir = {may_be_late ? find_pass(shortest) : NULL, NULL};
   char *body;
   for (int i = 0;

@@ -19,7 +19,7 @@ enum {
   SYMBOLIZER_SECONDS = 30,
 };
 
-struct reader {
+struct excerpt_reader {
   enum failure_kind kind;
   struct list errors, frames, addresses;
   bool in_listing, has_named_frame, is_done;
@@ -48,7 +48,7 @@ static char *without_addresses(const char *line, struct list *addresses) {
   return text_take(&text);
 }
 
-static void read_error_line(struct reader *reader, const char *line) {
+static void read_error_line(struct excerpt_reader *reader, const char *line) {
   // The machine verifier lists the whole function before it complains.
   if (starts_with(line, "*** Bad machine code"))
     reader->in_listing = false;
@@ -85,21 +85,14 @@ static char *describe_frame(const char *line, const struct frame *frame) {
                  has_source ? file : "");
 }
 
-static bool mentions_any(const char *line, const char *const *words, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (strstr(line, words[i]))
-      return true;
-  return false;
-}
-
-static void read_frame(struct reader *reader, const char *line, const struct frame *frame) {
+static void read_frame(struct excerpt_reader *reader, const char *line, const struct frame *frame) {
   static const char *const outermost[] = {"PassManager", " main ", "MachineFunctionPass::run"};
   // With debug information for the C library, its frames do not name it.
   static const char *const aborting[] = {" __pthread_kill", " pthread_kill ",  " raise ",
                                          " gsignal ",       " abort ",         " __assert_",
                                          " __GI_",          " _nl_load_domain"};
-  bool is_system = frame->system || mentions_any(line, aborting, COUNT_OF(aborting));
-  reader->is_done = reader->frames.count && mentions_any(line, outermost, COUNT_OF(outermost));
+  bool is_system = frame->system || CONTAINS_ANY(line, aborting);
+  reader->is_done = reader->frames.count && CONTAINS_ANY(line, outermost);
   // A bare offset is worth a line only where nothing else says where a crash happened.
   bool wants_offsets =
       reader->kind == FAILURE_STACK_OVERFLOW || (!reader->has_named_frame && !reader->errors.count);
@@ -136,16 +129,15 @@ static void append_lines(struct text *text, const struct list *lines, size_t mos
 
 void crash_excerpt_read(const struct text *diagnostics, enum failure_kind kind,
                         struct crash_excerpt *excerpt) {
-  struct reader reader = {.kind = kind};
-  struct lines lines = lines_open(diagnostics->data ? diagnostics->data : "", diagnostics->length);
+  struct excerpt_reader reader = {.kind = kind};
+  FREED_BY(lines_close) struct lines lines = lines_open(diagnostics->data, diagnostics->length);
   struct frame frame;
   for (char *line; (line = lines_next(&lines)) && !frame_read(line, &frame) &&
                    !starts_with(line, "PLEASE ") && !starts_with(line, "Stack dump");)
     read_error_line(&reader, line);
-  lines_close(&lines);
+
   FREED_BY(stack_dump_free)
-  struct stack_dump dump =
-      stack_dump_read(diagnostics->data ? diagnostics->data : "", diagnostics->length, "");
+  struct stack_dump dump = stack_dump_read(diagnostics->data, diagnostics->length, "");
   for (size_t i = 0; i < dump.frames.count && !reader.is_done; i++)
     if (frame_read(dump.frames.items[i], &frame))
       read_frame(&reader, dump.frames.items[i], &frame);
@@ -186,12 +178,12 @@ struct crash_excerpt crash_excerpt_take(const struct shortest_command *shortest)
     options->backtrace = BACKTRACE_SYMBOLIZED;
     options->limits.timeout_seconds += SYMBOLIZER_SECONDS;
   }
-  struct test test;
+  FREED_BY(test_free) struct test test = {0};
   bool repeats = probe_run(&probe, &shortest->command, shortest->module, &test) == OUTCOME_SAME;
   struct text message = {failure->message, strlen(failure->message), 0};
   crash_excerpt_read(repeats ? &test.compilation.result.diagnostics : &message, failure->kind,
                      &excerpt);
-  test_free(&test);
+
   return excerpt;
 }
 

@@ -49,8 +49,8 @@ void issue_labels(const struct report_data *data, struct list *labels) {
 }
 
 static void append_opening(struct text *text, const struct report_data *data) {
-  char *title = issue_title(data), *words = strchr(title, ' '), *safe = prose_escape(words);
-  text_format(text, "# %.*s%s\n\n", (int)(words - title), title, safe);
+  FREED char *title = issue_title(data), *safe = prose_escape(strchr(title, ' '));
+  text_format(text, "# %.*s%s\n\n", (int)strcspn(title, " "), title, safe);
   FREED char *version = prose_escape(data->baseline->version),
              *build = prose_escape(data->excerpt.build);
   text_format(text, "`%s` %s on this module", command_tool(&data->shortest.command),
@@ -67,8 +67,6 @@ static void append_opening(struct text *text, const struct report_data *data) {
   if (newer)
     text_format(text, " LLVM %s compiles it, so it may be fixed already.", newer->engine->version);
   text_add(text, "\n\n");
-  free(safe);
-  free(title);
 }
 
 static void append_reproducer(struct text *text, const struct report_data *data) {

@@ -9,8 +9,7 @@
 
 char *lit_run_line(const struct command *command) {
   FREED char *line = command_line(command);
-  char *run = xformat("; RUN: %s < %%s", line);
-  return run;
+  return xformat("; RUN: %s < %%s", line);
 }
 
 char *lit_public_run_line(const struct command *command) {

@@ -135,8 +135,7 @@ char *lit_test(const struct report_data *data) {
   // Functions can affect each other.
   if (strcmp(module, shortest->module) != 0 &&
       probe_run(&shortest->probe, &shortest->command, module, NULL) != OUTCOME_SAME) {
-    free(module);
-    module = xstrdup(shortest->module);
+    replace_string(&module, xstrdup(shortest->module));
   }
   FREED_BY(text_free) struct text body = {0};
   bool is_checked = (!type || strcmp(type, "asm") == 0) && !flags_get(flags, "stop-after") &&

@@ -1,6 +1,5 @@
 #include "report/matrix_gpus.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 
 #include <stdlib.h>
@@ -21,8 +20,7 @@ int gpu_generation(const char *name) {
   // The last two characters are the minor version and the stepping.
   size_t length = strlen(number);
   FREED char *major = xstrndup(number, strchr(number, '-') || length < 2 ? length : length - 2);
-  int generation = (int)strtol(major, NULL, 10);
-  return generation;
+  return (int)strtol(major, NULL, 10);
 }
 
 int gpu_default_wave(const char *name) {
@@ -72,6 +70,5 @@ static int compare_age(const void *left, const void *right) {
 }
 
 void gpus_sort(struct list *gpus) {
-  if (gpus->count)
-    qsort(gpus->items, gpus->count, sizeof *gpus->items, compare_age);
+  ARRAY_SORT(*gpus, compare_age);
 }

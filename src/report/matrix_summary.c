@@ -8,23 +8,13 @@
 
 static const char default_gpu[] = "the default GPU";
 
-// Whether two cells agree along one axis.
-typedef bool axis(const struct matrix_cell *one, const struct matrix_cell *other);
+enum axis { SELECTOR, LEVEL, WAVE, GPU, AXES };
 
-static bool same_selector(const struct matrix_cell *one, const struct matrix_cell *other) {
-  return one->column->selector == other->column->selector;
-}
-
-static bool same_level(const struct matrix_cell *one, const struct matrix_cell *other) {
-  return one->column->level == other->column->level;
-}
-
-static bool same_wave(const struct matrix_cell *one, const struct matrix_cell *other) {
-  return one->row->wave == other->row->wave;
-}
-
-static bool same_gpu(const struct matrix_cell *one, const struct matrix_cell *other) {
-  return strcmp(one->row->gpu, other->row->gpu) == 0;
+static bool agree(enum axis axis, const struct matrix_cell *one, const struct matrix_cell *other) {
+  return axis == SELECTOR ? one->column->selector == other->column->selector
+         : axis == LEVEL  ? one->column->level == other->column->level
+         : axis == WAVE   ? one->row->wave == other->row->wave
+                          : strcmp(one->row->gpu, other->row->gpu) == 0;
 }
 
 static bool is_at_home(const struct matrix *matrix, const struct matrix_cell *cell) {
@@ -32,17 +22,17 @@ static bool is_at_home(const struct matrix *matrix, const struct matrix_cell *ce
 }
 
 // Whether the home release shows the failure in some cell that agrees with this one.
-static bool is_hit(const struct matrix *matrix, axis *agree, const struct matrix_cell *cell) {
+static bool is_hit(const struct matrix *matrix, enum axis axis, const struct matrix_cell *cell) {
   FOR_CELLS(other, matrix)
-    if (is_at_home(matrix, other) && other->outcome == OUTCOME_SAME && agree(cell, other))
+    if (is_at_home(matrix, other) && other->outcome == OUTCOME_SAME && agree(axis, cell, other))
       return true;
   return false;
 }
 
-static bool spares_some(const struct matrix *matrix, axis *agree) {
+static bool spares_some(const struct matrix *matrix, enum axis axis) {
   FOR_CELLS(cell, matrix)
-    if (is_at_home(matrix, cell) && !is_hit(matrix, agree, cell) &&
-        (agree != same_wave || is_hit(matrix, same_gpu, cell)))
+    if (is_at_home(matrix, cell) && !is_hit(matrix, axis, cell) &&
+        (axis != WAVE || is_hit(matrix, GPU, cell)))
       return true;
   return false;
 }
@@ -51,16 +41,16 @@ static void describe_columns(const struct matrix *matrix, const struct matrix_ce
                              struct list *phrases) {
   FREED_BY(list_free) struct list levels = {0};
   FOR_CELLS(cell, matrix)
-    if (cell < matrix->cells + matrix->columns.count && is_hit(matrix, same_level, cell))
+    if (cell < matrix->cells + matrix->columns.count && is_hit(matrix, LEVEL, cell))
       list_adopt_once(&levels, xformat("-O%c", cell->column->level));
-  if (spares_some(matrix, same_selector))
+  if (spares_some(matrix, SELECTOR))
     list_adopt(phrases, xformat("%s only", example->column->selector));
-  else if (!same_selector(matrix->cells, &matrix->cells[matrix->columns.count - 1]))
+  else if (!agree(SELECTOR, matrix->cells, &matrix->cells[matrix->columns.count - 1]))
     list_add(phrases, "both selectors");
   FREED char *joined = prose_join(&levels, "and");
-  if (spares_some(matrix, same_level))
+  if (spares_some(matrix, LEVEL))
     list_adopt(phrases, xformat("%s only", joined));
-  if (spares_some(matrix, same_wave))
+  if (spares_some(matrix, WAVE))
     list_adopt(phrases, xformat("wave%d only", example->row->wave));
 }
 
@@ -92,7 +82,7 @@ static char *describe_gpus(const struct matrix *matrix) {
   FOR_CELLS(cell, matrix) {
     if (!is_at_home(matrix, cell))
       continue;
-    bool fails = is_hit(matrix, same_gpu, cell);
+    bool fails = is_hit(matrix, GPU, cell);
     is_partial |= !fails && cell->outcome == OUTCOME_UNTRIED;
     list_adopt_once(fails ? &hit : &spared, gpu_name(cell));
   }
@@ -109,12 +99,11 @@ static char *describe_gpus(const struct matrix *matrix) {
 
 // Whether the phrases promise the failure in a cell that does not show it.
 static bool has_exceptions(const struct matrix *matrix) {
-  static axis *const axes[] = {same_selector, same_level, same_wave, same_gpu};
   FOR_CELLS(cell, matrix) {
     bool is_promised = cell->outcome != OUTCOME_SAME && cell->outcome != OUTCOME_UNTRIED &&
                        is_at_home(matrix, cell);
-    for (size_t i = 0; is_promised && i < COUNT_OF(axes); i++)
-      is_promised = is_hit(matrix, axes[i], cell);
+    for (enum axis axis = 0; is_promised && axis < AXES; axis++)
+      is_promised = is_hit(matrix, axis, cell);
     if (is_promised)
       return true;
   }
@@ -141,7 +130,7 @@ static enum outcome compare_release(const struct matrix *matrix,
     if (at_home == OUTCOME_SAME && cell->outcome == OUTCOME_SAME)
       fails_anywhere = true;
     else if (cell->outcome == OUTCOME_SAME && !(at_home == OUTCOME_NO_GPU && fails_anywhere))
-      list_adopt_once(&further, is_hit(matrix, same_gpu, cell) ? xstrdup("") : gpu_name(cell));
+      list_adopt_once(&further, is_hit(matrix, GPU, cell) ? xstrdup("") : gpu_name(cell));
   }
   FREED char *gpus = prose_join(&further, "and");
   bool is_nameable = further.count <= MAX_NAMED_GPUS && !list_contains(&further, "");

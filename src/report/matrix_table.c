@@ -61,7 +61,7 @@ static void name_run(struct list *run, bool reaches_newest, struct list *names) 
 
 // The GPUs that agree with row `first`; NULL if an earlier row stands for them.
 static char *name_group(const struct matrix *matrix, size_t release, size_t first) {
-  struct list names = {0}, run = {0};
+  FREED_BY(list_free) struct list names = {0}, run = {0};
   bool is_all = true, is_first = true;
   for (size_t i = 0; i < matrix->rows.count; i++) {
     if (!is_known(matrix, release, i))
@@ -78,9 +78,7 @@ static char *name_group(const struct matrix *matrix, size_t release, size_t firs
       list_adopt(&names, row_name(&matrix->rows.items[i], /*with_wave=*/true));
   }
   name_run(&run, /*reaches_newest=*/true, &names);
-  char *name = !is_first ? NULL : is_all ? xstrdup("all") : list_join(&names, ", ");
-  list_free(&names);
-  return name;
+  return !is_first ? NULL : is_all ? xstrdup("all") : list_join(&names, ", ");
 }
 
 // Folds the fields from `start` on into those from `previous` on, if only their releases differ.
@@ -90,11 +88,9 @@ static bool fold_release(struct grid *grid, size_t previous, size_t start) {
   bool is_equal = start - previous == length;
   for (size_t i = 0; is_equal && i < length; i++)
     is_equal = i % grid->width == 0 || strcmp(fields[previous + i], fields[start + i]) == 0;
-  for (size_t i = 0; is_equal && i < length; i += grid->width) {
-    char *both = xformat("%s, %s", fields[previous + i], fields[start + i]);
-    free(fields[previous + i]);
-    fields[previous + i] = both;
-  }
+  for (size_t i = 0; is_equal && i < length; i += grid->width)
+    replace_string(&fields[previous + i],
+                   xformat("%s, %s", fields[previous + i], fields[start + i]));
   while (is_equal && grid->fields.count > start)
     list_remove(&grid->fields, grid->fields.count - 1);
   return is_equal;
@@ -132,7 +128,7 @@ static struct grid fill_grid(const struct matrix *matrix, bool is_markdown) {
 }
 
 static void append_grid(struct text *text, const struct grid *grid) {
-  size_t *widths = xcalloc(grid->width, sizeof *widths);
+  FREED size_t *widths = xcalloc(grid->width, sizeof *widths);
   for (size_t i = 0; i < grid->fields.count; i++) {
     size_t length = strlen(grid->fields.items[i]);
     if (length > widths[i % grid->width])
@@ -147,7 +143,6 @@ static void append_grid(struct text *text, const struct grid *grid) {
       text_add(text, rule + 1 < grid->width ? "" : "|\n");
     }
   }
-  free(widths);
 }
 
 static void append_gpus(struct text *text, const struct matrix *matrix, bool is_markdown) {
@@ -231,10 +226,9 @@ static json_t *json_of_cell(const struct matrix *matrix, const struct matrix_cel
   json_t *json = json_pack("{ss so si ss so}", "llvm", engine ? engine->name : cell->release->name,
                            "gpu", json_of_bytes(cell->row->gpu), "wave", cell->row->wave, "outcome",
                            outcome_name(cell->outcome), "command", json_of_command(&command));
-  if (cell->column->selector) {
-    json_object_set_new(json, "selector", json_string(cell->column->selector));
-    json_object_set_new(json, "level", json_integer(cell->column->level - '0'));
-  }
+  if (cell->column->selector)
+    json_object_update_new(json, json_pack("{ss si}", "selector", cell->column->selector, "level",
+                                           cell->column->level - '0'));
   if (cell->has_failure)
     json_object_set_new(json, "signature", json_of_bytes(cell->failure.signature));
   return json;

@@ -19,7 +19,7 @@ struct probe probe_make(const struct baseline *baseline, const struct failure *f
   if (!limit_was_asked && !seeks_hang)
     options->limits.timeout_seconds = limit;
   if (!baseline->command.binary) // other flags may not need the real tool
-    probe.tester.setup.compiler = compiler_in_engine(baseline->editor.engine);
+    probe.tester.setup.compiler = compiler_in_engine(baseline->session.setup.engine);
   options->shortcuts = settings_shortcuts(settings);
   if (failure && !settings->forbids_shortcuts)
     options->shortcuts = shortcuts_for_any_command(options->shortcuts, failure);

@@ -1,6 +1,5 @@
 #include "report/prose.h"
 
-#include "support/memory.h"
 #include "support/printable.h"
 
 #include <ctype.h>

@@ -10,7 +10,6 @@
 #include "support/file.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -49,9 +48,8 @@ static char *reduced_text(const struct report_data *data) {
   if (probe_run(&shortest->probe, &shortest->command, text, NULL) != OUTCOME_SAME)
     return text;
   FREED char *run = lit_public_run_line(&shortest->command);
-  char *shorter = xformat("%s%s", run, strchr(text, '\n'));
-  free(text);
-  return shorter;
+  replace_string(&text, xformat("%s%s", run, strchr(text, '\n')));
+  return text;
 }
 
 static void remove_paths(json_t *json) {

@@ -28,7 +28,7 @@ static enum verdict recheck(const struct baseline *baseline, const struct testca
 char *result_module(const struct baseline *baseline, const struct testcase *testcase) {
   struct text printed = {0};
   if (!testcase->is_printed && baseline->input->is_bitcode) {
-    if (!session_convert(&baseline->editor, &testcase->module, FORMAT_TEXT, &printed))
+    if (!session_convert(&baseline->session.setup, &testcase->module, FORMAT_TEXT, &printed))
       text_free(&printed);
     return text_take(&printed);
   }
@@ -90,7 +90,7 @@ bool result_path_is_bitcode(const char *path) {
 // Some modules that are valid as text do not read back from bitcode, or no longer fail.
 static bool make_bitcode(const struct baseline *baseline, const struct testcase *testcase,
                          const char *path, struct text *bitcode, char **error) {
-  if (!session_convert(&baseline->editor, &testcase->module, FORMAT_BITCODE, bitcode))
+  if (!session_convert(&baseline->session.setup, &testcase->module, FORMAT_BITCODE, bitcode))
     return FAIL(error, "cannot write %s: the engine could not make bitcode", path);
   if (!can_recheck(baseline, testcase))
     return true;

@@ -10,11 +10,8 @@ enum { FORMAT_VERSION = 1 };
 
 json_t *json_of_bytes(const char *bytes) {
   json_t *string = json_string(bytes); // JSON can hold any valid UTF-8 as it is
-  if (string)
-    return string;
-  FREED char *safe = printable(bytes);
-  string = json_string(safe);
-  return string;
+  FREED char *safe = string ? NULL : printable(bytes);
+  return string ? string : json_string(safe);
 }
 
 json_t *json_of_list(const struct list *list) {
@@ -76,32 +73,25 @@ static void add_baseline(json_t *json, const struct run_facts *facts) {
                         json_of_failure(&testcase->failure, facts->is_anonymous && !reduction));
 }
 
-static void add_reduction(json_t *json, const struct run_facts *facts) {
-  const struct reduction *reduction = facts->reduction;
-  const struct statistics *statistics = &reduction->statistics;
-  json_object_set_new(json, "confirmed", json_boolean(reduction->confirmed_by));
-  if (facts->is_anonymous)
-    json_object_set_new(json, "kept_words", json_of_list(&reduction->kept_words));
-  json_object_set_new(
-      json, "time",
-      json_pack("{sf sf sf sf sf sf sf sf sf}", "reading", rounded(facts->reading_seconds),
-                "startup", rounded(facts->baseline->startup_seconds), "first_test",
-                rounded(facts->baseline->first_test_seconds), "search",
-                rounded(statistics->search_seconds), "loads", rounded(statistics->load_seconds),
-                "edits", rounded(statistics->edit_seconds), "compiles",
-                rounded(statistics->compile_seconds), "idle", rounded(statistics->idle_seconds),
-                "confirm", rounded(statistics->confirm_seconds)));
-  uint64_t first = facts->baseline->first_test_memory_kb;
-  json_object_set_new(
-      json, "peak_memory_kb",
-      json_integer(
-          (json_int_t)(first > statistics->peak_memory_kb ? first : statistics->peak_memory_kb)));
+static json_t *json_of_reduction(const struct run_facts *facts) {
+  const struct baseline *baseline = facts->baseline;
+  const struct statistics *statistics = &facts->reduction->statistics;
+  json_t *time = json_pack(
+      "{sf sf sf sf sf sf sf sf sf}", "reading", rounded(facts->reading_seconds), "startup",
+      rounded(baseline->startup_seconds), "first_test", rounded(baseline->first_test_seconds),
+      "search", rounded(statistics->search_seconds), "loads", rounded(statistics->load_seconds),
+      "edits", rounded(statistics->edit_seconds), "compiles", rounded(statistics->compile_seconds),
+      "idle", rounded(statistics->idle_seconds), "confirm", rounded(statistics->confirm_seconds));
   json_t *history = json_array();
   for (size_t i = 0; i < statistics->milestones.count; i++)
     json_array_append_new(history,
                           json_pack("[fI]", rounded(statistics->milestones.items[i].seconds),
                                     (json_int_t)statistics->milestones.items[i].instructions));
-  json_object_set_new(json, "history", history);
+  uint64_t first = baseline->first_test_memory_kb, later = statistics->peak_memory_kb;
+  return json_pack(
+      "{sb so* so sI so}", "confirmed", facts->reduction->confirmed_by != NULL, "kept_words",
+      facts->is_anonymous ? json_of_list(&facts->reduction->kept_words) : NULL, "time", time,
+      "peak_memory_kb", (json_int_t)(first > later ? first : later), "history", history);
 }
 
 json_t *json_of_run(const struct run_facts *facts) {
@@ -112,21 +102,20 @@ json_t *json_of_run(const struct run_facts *facts) {
     json_object_set_new(json, "message", json_of_bytes(facts->message));
   if (baseline)
     add_baseline(json, facts);
-  json_object_set_new(json, "input",
-                      json_of_module(facts->is_anonymous ? "" : facts->input_path,
-                                     baseline ? &baseline->input_facts : &(struct module_facts){0},
-                                     baseline ? baseline->input->module.length : 0));
-  if (reduction && facts->output_path)
-    json_object_set_new(
-        json, "output",
-        json_of_module(facts->output_path, &reduction->result.facts, facts->output_bytes));
-  json_object_set_new(
-      json, "tests",
-      json_integer((json_int_t)(reduction ? reduction->statistics.tests : 0) + (baseline != NULL)));
-  json_object_set_new(json, "seconds", json_real(rounded(facts->seconds)));
-  json_object_set_new(json, "passes", json_of_passes(reduction ? &reduction->statistics : NULL));
+  json_t *input = json_of_module(facts->is_anonymous ? "" : facts->input_path,
+                                 baseline ? &baseline->input_facts : &(struct module_facts){0},
+                                 baseline ? baseline->input->module.length : 0);
+  json_t *output =
+      reduction && facts->output_path
+          ? json_of_module(facts->output_path, &reduction->result.facts, facts->output_bytes)
+          : NULL;
+  json_int_t tests = (json_int_t)(reduction ? reduction->statistics.tests : 0) + (baseline != NULL);
+  json_object_update_new(json,
+                         json_pack("{so so* sI sf so}", "input", input, "output", output, "tests",
+                                   tests, "seconds", rounded(facts->seconds), "passes",
+                                   json_of_passes(reduction ? &reduction->statistics : NULL)));
   if (baseline && reduction)
-    add_reduction(json, facts);
+    json_object_update_new(json, json_of_reduction(facts));
   return json;
 }
 

@@ -11,14 +11,13 @@
 
 // Some failures show in the real tool alone. This also times the result, for the timeout.
 static void calibrate(struct shortest_command *shortest, const struct baseline *baseline) {
-  struct test test;
+  FREED_BY(test_free) struct test test = {0};
   bool holds =
       probe_run(&shortest->probe, &shortest->command, shortest->module, &test) == OUTCOME_SAME;
   if (holds)
     shortest->probe =
         probe_make(baseline, shortest->probe.failure, test.compile_seconds, shortest->probe.cancel);
   shortest->probe.uses_real_tools = !holds;
-  test_free(&test);
 }
 
 static void move_target_to_flags(struct shortest_command *shortest, const char *gpu, int release) {
@@ -31,8 +30,7 @@ static void move_target_to_flags(struct shortest_command *shortest, const char *
   command_free(holds ? &shortest->command : &command);
   if (holds) {
     shortest->command = command;
-    free(shortest->module);
-    shortest->module = xstrdup(stripped.module);
+    replace_string(&shortest->module, xstrdup(stripped.module));
   }
 }
 
@@ -58,7 +56,7 @@ struct shortest_command shortest_command_find(const struct baseline *baseline,
   struct shortest_command shortest = {
       .probe = probe_make(baseline, &result->failure, baseline->first_test_seconds, cancel),
       .command = command_in_test_style(&baseline->command, baseline->command.triple, ""),
-      .editor = baseline->editor.engine,
+      .editor = baseline->session.setup.engine,
       .module = result_module(baseline, result)};
   calibrate(&shortest, baseline);
   move_target_to_flags(&shortest, baseline->gpu,

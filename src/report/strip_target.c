@@ -1,10 +1,8 @@
 #include "report/strip_target.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 #include "syntax/tokens.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // The value's token, if `token` starts an attribute that overrides -mcpu or -mattr.

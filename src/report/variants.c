@@ -10,7 +10,7 @@
 // In a larger module, one change says little.
 enum { MAX_INSTRUCTIONS = 200 };
 
-struct batch {
+struct variant_trials {
   const struct shortest_command *shortest;
   struct session session;
   struct variants variants;
@@ -25,14 +25,14 @@ static bool is_same_kind(const struct failure *one, const struct failure *other)
 }
 
 static void try_variant(void *context, size_t site) {
-  struct batch *batch = context;
-  const struct shortest_command *shortest = batch->shortest;
-  struct variant *variant = &batch->variants.items[site];
+  struct variant_trials *trials = context;
+  const struct shortest_command *shortest = trials->shortest;
+  struct variant *variant = &trials->variants.items[site];
   if (cancel_is_fired(shortest->probe.cancel))
     return;
   FREED_BY(candidate_free)
   struct candidate edited =
-      candidate_of_site(&shortest->command, &batch->session, DERIVE_VARIANT, site);
+      candidate_of_site(&shortest->command, &trials->session, DERIVE_VARIANT, site);
   FREED_BY(test_free) struct test test = {0};
   if (candidate_await(&edited, 0, shortest->probe.cancel, &test.compilation.problem))
     variant->outcome = probe_run(&shortest->probe, &shortest->command, edited.module->data, &test);
@@ -58,21 +58,20 @@ static void read_labels(const struct site_listing *listing, struct variants *var
 struct variants variants_find(const struct shortest_command *shortest) {
   const struct command *command = &shortest->command;
   // The probe compiles each variant, with whatever program the flags need.
-  struct batch batch = {
+  struct variant_trials trials = {
       shortest,
       .session = {{shortest->editor, {command->tool, .only_edits = true}, &command->flags},
                   .cancel = shortest->probe.cancel}};
   struct session_module module = {{shortest->module, strlen(shortest->module), 0},
                                   .load.is_printed = true};
   FREED_BY(site_listing_free) struct site_listing listing = {0};
-  FREED_BY(problem_free) struct problem problem = {0};
-  if (session_load(&batch.session, &module, &problem) &&
-      batch.session.facts.instructions <= MAX_INSTRUCTIONS &&
-      session_list(&batch.session, DERIVE_VARIANT, &listing))
-    read_labels(&listing, &batch.variants);
-  pool_for_each(shortest->probe.settings->jobs, batch.variants.count, try_variant, &batch);
-  session_close(&batch.session);
-  return batch.variants;
+  if (session_load(&trials.session, &module, NULL) &&
+      trials.session.facts.instructions <= MAX_INSTRUCTIONS &&
+      session_list(&trials.session, DERIVE_VARIANT, &listing))
+    read_labels(&listing, &trials.variants);
+  pool_for_each(shortest->probe.settings->jobs, trials.variants.count, try_variant, &trials);
+  session_close(&trials.session);
+  return trials.variants;
 }
 
 static bool changes_same_thing(const struct variant *one, const struct variant *other) {

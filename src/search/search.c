@@ -2,10 +2,8 @@
 
 #include "search/schedule.h"
 #include "support/map.h"
-#include "support/memory.h"
 #include "support/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 // How many winners of one level are collected before they are tested together. The number grows

@@ -131,12 +131,8 @@ bool folder_create(const char *path, char **error) {
 
 char *folder_create_temporary(char **error) {
   const char *root = getenv("TMPDIR");
-  char *path = xformat("%s/amdgpu-reduce-XXXXXX", root && *root ? root : "/tmp");
-  if (mkdtemp(path))
-    return path;
-  *error = xformat("cannot create %s: %m", path);
-  free(path);
-  return NULL;
+  FREED char *path = xformat("%s/amdgpu-reduce-XXXXXX", root && *root ? root : "/tmp");
+  return mkdtemp(path) || FAIL(error, "cannot create %s: %m", path) ? xstrdup(path) : NULL;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {

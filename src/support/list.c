@@ -1,9 +1,7 @@
 #include "support/list.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 void list_adopt(struct list *list, char *string) {
@@ -29,6 +27,12 @@ void list_add_split(struct list *list, const char *string, const char *separator
   }
 }
 
+struct list list_split(const char *string, const char *separators) {
+  struct list pieces = {0};
+  list_add_split(&pieces, string, separators);
+  return pieces;
+}
+
 void list_remove(struct list *list, size_t index) {
   free(list->items[index]);
   memmove(&list->items[index], &list->items[index + 1], (list->count - index) * sizeof(char *));
@@ -47,8 +51,7 @@ static int compare_strings(const void *left, const void *right) {
 }
 
 void list_sort(struct list *list) {
-  if (list->count)
-    qsort(list->items, list->count, sizeof *list->items, compare_strings);
+  ARRAY_SORT(*list, compare_strings);
 }
 
 char *list_join(const struct list *list, const char *separator) {

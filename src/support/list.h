@@ -18,6 +18,7 @@ bool list_adopt_once(struct list *list, char *string);
 void list_add_all(struct list *list, const struct list *more);
 // Adds the non-empty pieces between any of the separators.
 void list_add_split(struct list *list, const char *string, const char *separators);
+struct list list_split(const char *string, const char *separators);
 void list_remove(struct list *list, size_t index);
 bool list_contains(const struct list *list, const char *string);
 void list_sort(struct list *list);

@@ -1,8 +1,6 @@
 #include "support/map.h"
 #include "support/memory.h"
 
-#include <stdlib.h>
-
 struct map_entry {
   uintptr_t key, value;
 };

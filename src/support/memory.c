@@ -1,8 +1,6 @@
 #include "support/memory.h"
 
-#include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -30,13 +28,14 @@ char *xstrndup(const char *string, size_t length) {
   return memory_require(strndup(string, length));
 }
 
-char *xformat(const char *format, ...) {
+char *xvformat(const char *format, va_list arguments) {
   char *result = NULL;
-  va_list arguments;
-  va_start(arguments, format);
-  int length = vasprintf(&result, format, arguments);
-  va_end(arguments);
-  return memory_require(length < 0 ? NULL : result);
+  return memory_require(vasprintf(&result, format, arguments) < 0 ? NULL : result);
+}
+
+char *xformat(const char *format, ...) {
+  FORMATTED(result, format);
+  return xstrdup(result);
 }
 
 void *memory_grow(void *items, size_t count, size_t item_size) {

@@ -1,6 +1,7 @@
-// Allocation that ends the program when memory runs out, and growable arrays.
+// Allocation that ends the program when memory runs out, free(), and growable arrays.
 #pragma once
 
+#include <stdarg.h>
 #include <stdlib.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
@@ -16,12 +17,19 @@ static inline void free_pointer_at(void *variable) {
   free(*(void **)variable);
 }
 
+static inline void replace_string(char **variable, char *fresh) {
+  free(*variable);
+  *variable = fresh;
+}
+
 // An array that grows; zero-initialize it, and free() its items.
 #define ARRAY(type) \
   struct {          \
     type *items;    \
     size_t count;   \
   }
+// On a local array, or a structure that starts as one: its items are freed with its block.
+#define FREED_ITEMS FREED_BY(free_pointer_at)
 #define ARRAY_PUSH(array, ...)                                                        \
   do {                                                                                \
     (array).items = memory_grow((array).items, (array).count, sizeof *(array).items); \
@@ -29,12 +37,31 @@ static inline void free_pointer_at(void *variable) {
     (array).count++;                                                                  \
   } while (0)
 
+// `free_item` takes the address of each.
+#define ARRAY_FREE(array, free_item)              \
+  do {                                            \
+    while ((array).count)                         \
+      free_item(&(array).items[--(array).count]); \
+    free((array).items);                          \
+    (array).items = NULL;                         \
+  } while (0)
+#define ARRAY_SORT(array, compare) \
+  ((array).count ? qsort((array).items, (array).count, sizeof *(array).items, compare) : (void)0)
+
 __attribute__((returns_nonnull)) void *xcalloc(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *xrealloc(void *old, size_t size);
 __attribute__((returns_nonnull)) char *xstrdup(const char *string);
 __attribute__((returns_nonnull)) char *xstrndup(const char *string, size_t length);
 __attribute__((returns_nonnull, format(printf, 1, 2))) char *xformat(const char *format, ...);
 
+__attribute__((returns_nonnull, format(printf, 1, 0))) char *xvformat(const char *format,
+                                                                      va_list arguments);
+// In a variadic function: declares `name`, the formatted text, which is freed with its block.
+#define FORMATTED(name, format)                     \
+  va_list arguments;                                \
+  va_start(arguments, format);                      \
+  FREED char *(name) = xvformat(format, arguments); \
+  va_end(arguments)
 // Makes room for item number `count`. The capacity is implied: the next power of two.
 __attribute__((returns_nonnull)) void *memory_grow(void *items, size_t count, size_t item_size);
 

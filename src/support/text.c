@@ -1,10 +1,7 @@
 #include "support/text.h"
 
-#include "support/memory.h"
-
-#include <stdarg.h>
+#include <fnmatch.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 char *text_extend(struct text *text, size_t length) {
@@ -30,12 +27,8 @@ void text_add(struct text *text, const char *string) {
 }
 
 void text_format(struct text *text, const char *format, ...) {
-  FREED char *piece = NULL;
-  va_list arguments;
-  va_start(arguments, format);
-  int length = vasprintf(&piece, format, arguments);
-  va_end(arguments);
-  text_append(text, memory_require(length < 0 ? NULL : piece), (size_t)length);
+  FORMATTED(piece, format);
+  text_add(text, piece);
 }
 
 void text_truncate(struct text *text, size_t length) {
@@ -70,10 +63,37 @@ bool ends_with(const char *string, const char *suffix) {
   return length >= tail && strcmp(string + length - tail, suffix) == 0;
 }
 
+bool starts_with_one_of(const char *string, const char *const *prefixes, size_t count) {
+  while (count && !starts_with(string, prefixes[count - 1]))
+    count--;
+  return count;
+}
+
+bool contains_one_of(const char *string, const char *const *parts, size_t count) {
+  while (count && !strstr(string, parts[count - 1]))
+    count--;
+  return count;
+}
+
+bool matches_one_of(const char *const *patterns, size_t count, const char *string) {
+  while (count && fnmatch(patterns[count - 1], string, 0) != 0)
+    count--;
+  return count;
+}
+
+size_t colour_code_length(const char *string) {
+  size_t length = starts_with(string, "\033[") ? 2 + strspn(string + 2, "0123456789;") : 0;
+  return length && strchr("mK", string[length]) && string[length] ? length + 1 : 0;
+}
+
 uint64_t hash_bytes(const void *bytes, size_t length) {
   const unsigned char *byte = bytes;
   uint64_t hash = 0xcbf29ce484222325U;
   for (size_t i = 0; i < length; i++)
     hash = (hash ^ byte[i]) * 0x100000001b3U;
   return hash;
+}
+
+uint64_t hash_string(const char *string) {
+  return hash_bytes(string, strlen(string));
 }

@@ -4,8 +4,6 @@
 #include "syntax/command_flags.h"
 #include "syntax/shell_words.h"
 
-#include <stdlib.h>
-
 static const struct {
   const char *name;
   const char *text_flag; // that makes it print text; NULL if it does so by itself

@@ -1,10 +1,8 @@
 #include "syntax/command_flags.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_level(const char *flag) {
@@ -46,7 +44,8 @@ void flags_remove(struct list *flags, const char *name) {
 }
 
 void flags_set(struct list *flags, const char *flag) {
-  char *name = flag_name(flag), *copy = xstrdup(flag);
+  FREED char *name = flag_name(flag);
+  char *copy = xstrdup(flag);
   size_t first = 0;
   while (first < flags->count && !flag_value(flags->items[first], name))
     first++;
@@ -54,7 +53,6 @@ void flags_set(struct list *flags, const char *flag) {
   list_adopt(flags, copy);
   memmove(&flags->items[first + 1], &flags->items[first], (flags->count - 1 - first) * sizeof copy);
   flags->items[first] = copy;
-  free(name);
 }
 
 void flags_set_value(struct list *flags, const char *name, const char *value) {

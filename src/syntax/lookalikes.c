@@ -1,7 +1,5 @@
 #include "syntax/lookalikes.h"
 
-#include "support/memory.h"
-
 #include <string.h>
 
 static const struct lookalike lookalikes[] = {
@@ -12,8 +10,8 @@ static const struct lookalike lookalikes[] = {
     {"\u2019", "'"}, {"\u201c", "\""}, {"\u201d", "\""}, {"\u201e", "\""},
 };
 
-// A carriage return, and the first bytes of the lookalikes.
-static const char suspects[] = "\r\xc2\xe2\xef";
+// A carriage return, and the first bytes of a colour code and of the lookalikes.
+static const char suspects[] = "\r\033\xc2\xe2\xef";
 
 const struct lookalike *lookalike_at(const char *string) {
   if ((unsigned char)*string < 0x80)
@@ -52,6 +50,10 @@ void lookalikes_replace(struct text *text) {
   enum place place = IN_CODE;
   char *out = text->data;
   for (const char *in = text->data, *end = in + text->length; in < end;) {
+    if (colour_code_length(in)) {
+      in += colour_code_length(in);
+      continue;
+    }
     const struct lookalike *found = place == IN_STRING ? NULL : lookalike_at(in);
     char byte = *(found ? found->plain : in);
     in += found ? strlen(found->bytes) : 1;

@@ -1,4 +1,4 @@
-// Undoes what browsers, word processors and Windows do to text.
+// Undoes what browsers, word processors, terminals and Windows do to text.
 #pragma once
 
 #include "support/text.h"
@@ -11,5 +11,6 @@ struct lookalike {
 
 // The lookalike that the string starts with, or NULL.
 const struct lookalike *lookalike_at(const char *string);
-// Makes every line end a newline, and replaces lookalikes outside IR's string literals.
+// Makes every line end a newline, drops colour codes, and replaces lookalikes outside IR's string
+// literals.
 void lookalikes_replace(struct text *text);

@@ -1,11 +1,9 @@
 #include "syntax/module_header.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 #include "syntax/tokens.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool module_is_bitcode(const char *bytes) {
@@ -28,10 +26,8 @@ struct module_header module_header_read(const char *text) {
         subject = token;
     if (token_length(token) < 2)
       return header;
-    if (token_is(subject, "triple")) {
-      free(header.triple);
-      header.triple = xstrndup(token.begin + 1, token_length(token) - 2);
-    }
+    if (token_is(subject, "triple"))
+      replace_string(&header.triple, xstrndup(token.begin + 1, token_length(token) - 2));
     header.has_layout |= token_is(subject, "datalayout");
     header.end = token.end;
   }

@@ -1,7 +1,6 @@
 #include "syntax/operation_names.h"
 
 #include "support/list.h"
-#include "support/memory.h"
 #include "support/text.h"
 
 #include <ctype.h>
@@ -27,8 +26,7 @@ int operation_longest_word(const char *operation, const char *words) {
 }
 
 int operation_intrinsic_letters(const char *operation, const char *callee) {
-  FREED_BY(list_free) struct list parts = {0};
-  list_add_split(&parts, callee, "._");
+  FREED_BY(list_free) struct list parts = list_split(callee, "._");
   int letters = 0;
   for (size_t i = 1; starts_with(callee, "llvm.") && i < parts.count; i++)
     if (strlen(parts.items[i]) > 1 && strstr(operation, parts.items[i]))

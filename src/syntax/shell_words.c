@@ -1,6 +1,5 @@
 #include "syntax/shell_words.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 #include "syntax/lookalikes.h"
 

@@ -1,6 +1,5 @@
 #include "syntax/token_weights.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 
 #include <ctype.h>

@@ -1,6 +1,5 @@
 #include "syntax/tokens.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 
 #include <ctype.h>

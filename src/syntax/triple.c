@@ -1,6 +1,5 @@
 #include "syntax/triple.h"
 
-#include "support/memory.h"
 #include "support/text.h"
 
 #include <ctype.h>

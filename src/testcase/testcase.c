@@ -23,8 +23,5 @@ void testcase_free(struct testcase *testcase) {
 }
 
 void testcases_free(struct testcases *testcases) {
-  for (size_t i = 0; i < testcases->count; i++)
-    testcase_free(&testcases->items[i]);
-  free(testcases->items);
-  *testcases = (struct testcases){0};
+  ARRAY_FREE(*testcases, testcase_free);
 }

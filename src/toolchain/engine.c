@@ -3,6 +3,7 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "syntax/command_flags.h"
+#include "syntax/triple.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -33,8 +34,7 @@ bool engines_load(const char *folder, struct engines *engines, char **error) {
   bool ok = file_read(path, 1 << 20, &index, error);
   list_add_split(&lines, ok ? index.data : "", "\n");
   for (size_t i = 0; i < lines.count; i++) {
-    FREED_BY(list_free) struct list fields = {0};
-    list_add_split(&fields, lines.items[i], "\t");
+    FREED_BY(list_free) struct list fields = list_split(lines.items[i], "\t");
     if (fields.count == INDEX_FIELDS)
       ARRAY_PUSH(*engines,
                  (struct engine){.name = xstrdup(fields.items[NAME]),
@@ -93,11 +93,8 @@ bool engine_matches(const struct engine *engine, const char *wanted) {
 }
 
 char *engine_tool(const struct engine *engine, const char *name) {
-  char *path = xformat("%s/%s", engine->tool_folder, name);
-  if (access(path, X_OK) == 0)
-    return path;
-  free(path);
-  return NULL;
+  FREED char *path = xformat("%s/%s", engine->tool_folder, name);
+  return access(path, X_OK) == 0 ? xstrdup(path) : NULL;
 }
 
 bool engine_is_stale(const struct engine *engine) {
@@ -152,8 +149,13 @@ static void spawn(struct engine *engine, int control) {
   sigemptyset(&none);
   posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+  // A compile spends much of its time on page faults for fresh heap, which huge pages spare it.
+  FREED_BY(list_free) struct list environment = {0};
+  list_add(&environment, "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=2097152");
+  for (char **variable = environ; *variable; variable++)
+    list_add(&environment, *variable);
   engine->spawn_error = posix_spawn(&engine->process, engine->path, &actions, &attributes,
-                                    (char *[]){engine->path, NULL}, environ);
+                                    (char *[]){engine->path, NULL}, environment.items);
   if (engine->spawn_error)
     engine->process = 0;
   posix_spawnattr_destroy(&attributes);
@@ -209,7 +211,7 @@ static const struct fork_server *server_for(struct engine *engine, const char *o
     return &engine->root;
   if (!fork_server_is_alive(&engine->warm)) {
     fork_server_close(&engine->warm);
-    engine->warm = engine_warm_up(&engine->root, "amdgcn-amd-amdhsa", "gfx900");
+    engine->warm = engine_warm_up(&engine->root, DEFAULT_TRIPLE, "gfx900");
   }
   return &engine->warm;
 }
@@ -219,7 +221,7 @@ void engine_start_job(const struct engine_setup *setup, enum child_use use,
   struct engine *engine = setup->engine;
   struct idle_children *home = use == CHILD_REUSED ? &engine->idle : NULL;
   FREED char *options = global_options(setup);
-  uint64_t key = hash_bytes(options, strlen(options));
+  uint64_t key = hash_string(options);
   if (!job_resume(job, home, key)) {
     pthread_mutex_lock(&engine->lock);
     job_fork(job, server_for(engine, options), home, key);

@@ -1,7 +1,6 @@
 // The engines that this build has, one for each LLVM, and their root processes.
 #pragma once
 
-#include "support/memory.h"
 #include "toolchain/job.h"
 
 #include <pthread.h>

@@ -28,10 +28,8 @@ static bool await_server(struct session *session, struct job *job, struct fork_s
   if (server == &session->loaded && !session->module.load.is_measured &&
       (ok = job_expect(job, REPLY_LOADED, 0, session->cancel, &reply, &text, problem))) {
     session->facts = reply.facts;
-    free(session->triple);
-    free(session->function_gpu);
-    session->triple = xstrndup(text.data, strcspn(text.data, "\n"));
-    session->function_gpu = xstrdup(text.data + strlen(session->triple) + 1);
+    replace_string(&session->triple, xstrndup(text.data, strcspn(text.data, "\n")));
+    replace_string(&session->function_gpu, xstrdup(text.data + strlen(session->triple) + 1));
   }
   ok = ok && job_expect(job, REPLY_SERVING, 0, session->cancel, &reply, &text, problem);
   if (ok)
@@ -56,14 +54,14 @@ static bool try_load(struct session *session, struct problem *problem) {
 }
 
 static bool reload(struct session *session, struct problem *problem) {
+  FREED_BY(problem_free) struct problem last = {0};
   fork_server_close(&session->loaded);
   session->loads_in_place = 0;
   for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-    problem_free(problem);
-    if (try_load(session, problem))
+    if (try_load(session, &last))
       return true;
-    if (problem->kind != PROBLEM_NOT_RUN || cancel_is_fired(session->cancel))
-      return false;
+    if (last.kind != PROBLEM_NOT_RUN || cancel_is_fired(session->cancel))
+      return problem_set(problem, last.kind, xstrdup(last.text));
   }
   return problem_set(problem, PROBLEM_NOT_RUN, engine_explain_silence(session->setup.engine));
 }
@@ -98,10 +96,9 @@ void session_warm_up(struct session *session) {
 
 // Returns with the lock held.
 static void lock_loaded_server(struct session *session) {
-  FREED_BY(problem_free) struct problem problem = {0};
   pthread_mutex_lock(&session->lock);
   if (!fork_server_is_alive(&session->loaded))
-    reload(session, &problem); // a failure shows in the job that follows
+    reload(session, NULL); // a failure shows in the job that follows
 }
 
 void session_start_job(struct session *session, enum child_use use, const struct message *message,
@@ -156,8 +153,7 @@ bool session_write(struct session *session, enum module_format format, struct te
 bool session_convert(const struct engine_setup *setup, const struct text *module,
                      enum module_format format, struct text *written) {
   FREED_BY(session_close) struct session session = {.setup = *setup};
-  FREED_BY(problem_free) struct problem problem = {0};
-  return session_load(&session, &(struct session_module){.bytes = *module}, &problem) &&
+  return session_load(&session, &(struct session_module){.bytes = *module}, NULL) &&
          session_write(&session, format, written);
 }
 

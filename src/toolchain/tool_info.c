@@ -11,9 +11,8 @@
 static struct process_result ask_version(const char *program, const char *flag,
                                          const struct cancel *cancel) {
   enum { TIMEOUT_SECONDS = 20 };
-  char *with_flag[] = {(char *)program, (char *)flag, "--version", NULL};
-  char *without[] = {(char *)program, "--version", NULL};
-  return program_run(&(struct program){.arguments = flag ? with_flag : without,
+  const char *arguments[] = {program, flag ? flag : "--version", flag ? "--version" : NULL, NULL};
+  return program_run(&(struct program){.arguments = (char **)arguments,
                                        .wants_output = true,
                                        .timeout_seconds = TIMEOUT_SECONDS,
                                        .cancel = cancel});

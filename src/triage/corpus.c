@@ -115,7 +115,5 @@ size_t corpus_count(const struct corpus *corpus, enum entry_status status) {
 }
 
 void corpus_free(struct corpus *corpus) {
-  for (size_t i = 0; i < corpus->count; i++)
-    entry_free(&corpus->items[i]);
-  free(corpus->items);
+  ARRAY_FREE(*corpus, entry_free);
 }

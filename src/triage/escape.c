@@ -1,6 +1,5 @@
 #include "triage/escape.h"
 
-#include "support/memory.h"
 #include "support/printable.h"
 
 #include <string.h>

@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct stage {
+struct examination {
   struct batch *batch;
   uint64_t judging_key;
   struct map entries; // by key
@@ -91,7 +91,7 @@ static const struct symptom *share_symptom(struct batch *batch, json_t *json) {
   read.former_id = read.former_id ? read.former_id : "";
   read.is_weak = is_weak;
   FREED char *dump = memory_require(json_dumps(json, JSON_COMPACT));
-  uintptr_t hash = hash_bytes(dump, strlen(dump)) | 1;
+  uintptr_t hash = hash_string(dump) | 1;
   pthread_mutex_lock(&batch->lock);
   if (!map_get_word(&batch->symptom_numbers, hash)) {
     json_incref(json);
@@ -129,7 +129,7 @@ static void apply_record(struct batch *batch, struct entry *entry, json_t *recor
 }
 
 static void take_record(void *context, uint64_t key, json_t *record) {
-  struct stage *stage = context;
+  struct examination *stage = context;
   size_t number = key ? map_get_word(&stage->entries, key) : 0;
   if (!number)
     entry_reduction_remember(stage->batch, key, record);
@@ -138,7 +138,7 @@ static void take_record(void *context, uint64_t key, json_t *record) {
 }
 
 static void find_key(void *context, size_t index) {
-  struct stage *stage = context;
+  struct examination *stage = context;
   const struct cancel *cancel = batch_cancel(stage->batch);
   struct entry *entry = &stage->batch->corpus.items[index];
   if (entry->status != ENTRY_PENDING || cancel_is_fired(cancel))
@@ -148,7 +148,7 @@ static void find_key(void *context, size_t index) {
 }
 
 static void examine(void *context, size_t index) {
-  struct stage *stage = context;
+  struct examination *stage = context;
   struct batch *batch = stage->batch;
   struct entry *entry = stage->missing.items[index];
   if (cancel_is_fired(batch_cancel(batch)))
@@ -173,8 +173,8 @@ static void examine(void *context, size_t index) {
 void examination_run(struct batch *batch) {
   const struct triage_options *options = batch->options;
   struct corpus *corpus = &batch->corpus;
-  struct stage stage = {.batch = batch,
-                        .judging_key = key_of_judging(options->settings, options->clang)};
+  struct examination stage = {.batch = batch,
+                              .judging_key = key_of_judging(options->settings, options->clang)};
   pool_for_each(options->settings->jobs, corpus->count, find_key, &stage);
   for (size_t i = 0; i < corpus->count; i++)
     if (corpus->items[i].key)

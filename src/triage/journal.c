@@ -36,13 +36,12 @@ bool journal_is_in(const char *folder) {
 
 static bool settle_format(const char *folder, char **error) {
   FREED char *format = read_note(folder, "format");
-  bool ok = !*format ? write_note(folder, "format", format_line, error)
-                     : strcmp(format, format_line) == 0 ||
-                           FAIL(error,
-                                "%s is from a later release of amdgpu-reduce; use that release, "
-                                "or another folder",
-                                folder);
-  return ok;
+  return !*format ? write_note(folder, "format", format_line, error)
+                  : strcmp(format, format_line) == 0 ||
+                        FAIL(error,
+                             "%s is from a later release of amdgpu-reduce; use that release, "
+                             "or another folder",
+                             folder);
 }
 
 // Names sort by age. They end at random, as machines that share a folder share process numbers.
@@ -57,8 +56,7 @@ static char *fresh_name(const char *inner) {
 bool journal_open(struct journal *journal, const char *folder, char **error) {
   FREED char *inner = xformat("%s/journal", folder);
   *journal = (struct journal){folder, fresh_name(inner), -1, PTHREAD_MUTEX_INITIALIZER};
-  bool ok = folder_create(inner, error) && settle_format(folder, error);
-  if (!ok)
+  if (!folder_create(inner, error) || !settle_format(folder, error))
     return false;
   journal->descriptor = open(journal->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   return journal->descriptor >= 0 || FAIL(error, "cannot write %s: %m", journal->path);

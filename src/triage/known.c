@@ -2,7 +2,6 @@
 
 #include "support/error.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 bool id_is_valid(const char *id) {

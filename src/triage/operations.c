@@ -55,14 +55,13 @@ static char *operation_of(const char *line) {
 
 static const char *find_definition(const char *module, const char *function) {
   FREED char *plain = xformat(" @%s(", function), *quoted = xformat(" @\"%s\"(", function);
-  const char *found = NULL;
-  for (const char *line = module; *line && !found; line = line_after(line)) {
+  FOR_LINES(line, module) {
     size_t length = strcspn(line, "\n");
     if (starts_with(line, "define ") && (memmem(line, length, plain, strlen(plain)) ||
                                          memmem(line, length, quoted, strlen(quoted))))
-      found = line;
+      return line;
   }
-  return found;
+  return NULL;
 }
 
 struct list operations_in(const char *module, const char *function) {
@@ -73,7 +72,7 @@ struct list operations_in(const char *module, const char *function) {
     if (definition && *line == '}')
       break;
     FREED char *operation = operation_of(line);
-    uintptr_t hash = operation ? hash_bytes(operation, strlen(operation)) | 1 : 0;
+    uintptr_t hash = operation ? hash_string(operation) | 1 : 0;
     if (operation && !map_get_word(&seen, hash)) {
       map_put_word(&seen, hash, true);
       list_add(&operations, operation);
@@ -104,7 +103,7 @@ char *operations_id(const char *signature_id, const struct list *reduced) {
   list_sort(&shapes);
   list_add(&shapes, signature_id);
   FREED char *all = list_join(&shapes, "\n");
-  uint64_t hash = hash_bytes(all, strlen(all));
+  uint64_t hash = hash_string(all);
   return xformat("%012" PRIx64, hash >> 16);
 }
 
@@ -136,7 +135,7 @@ static int compare_hashes(const void *left, const void *right) {
 struct fingerprint fingerprint_of(const struct list *operations) {
   struct fingerprint print = {xcalloc(operations->count, sizeof *print.items), operations->count};
   for (size_t i = 0; i < print.count; i++) {
-    uint64_t hash = hash_bytes(operations->items[i], strlen(operations->items[i]));
+    uint64_t hash = hash_string(operations->items[i]);
     print.items[i] = (uint32_t)(hash ^ hash >> 32);
   }
   qsort(print.items, print.count, sizeof *print.items, compare_hashes);

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-struct work {
+struct entry_work {
   struct batch *batch;
   const struct entry *entry;
   const struct list *reported;
@@ -70,12 +70,12 @@ void entry_reduction_remember(struct batch *batch, uint64_t key, json_t *record)
     json_object_set(batch->reductions, name, record);
 }
 
-static bool needs_report(const struct work *work, const char *id) {
+static bool needs_report(const struct entry_work *work, const char *id) {
   return !list_contains(work->reported, id) && !known_find(&work->batch->known, id);
 }
 
 static void show_progress(void *context, const struct progress *progress) {
-  const struct work *work = context;
+  const struct entry_work *work = context;
   const struct triage_options *options = work->batch->options;
   FREED char *line = xformat("reducing %s: %" PRIu64 " instructions, %" PRIu64 " tests",
                              work->entry->symptom->id, progress->instructions, progress->tests);
@@ -84,11 +84,11 @@ static void show_progress(void *context, const struct progress *progress) {
 }
 
 static bool save_best(void *context, const struct testcase *best, char **error) {
-  const struct work *work = context;
+  const struct entry_work *work = context;
   return result_write(&work->input.baseline, best, work->unfinished, NULL, error);
 }
 
-static void reduce(struct work *work) {
+static void reduce(struct entry_work *work) {
   struct baseline *baseline = &work->input.baseline;
   // The limit starts now, so that however short it is, there is something to report.
   struct alarm alarm;
@@ -100,9 +100,10 @@ static void reduce(struct work *work) {
   alarm_finish(&alarm);
 }
 
-static void write_report(struct work *work, const char *id, enum bug_status status) {
+static void write_report(struct entry_work *work, const char *id, enum bug_status status) {
   struct batch *batch = work->batch;
-  char *folder = xformat("%s/%s", batch->options->folder, id), *error = NULL;
+  FREED char *folder = xformat("%s/%s", batch->options->folder, id);
+  char *error = NULL;
   struct run_facts facts = {.status = bug_status_name(status),
                             .input_path = work->entry->path,
                             .baseline = &work->input.baseline,
@@ -125,10 +126,9 @@ static void write_report(struct work *work, const char *id, enum bug_status stat
                 work->entry->instructions, work->reduction.result.facts.instructions, folder);
     batch->options->show_reduction(batch->options->context, line, &notes);
   }
-  free(folder);
 }
 
-static json_t *record_of_result(struct work *work, const struct list *original) {
+static json_t *record_of_result(struct entry_work *work, const struct list *original) {
   const struct testcase *result = &work->reduction.result;
   enum bug_status status = work->reduction.status == REDUCTION_DONE ? BUG_REDUCED : BUG_TIME_LIMIT;
   bool is_ambiguous = entry_is_ambiguous(work->batch, work->entry);
@@ -152,7 +152,7 @@ static json_t *record_of_miss(json_t *message) {
 }
 
 // NULL if the run was stopped.
-static json_t *reduce_and_report(struct work *work) {
+static json_t *reduce_and_report(struct entry_work *work) {
   struct open_input *input = &work->input;
   const struct reduction *reduction = &work->reduction;
   if (input->status != BASELINE_FAILS)
@@ -176,7 +176,7 @@ static json_t *reduce_and_report(struct work *work) {
   return record;
 }
 
-static struct entry_reduction run(struct work *work, size_t jobs) {
+static struct entry_reduction run(struct entry_work *work, size_t jobs) {
   struct batch *batch = work->batch;
   work->started = clock_seconds();
   work->unfinished =
@@ -200,12 +200,12 @@ static struct entry_reduction run(struct work *work, size_t jobs) {
 
 struct entry_reduction entry_reduce(struct batch *batch, const struct entry *entry,
                                     const struct list *reported, size_t jobs) {
-  struct work work = {.batch = batch,
-                      .entry = entry,
-                      .reported = reported,
-                      .key =
-                          key_of_reduction(entry->key, batch->options->settings,
-                                           *entry->symptom->former_id ? entry->symptom->id : NULL)};
+  struct entry_work work = {
+      .batch = batch,
+      .entry = entry,
+      .reported = reported,
+      .key = key_of_reduction(entry->key, batch->options->settings,
+                              *entry->symptom->former_id ? entry->symptom->id : NULL)};
   FREED char *name = xformat("%" PRIx64, work.key);
   struct entry_reduction recalled = reduction_of_record(json_object_get(batch->reductions, name));
   bool lacks_report = recalled.id && needs_report(&work, recalled.id) &&

@@ -20,7 +20,7 @@ struct group {
   ARRAY(struct bug *) bugs;
 };
 
-struct stage {
+struct grouping {
   struct batch *batch;
   ARRAY(struct group) groups;
   atomic_size_t unfinished; // of this shard's groups
@@ -58,14 +58,13 @@ static struct bug *file_under(const struct batch *batch, struct group *group, st
 // Files the entries that hold these operations and, if there is a `model`, crash where it does.
 static void file_holders(const struct batch *batch, struct group *group, const char *id,
                          const struct list *operations, const struct entry *model) {
-  struct fingerprint part = fingerprint_of(operations);
+  FREED_ITEMS struct fingerprint part = fingerprint_of(operations);
   for (size_t i = 0; i < group->count; i++) {
     struct entry *entry = group->entries[i];
     if (!entry->bug && (!model || entry->frames == model->frames) &&
         fingerprint_holds(&entry->operations, &part))
       file_under(batch, group, entry, id);
   }
-  free(part.items);
 }
 
 // The bug of those that were left, or NULL if none was.
@@ -121,13 +120,13 @@ static void file_result(const struct batch *batch, struct group *group, struct e
 }
 
 // Reductions side by side waste no test. Workers share one only when there are too few to go round.
-static size_t jobs_for_one(const struct stage *stage) {
+static size_t jobs_for_one(const struct grouping *stage) {
   size_t jobs = stage->batch->options->settings->jobs, unfinished = stage->unfinished;
   return (jobs + unfinished - 1) / unfinished;
 }
 
 static void settle(void *context, size_t index) {
-  struct stage *stage = context;
+  struct grouping *stage = context;
   struct batch *batch = stage->batch;
   struct group *group = &stage->groups.items[index];
   bool may_work = is_ours(batch, group), is_familiar = file_known(batch, group), must_wait = false;
@@ -182,7 +181,7 @@ static int compare_bugs(const void *left, const void *right) {
   return order ? order : strcmp(one->id, other->id);
 }
 
-static void file_type_groups(struct stage *stage, struct entry **failing, size_t count) {
+static void form_groups(struct grouping *stage, struct entry **failing, size_t count) {
   qsort(failing, count, sizeof *failing, compare_promise);
   for (size_t first = 0, end = 0; first < count; first = end) {
     while (end < count && strcmp(failing[end]->symptom->id, failing[first]->symptom->id) == 0)
@@ -195,14 +194,14 @@ static void file_type_groups(struct stage *stage, struct entry **failing, size_t
 }
 
 void reduce_groups(struct batch *batch) {
-  ARRAY(struct entry *) failing = {0};
+  FREED_ITEMS ARRAY(struct entry *) failing = {0};
   for (size_t i = 0; i < batch->corpus.count; i++)
     if (batch->corpus.items[i].status == ENTRY_FAILS)
       ARRAY_PUSH(failing, &batch->corpus.items[i]);
   if (!failing.count)
     return;
-  struct stage stage = {.batch = batch};
-  file_type_groups(&stage, failing.items, failing.count);
+  struct grouping stage = {.batch = batch};
+  form_groups(&stage, failing.items, failing.count);
   pool_for_each(batch->options->settings->jobs, stage.groups.count, settle, &stage);
   for (size_t i = 0; i < stage.groups.count; i++) {
     for (size_t j = 0; j < stage.groups.items[i].bugs.count; j++)
@@ -214,7 +213,6 @@ void reduce_groups(struct batch *batch) {
     if (batch->corpus.items[i].bug)
       ARRAY_PUSH(batch->corpus.items[i].bug->entries, &batch->corpus.items[i]);
   free(stage.groups.items);
-  free(failing.items);
 }
 
 void bug_free(struct bug *bug) {

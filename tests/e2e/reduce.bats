@@ -89,10 +89,12 @@ EOF
   llc_prints "$(engines | head -n 1)" out.bc 'Cannot select.*fsin' "${flags[@]:2}"
 }
 
-@test "IR pasted from a browser or saved on Windows gives the same result" {
+@test "IR pasted from a browser or a terminal, or saved on Windows gives the same result" {
   amdgpu-reduce -q "$CRASH" -o clean.ll
   { printf '\xef\xbb\xbf' && sed 's/ /\xc2\xa0/g; s/$/\r/' "$CRASH"; } >pasted.ll
   amdgpu-reduce -q pasted.ll -o - | diff - clean.ll
+  sed 's/define\|call/\x1b[01;31m\x1b[K&\x1b[m\x1b[K/' "$CRASH" >coloured.ll
+  amdgpu-reduce -q coloured.ll -o - | diff - clean.ll
 }
 
 @test "the triple and the GPU leave the module only when the flags supply them" {

@@ -87,7 +87,7 @@ void control_flow_bypass(struct edit *edit, LLVMValueRef function, const struct 
   control_flow_begin(edit, function);
   FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   FREED_BY(map_free) struct map ways = find_ways_out(&cfg, blocks);
-  FREED_BY(values_free) struct values doomed = {0};
+  FREED_ITEMS struct values doomed = {0};
   for (size_t i = 0; i < cfg.count; i++) {
     LLVMBasicBlockRef block = cfg.nodes[i].block, way = map_get_pointer(&ways, block);
     if (!map_get(blocks, block)) {

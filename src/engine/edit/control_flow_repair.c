@@ -134,7 +134,7 @@ static void join(struct edit *edit, LLVMBasicBlockRef first, LLVMBasicBlockRef s
 static void merge_chains(const struct repair *repair, const struct map *kept_apart) {
   const struct cfg *cfg = &repair->cfg;
   // Decided first: joining deletes blocks that the analysis still names.
-  LLVMBasicBlockRef *into = xcalloc(cfg->count, sizeof *into);
+  FREED LLVMBasicBlockRef *into = xcalloc(cfg->count, sizeof *into);
   for (size_t i = 0; i < cfg->count; i++) {
     const struct cfg_node *node = &cfg->nodes[i];
     if (cfg_is_chained(cfg, node->block) &&
@@ -144,7 +144,6 @@ static void merge_chains(const struct repair *repair, const struct map *kept_apa
   for (size_t i = 0; i < cfg->count; i++)
     if (into[i])
       join(repair->edit, into[i], cfg->nodes[i].block);
-  free(into);
 }
 
 void control_flow_repair(struct edit *edit, LLVMValueRef function) {

@@ -43,7 +43,7 @@ struct new_type {
 static struct new_type plan_new_type(const struct change *change) {
   struct new_type plan = {0};
   LLVMValueRef function = change->function;
-  ARRAY(LLVMTypeRef) types = {0};
+  FREED_ITEMS ARRAY(LLVMTypeRef) types = {0};
   for (unsigned i = 0; i < LLVMCountParams(function); i++) {
     LLVMValueRef argument = LLVMGetParam(function, i);
     if (LLVMGetFirstUse(argument) || !map_get(&change->dropped_arguments, argument)) {
@@ -63,15 +63,13 @@ static struct new_type plan_new_type(const struct change *change) {
   plan.keeps_positions = plan.kept.count == LLVMCountParams(function);
   plan.type =
       LLVMFunctionType(result, types.items, (unsigned)types.count, LLVMIsFunctionVarArg(old));
-  free(types.items);
   return plan;
 }
 
 static void copy_slot(LLVMValueRef from, unsigned from_slot, LLVMValueRef to, unsigned to_slot) {
-  struct attributes attributes = attributes_at(from, from_slot);
+  FREED_ITEMS struct attributes attributes = attributes_at(from, from_slot);
   for (size_t i = 0; i < attributes.count; i++)
     attribute_add(to, to_slot, attributes.items[i]);
-  free(attributes.items);
 }
 
 static void copy_attributes(const struct edit *edit, const struct new_type *plan, LLVMValueRef from,
@@ -153,7 +151,7 @@ static void rebuild_call(struct edit *edit, const struct new_type *plan, LLVMVal
     change->depth = depth + 1;
     change->has_fixed_type |= depth >= MAX_DEPTH;
   }
-  FREED_BY(values_free) struct values arguments = {0};
+  FREED_ITEMS struct values arguments = {0};
   for (size_t i = 0; i < plan->kept.count; i++)
     ARRAY_PUSH(arguments, LLVMGetOperand(call, plan->kept.items[i]));
   for (size_t i = 0; i < plan->added.count; i++) {
@@ -184,7 +182,7 @@ void function_type_rebuild(struct edit *edit, struct change *change) {
   edit_forget(edit, old);
   if (!plan.keeps_result || !plan.keeps_positions || plan.added.count) {
     LLVMValueRef fresh = move_to_new_function(edit, &plan, old);
-    FREED_BY(values_free) struct values calls = direct_calls(old);
+    FREED_ITEMS struct values calls = direct_calls(old);
     for (size_t i = 0; i < calls.count; i++)
       rebuild_call(edit, &plan, calls.items[i], fresh, change->depth);
     LLVMReplaceAllUsesWith(old, LLVMConstPointerCast(fresh, LLVMTypeOf(old)));
@@ -197,7 +195,7 @@ void function_type_rebuild(struct edit *edit, struct change *change) {
 }
 
 void call_rebuild_plain(struct edit *edit, LLVMValueRef call) {
-  FREED_BY(values_free) struct values arguments = {0};
+  FREED_ITEMS struct values arguments = {0};
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
     ARRAY_PUSH(arguments, LLVMGetOperand(call, i));
   LLVMValueRef fresh =

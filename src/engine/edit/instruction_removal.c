@@ -36,10 +36,9 @@ static bool try_to_return(struct edit *edit, LLVMValueRef value) {
   LLVMValueRef end = idle_return(function);
   if (!end)
     return false;
-  struct cfg cfg = cfg_analyse(function);
+  FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   bool reaches =
       cfg_dominates(&cfg, LLVMGetInstructionParent(value), LLVMGetInstructionParent(end));
-  cfg_free(&cfg);
   if (reaches)
     function_type_set_result(edit, function, end, value);
   return reaches;
@@ -71,7 +70,7 @@ static void add_operands(struct values *values, LLVMValueRef user) {
 }
 
 void removal_sweep(struct edit *edit, const struct values *values) {
-  FREED_BY(values_free) struct values work = {0};
+  FREED_ITEMS struct values work = {0};
   for (size_t i = 0; i < values->count; i++)
     ARRAY_PUSH(work, values->items[i]);
   for (size_t i = 0; i < work.count; i++) {
@@ -89,7 +88,7 @@ void removal_sweep(struct edit *edit, const struct values *values) {
 
 static void fill_hole(struct edit *edit, LLVMValueRef instruction, const struct map *doomed) {
   bool is_needed = false;
-  FREED_BY(values_free) struct values markers = {0};
+  FREED_ITEMS struct values markers = {0};
   FOR_USES(use, instruction) {
     LLVMValueRef user = LLVMGetUser(use);
     if (needs_its_operands(user))
@@ -105,10 +104,9 @@ static void fill_hole(struct edit *edit, LLVMValueRef instruction, const struct 
 }
 
 void removal_remove(struct edit *edit, const struct values *instructions, enum inputs inputs) {
-  FREED_BY(map_free) struct map doomed = {0};
-  FREED_BY(values_free) struct values operands = {0};
-  for (size_t i = 0; i < instructions->count; i++)
-    map_put(&doomed, instructions->items[i], true);
+  FREED_BY(map_free) struct map doomed = values_set(instructions);
+  FREED_ITEMS struct values operands = {0};
+
   for (size_t i = 0; i < instructions->count; i++)
     if (is_instruction(instructions->items[i]))
       fill_hole(edit, instructions->items[i], &doomed);

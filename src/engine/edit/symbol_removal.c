@@ -42,7 +42,7 @@ static void shorten_used_list(LLVMModuleRef module, const char *name, const stru
   LLVMValueRef members = list && !map_get(doomed, list) ? LLVMGetInitializer(list) : NULL;
   if (!members || !mentions(members, doomed))
     return;
-  FREED_BY(values_free) struct values kept = {0};
+  FREED_ITEMS struct values kept = {0};
   for (unsigned i = 0; i < operand_count(members); i++)
     if (!mentions(LLVMGetOperand(members, i), doomed))
       ARRAY_PUSH(kept, LLVMGetOperand(members, i));
@@ -61,7 +61,7 @@ static void shorten_used_list(LLVMModuleRef module, const char *name, const stru
 
 static void remove_uses_in_code(struct edit *edit, LLVMValueRef function,
                                 const struct map *doomed) {
-  FREED_BY(values_free) struct values calls = {0};
+  FREED_ITEMS struct values calls = {0};
   FREED_BY(map_free) struct map holes = {0};
   FOR_BODY(instruction, function) {
     for (unsigned i = 0; i < operand_count(instruction); i++) {
@@ -105,13 +105,6 @@ static void delete_symbol(struct edit *edit, LLVMValueRef symbol) {
   }
 }
 
-static struct map set_of(const struct values *values) {
-  struct map set = {0};
-  for (size_t i = 0; i < values->count; i++)
-    map_put(&set, values->items[i], true);
-  return set;
-}
-
 static void empty_function(LLVMValueRef function) {
   FOR_BODY(instruction, function)
     instruction_erase(instruction);
@@ -123,8 +116,8 @@ void symbols_remove(struct edit *edit, const struct values *symbols) {
   if (!symbols->count)
     return;
   LLVMModuleRef module = edit->parsed->module;
-  FREED_BY(values_free) struct values all = module_symbols(module);
-  FREED_BY(map_free) struct map doomed = set_of(symbols);
+  FREED_ITEMS struct values all = module_symbols(module);
+  FREED_BY(map_free) struct map doomed = values_set(symbols);
   add_aliases(&all, &doomed);
   shorten_used_list(module, "llvm.used", &doomed);
   shorten_used_list(module, "llvm.compiler.used", &doomed);
@@ -141,8 +134,8 @@ void symbols_remove(struct edit *edit, const struct values *symbols) {
 }
 
 static void remove_aliases_of(struct edit *edit, const struct values *symbols) {
-  FREED_BY(values_free) struct values all = module_symbols(edit->parsed->module), aliases = {0};
-  FREED_BY(map_free) struct map doomed = set_of(symbols);
+  FREED_ITEMS struct values all = module_symbols(edit->parsed->module), aliases = {0};
+  FREED_BY(map_free) struct map doomed = values_set(symbols);
   add_aliases(&all, &doomed);
   for (size_t i = 0; i < all.count; i++)
     if (is_indirect(all.items[i]) && map_get(&doomed, all.items[i]))
@@ -205,7 +198,7 @@ static void add_mentioned(struct closure *closure, LLVMValueRef value) {
 
 void symbols_keep_only(struct edit *edit, LLVMValueRef function, bool deep) {
   struct closure closure = {0};
-  FREED_BY(values_free) struct values emptied = {0}, unneeded = {0};
+  FREED_ITEMS struct values emptied = {0}, unneeded = {0};
   add_mentioned(&closure, function);
   for (size_t n = 0; n < closure.symbols.count; n++) {
     LLVMValueRef symbol = closure.symbols.items[n];
@@ -221,7 +214,7 @@ void symbols_keep_only(struct edit *edit, LLVMValueRef function, bool deep) {
         for (unsigned i = 0; i < operand_count(instruction); i++)
           add_mentioned(&closure, LLVMGetOperand(instruction, i));
   }
-  FREED_BY(values_free) struct values all = module_symbols(edit->parsed->module);
+  FREED_ITEMS struct values all = module_symbols(edit->parsed->module);
   for (size_t i = 0; i < all.count; i++)
     if (!map_get(&closure.seen, all.items[i]))
       ARRAY_PUSH(unneeded, all.items[i]);

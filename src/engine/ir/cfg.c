@@ -4,7 +4,6 @@
 #include "engine/ir/values.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 
 unsigned successor_count(LLVMBasicBlockRef block) {
   return LLVMGetNumSuccessors(LLVMGetBasicBlockTerminator(block));
@@ -30,8 +29,8 @@ static void order_blocks(struct cfg *cfg, LLVMValueRef function) {
     unsigned left;
   };
   size_t total = LLVMCountBasicBlocks(function), depth = 0;
-  struct visit *stack = xcalloc(total, sizeof *stack);
-  LLVMBasicBlockRef *postorder = xcalloc(total, sizeof *postorder);
+  FREED struct visit *stack = xcalloc(total, sizeof *stack);
+  FREED LLVMBasicBlockRef *postorder = xcalloc(total, sizeof *postorder);
   LLVMBasicBlockRef next = LLVMGetFirstBasicBlock(function);
   do {
     if (next && !map_get(&cfg->numbers, next)) {
@@ -48,8 +47,6 @@ static void order_blocks(struct cfg *cfg, LLVMValueRef function) {
     cfg->nodes[i].block = postorder[cfg->count - 1 - i];
     map_put(&cfg->numbers, cfg->nodes[i].block, i + 1);
   }
-  free(stack);
-  free(postorder);
 }
 
 static size_t number_of(const struct cfg *cfg, LLVMBasicBlockRef block) {
@@ -89,13 +86,12 @@ static void find_dominators(struct cfg *cfg) {
 static void number_dominator_tree(struct cfg *cfg) {
   for (size_t i = cfg->count; i-- > 1;)
     cfg->nodes[cfg->nodes[i].dominator].descendants += cfg->nodes[i].descendants + 1;
-  size_t *given = xcalloc(cfg->count, sizeof *given);
+  FREED size_t *given = xcalloc(cfg->count, sizeof *given);
   for (size_t i = 1; i < cfg->count; i++) {
     struct cfg_node *node = &cfg->nodes[i];
     node->first = cfg->nodes[node->dominator].first + 1 + given[node->dominator];
     given[node->dominator] += node->descendants + 1;
   }
-  free(given);
 }
 
 struct cfg cfg_analyse(LLVMValueRef function) {

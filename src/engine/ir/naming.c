@@ -5,7 +5,6 @@
 #include "support/text.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { LDS_SPACE = 3 };
@@ -103,19 +102,15 @@ struct scope {
   size_t count;
 };
 
-static uintptr_t key_of(const char *stem) {
-  return hash_bytes(stem, strlen(stem));
-}
-
 static void name_scope(struct scope *scope, struct renamings *irregular) {
   FREED_BY(map_free) struct map totals = {0}, given = {0};
   for (size_t i = 0; i < scope->count; i++) {
-    uintptr_t key = key_of(scope->items[i].stem);
+    uintptr_t key = hash_string(scope->items[i].stem);
     map_put_word(&totals, key, map_get_word(&totals, key) + 1);
   }
   for (size_t i = 0; i < scope->count; i++) {
     const struct named *named = &scope->items[i];
-    uintptr_t key = key_of(named->stem), number = map_get_word(&given, key);
+    uintptr_t key = hash_string(named->stem), number = map_get_word(&given, key);
     map_put_word(&given, key, number + 1);
     struct renaming renaming = {.value = named->value};
     if (map_get_word(&totals, key) == 1)
@@ -132,7 +127,7 @@ static void name_locals(LLVMValueRef function, struct renamings *irregular) {
   struct scope scope = {0};
   FOR_ARGUMENTS(argument, function)
     ARRAY_PUSH(scope, (struct named){argument, argument_stem(argument)});
-  struct cfg cfg = cfg_analyse(function);
+  FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   bool has_one_block = LLVMCountBasicBlocks(function) == 1;
   FOR_BLOCKS(block, function) {
     const char *stem = has_one_block ? "" : block_stem(&cfg, block);
@@ -141,13 +136,12 @@ static void name_locals(LLVMValueRef function, struct renamings *irregular) {
       if (value_type_kind(instruction) != LLVMVoidTypeKind)
         ARRAY_PUSH(scope, (struct named){instruction, instruction_stem(instruction)});
   }
-  cfg_free(&cfg);
   name_scope(&scope, irregular);
 }
 
 struct renamings naming_irregular(LLVMModuleRef module) {
   struct renamings irregular = {0};
-  FREED_BY(values_free) struct values symbols = module_symbols(module);
+  FREED_ITEMS struct values symbols = module_symbols(module);
   struct scope scope = {0};
   for (size_t i = 0; i < symbols.count; i++)
     if (!starts_with(value_name(symbols.items[i]), "llvm.") &&

@@ -1,7 +1,6 @@
 // The short regular name that each value, block and symbol should have.
 #pragma once
 
-#include "support/memory.h"
 #include "syntax/tokens.h"
 
 #include <llvm-c/Core.h>

@@ -16,13 +16,6 @@ static const char *const divergent_intrinsics[] = {
 static const char *const uniform_intrinsics[] = {".readfirstlane", ".readlane",   ".ballot",
                                                  "amdgcn.icmp",    "amdgcn.fcmp", ".wave.reduce."};
 
-static bool holds_any(const char *name, const char *const *parts, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (strstr(name, parts[i]))
-      return true;
-  return false;
-}
-
 static bool is_source(LLVMValueRef instruction) {
   if (LLVMIsALoadInst(instruction)) {
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(accessed_pointer(instruction)));
@@ -37,13 +30,11 @@ static bool is_source(LLVMValueRef instruction) {
     return !is_scalar;
   }
   const char *name = callee_name(instruction);
-  return !starts_with(name, "llvm.") ||
-         holds_any(name, divergent_intrinsics, COUNT_OF(divergent_intrinsics));
+  return !starts_with(name, "llvm.") || CONTAINS_ANY(name, divergent_intrinsics);
 }
 
 static bool is_always_uniform(LLVMValueRef instruction) {
-  return !is_source(instruction) &&
-         holds_any(callee_name(instruction), uniform_intrinsics, COUNT_OF(uniform_intrinsics));
+  return !is_source(instruction) && CONTAINS_ANY(callee_name(instruction), uniform_intrinsics);
 }
 
 void uniformity_mark_divergent(struct uniformity *uniformity, LLVMValueRef value) {
@@ -51,7 +42,7 @@ void uniformity_mark_divergent(struct uniformity *uniformity, LLVMValueRef value
 }
 
 static void analyse(struct uniformity *uniformity, LLVMValueRef function) {
-  FREED_BY(values_free) struct values work = {0};
+  FREED_ITEMS struct values work = {0};
   for (unsigned i = 0; !is_kernel(function) && i < LLVMCountParams(function); i++)
     if (!attribute_find(function, SLOT_ARGUMENTS + i, "inreg"))
       ARRAY_PUSH(work, LLVMGetParam(function, i));

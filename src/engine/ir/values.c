@@ -89,11 +89,10 @@ LLVMValueRef constant_one(LLVMTypeRef type) {
       is_integer ? LLVMConstInt(scalar, 1, /*SignExtend=*/false) : LLVMConstReal(scalar, 1);
   if (scalar == type)
     return one;
-  FREED_BY(values_free) struct values lanes = {0};
+  FREED_ITEMS struct values lanes = {0};
   while (lanes.count < LLVMGetVectorSize(type))
     ARRAY_PUSH(lanes, one);
-  one = LLVMConstVector(lanes.items, (unsigned)lanes.count);
-  return one;
+  return LLVMConstVector(lanes.items, (unsigned)lanes.count);
 }
 
 bool is_instruction(LLVMValueRef value) {
@@ -237,4 +236,11 @@ bool may_be_constant(LLVMValueRef value, bool is_zero) {
       return false;
   }
   return LLVMGetFirstUse(value);
+}
+
+struct map values_set(const struct values *values) {
+  struct map set = {0};
+  for (size_t i = 0; i < values->count; i++)
+    map_put(&set, values->items[i], true);
+  return set;
 }

@@ -1,6 +1,7 @@
 // Walking a module, and small questions about its values.
 #pragma once
 
+#include "support/map.h"
 #include "support/memory.h"
 
 #include <llvm-c/Core.h>
@@ -32,10 +33,7 @@ struct values {
   size_t count;
 };
 
-static inline void values_free(struct values *values) {
-  free(values->items);
-}
-
+struct map values_set(const struct values *values);
 LLVMValueRef body_first(LLVMValueRef function);
 LLVMValueRef body_next(LLVMValueRef instruction);
 unsigned body_size(LLVMValueRef function);

@@ -70,7 +70,7 @@ static void join_all(struct edit *edit, const struct values *parts) {
 
 // Each site names its neighbour, so a run of sites is one group.
 void apply_allocations(struct edit *edit, const struct sites *chosen) {
-  FREED_BY(values_free) struct values parts = {0};
+  FREED_ITEMS struct values parts = {0};
   FOR_SITES(site, chosen) {
     if (parts.count && parts.items[parts.count - 1] != site->other) {
       join_all(edit, &parts);

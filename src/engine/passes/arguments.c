@@ -34,7 +34,7 @@ void list_equal_arguments(struct edit *edit, struct sites *sites) {
   sites_reverse(sites, 0); // so that a chain of them ends in the first
 }
 
-void apply_equal_arguments(struct edit *edit, const struct sites *chosen) {
+void apply_argument_values(struct edit *edit, const struct sites *chosen) {
   FOR_SITES(site, chosen) {
     LLVMReplaceAllUsesWith(site->value, site->other);
     function_type_drop_argument(edit, site->value);
@@ -56,10 +56,6 @@ void list_constant_arguments(struct edit *edit, struct sites *sites) {
       }
     }
   }
-}
-
-void apply_constant_arguments(struct edit *edit, const struct sites *chosen) {
-  apply_equal_arguments(edit, chosen);
 }
 
 enum { NOTHING, INSTEAD, EARLIER };
@@ -110,7 +106,7 @@ static void return_early(struct edit *edit, LLVMValueRef value) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(value);
   control_flow_return(edit, block);
   function_type_set_result(edit, function_of(value), LLVMGetBasicBlockTerminator(block), value);
-  FREED_BY(values_free) struct values rest = {0};
+  FREED_ITEMS struct values rest = {0};
   for (LLVMValueRef next = value; !LLVMIsATerminatorInst(next = LLVMGetNextInstruction(next));)
     if (is_removable(next))
       ARRAY_PUSH(rest, next);
@@ -120,7 +116,7 @@ static void return_early(struct edit *edit, LLVMValueRef value) {
 void apply_returns(struct edit *edit, const struct sites *chosen) {
   const struct site *site = chosen->items;
   LLVMValueRef function = site->variant == NOTHING ? site->value : function_of(site->value);
-  FREED_BY(values_free) struct values results = {0};
+  FREED_ITEMS struct values results = {0};
   FOR_BODY(end, function)
     if (LLVMIsAReturnInst(end) && operand_count(end))
       ARRAY_PUSH(results, LLVMGetOperand(end, 0));
@@ -145,7 +141,7 @@ void make_plain_function(struct edit *edit, LLVMValueRef function, bool keeps_un
     if (!attribute_find(function, SLOT_ARGUMENTS + i, "byref"))
       attribute_add_keyword(function, SLOT_ARGUMENTS + i, "inreg");
   LLVMSetFunctionCallConv(function, LLVMCCallConv);
-  FREED_BY(values_free) struct values calls = direct_calls(function);
+  FREED_ITEMS struct values calls = direct_calls(function);
   for (size_t i = 0; i < calls.count; i++)
     LLVMSetInstructionCallConv(calls.items[i], LLVMCCallConv);
 }

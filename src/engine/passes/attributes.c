@@ -33,11 +33,10 @@ static bool must_stay(const struct edit *edit, LLVMValueRef holder, LLVMAttribut
 
 static void list_attributes_of(struct edit *edit, struct sites *sites, LLVMValueRef holder) {
   for (unsigned slot = 0; slot < attribute_slots(holder); slot++) {
-    struct attributes attributes = attributes_at(holder, slot);
+    FREED_ITEMS struct attributes attributes = attributes_at(holder, slot);
     for (size_t i = 0; i < attributes.count; i++)
       if (!must_stay(edit, holder, attributes.items[i]))
         ADD_SITE(sites, .value = holder, .index = slot, .attribute = attributes.items[i]);
-    free(attributes.items);
   }
 }
 
@@ -69,7 +68,7 @@ static struct list implied_features(const struct edit *edit, const char *gpu,
   LLVMSetTarget(probe, edit->parsed->triple);
   LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, /*IsVarArg=*/false);
   LLVMBuilderRef builder = compat_create_builder(probe);
-  FREED_BY(values_free) struct values callees = {0};
+  FREED_ITEMS struct values callees = {0};
   for (size_t i = 0; i <= features->count; i++) {
     LLVMValueRef function = LLVMAddFunction(probe, "f", type);
     LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));

@@ -33,7 +33,7 @@ void list_flatten(struct edit *edit, struct sites *sites) {
 }
 
 void apply_flatten(struct edit *edit, const struct sites *chosen) {
-  FREED_BY(values_free) struct values conditions = {0};
+  FREED_ITEMS struct values conditions = {0};
   FOR_SITES(site, chosen) {
     FOR_BLOCKS(block, site->value)
       note_condition(&conditions, LLVMGetBasicBlockTerminator(block));
@@ -85,7 +85,7 @@ void list_hoist(struct edit *edit, struct sites *sites) {
 
 static void hoist_blocks(struct edit *edit, LLVMValueRef function, const struct map *blocks) {
   control_flow_begin(edit, function);
-  struct cfg cfg = cfg_analyse(function);
+  FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   for (size_t i = 1; i < cfg.count; i++) {
     if (!map_get(blocks, cfg.nodes[i].block))
       continue;
@@ -97,7 +97,6 @@ static void hoist_blocks(struct edit *edit, LLVMValueRef function, const struct 
       if (!LLVMIsAPHINode(instruction) && !LLVMIsATerminatorInst(instruction))
         edit_move(edit, instruction, NULL, end);
   }
-  cfg_free(&cfg);
   control_flow_bypass(edit, function, blocks);
 }
 
@@ -121,7 +120,7 @@ void list_branches(struct edit *edit, struct sites *sites) {
 }
 
 void apply_branches(struct edit *edit, const struct sites *chosen) {
-  FREED_BY(values_free) struct values conditions = {0};
+  FREED_ITEMS struct values conditions = {0};
   FOR_SITES(site, chosen) {
     LLVMValueRef end = site->value;
     if (!is_instruction(end))
@@ -150,7 +149,7 @@ void list_exits(struct edit *edit, struct sites *sites) {
 }
 
 void apply_exits(struct edit *edit, const struct sites *chosen) {
-  FREED_BY(values_free) struct values conditions = {0};
+  FREED_ITEMS struct values conditions = {0};
   FOR_SITES(site, chosen) {
     note_condition(&conditions, LLVMGetBasicBlockTerminator(block_of(site)));
     control_flow_return(edit, block_of(site));

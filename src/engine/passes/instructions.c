@@ -12,7 +12,7 @@ static void list_where(struct edit *edit, struct sites *sites, bool (*wanted)(LL
 }
 
 static void remove_chosen(struct edit *edit, const struct sites *chosen, enum inputs inputs) {
-  FREED_BY(values_free) struct values instructions = sites_values(chosen);
+  FREED_ITEMS struct values instructions = sites_values(chosen);
   removal_remove(edit, &instructions, inputs);
 }
 
@@ -52,7 +52,7 @@ void list_tails(struct edit *edit, struct sites *sites) {
 }
 
 void apply_tails(struct edit *edit, const struct sites *chosen) {
-  FREED_BY(values_free) struct values doomed = sites_values(chosen);
+  FREED_ITEMS struct values doomed = sites_values(chosen);
   FREED_BY(map_free) struct map seen = {0};
   for (size_t i = 0; i < doomed.count; i++) {
     FOR_USES(use, doomed.items[i]) {

@@ -55,7 +55,7 @@ static void list_named_metadata(struct edit *edit, struct sites *sites, const ch
   bool is_flags = starts_with(line, "!llvm.module.flags ");
   bool is_guarded = is_flags && edit_guards(edit, GUARD_FEATURES);
   bool must_stay = is_flags && strstr(edit->parsed->text, "\n!llvm.dbg.cu = ");
-  struct sites members = {0};
+  FREED_ITEMS struct sites members = {0};
   struct token before = line_find(line, " { ");
   FOR_LINE_TOKENS(member, before.end) {
     if (is_node_number(member) && is_guarded && is_feature_flag(line, member))
@@ -68,7 +68,6 @@ static void list_named_metadata(struct edit *edit, struct sites *sites, const ch
     sites_add_span(sites, line, line_after(line), "");
   FOR_SITES(member, &members)
     ARRAY_PUSH(*sites, *member);
-  free(members.items);
 }
 
 void list_metadata(struct edit *edit, struct sites *sites) {
@@ -128,7 +127,7 @@ static void list_flat_scopes(struct sites *sites, const char *text) {
   FOR_LINES(line, text)
     if (starts_with(line, "define ") && line_has(line, " !dbg ") && !count++)
       subprogram = token_copy(token_after(line_find(line, " !dbg ")));
-  struct sites spans = {0};
+  FREED_ITEMS struct sites spans = {0};
   FOR_LINES(line, count == 1 ? text : "") {
     if (!line_has(line, " !DILocation !DILocalVariable !DILabel "))
       continue;
@@ -141,7 +140,6 @@ static void list_flat_scopes(struct sites *sites, const char *text) {
   }
   if (spans.count)
     sites_add_span(sites, text, text + strlen(text), spans_replace(text, &spans));
-  free(spans.items);
 }
 
 void list_debug_detail(struct edit *edit, struct sites *sites) {

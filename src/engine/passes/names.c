@@ -6,19 +6,18 @@
 #include <string.h>
 
 void list_names(struct edit *edit, struct sites *sites) {
-  struct renamings irregular = naming_irregular(edit->parsed->module);
+  FREED_ITEMS struct renamings irregular = naming_irregular(edit->parsed->module);
   for (size_t i = 0; i < irregular.count; i++) {
     LLVMValueRef value = irregular.items[i].value;
     ADD_SITE(sites, .value = value, .replacement = xstrdup(irregular.items[i].name),
              .label = xstrdup(value_name(value)));
   }
-  free(irregular.items);
   if (naming_has_early_declaration(edit->parsed->module))
     ADD_SITE(sites, .label = "");
 }
 
 void apply_names(struct edit *edit, const struct sites *chosen) {
-  struct renamings renamings = {0};
+  FREED_ITEMS struct renamings renamings = {0};
   FOR_SITES(site, chosen) {
     edit->declarations_last |= !site->value;
     if (!site->value)
@@ -28,7 +27,6 @@ void apply_names(struct edit *edit, const struct sites *chosen) {
     ARRAY_PUSH(renamings, renaming);
   }
   naming_apply(&renamings);
-  free(renamings.items);
 }
 
 // One site, because each name stands in many places.
@@ -45,7 +43,7 @@ void list_type_names(struct edit *edit, struct sites *sites) {
       differs |= !token_is(old, name);
     }
   }
-  struct sites spans = {0};
+  FREED_ITEMS struct sites spans = {0};
   for (struct token token = token_at(text); differs && token.kind != TOKEN_END;
        token = token_after(token)) {
     uintptr_t name = map_get_word(&regular, hash_bytes(token.begin, token_length(token)));
@@ -55,16 +53,13 @@ void list_type_names(struct edit *edit, struct sites *sites) {
   if (differs)
     ADD_SITE(sites, .begin = text, .end = text + strlen(text),
              .replacement = spans_replace(text, &spans));
-  free(spans.items);
 }
 
 // Strings that LLVM reads, and that say nothing about the user.
 static bool is_llvms_own(struct token string, struct token key) {
   static const char *const keys[] = {"\"amdgpu", "\"target-", "\"frame-pointer", "\"denormal-"};
-  for (size_t i = 0; i < COUNT_OF(keys); i++)
-    if (starts_with(key.begin, keys[i]))
-      return true;
-  return token_is(key, "checksum:") || starts_with(string.begin, "\"llvm.") ||
+  return STARTS_WITH_ANY(key.begin, keys) || token_is(key, "checksum:") ||
+         starts_with(string.begin, "\"llvm.") ||
          token_in(string,
                   " \"true\" \"false\" \"branch_weights\" \"function_entry_count\" \"VP\" ") ||
          string.begin + 1 + strspn(string.begin + 1, "0123456789,") == string.end - 1;

@@ -46,7 +46,7 @@ static void set_operand(LLVMValueRef instruction, unsigned index, LLVMValueRef v
   LLVMSetOperand(instruction, index, value);
 }
 
-static void replace_operands(struct edit *edit, const struct sites *chosen) {
+void apply_operands(struct edit *edit, const struct sites *chosen) {
   FOR_SITES(site, chosen) {
     LLVMValueRef instruction = site->value;
     if (LLVMGetOperand(instruction, site->index) != site->other)
@@ -67,17 +67,9 @@ void list_undefined(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ARGUMENT, wants_definition);
 }
 
-void apply_undefined(struct edit *edit, const struct sites *chosen) {
-  replace_operands(edit, chosen);
-}
-
 void list_undefined_constants(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ZERO, wants_definition);
   list_operands(edit, sites, ONE, wants_definition);
-}
-
-void apply_undefined_constants(struct edit *edit, const struct sites *chosen) {
-  replace_operands(edit, chosen);
 }
 
 static bool can_be_simpler(LLVMValueRef operand, enum replacement variant) {
@@ -106,14 +98,6 @@ void list_constants(struct edit *edit, struct sites *sites) {
 void list_expressions(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ARGUMENT, can_be_simpler);
   list_operands(edit, sites, INNER, can_be_simpler);
-}
-
-void apply_expressions(struct edit *edit, const struct sites *chosen) {
-  replace_operands(edit, chosen);
-}
-
-void apply_constants(struct edit *edit, const struct sites *chosen) {
-  replace_operands(edit, chosen);
 }
 
 void list_alignments(struct edit *edit, struct sites *sites) {

@@ -10,8 +10,8 @@ enum { MAX_REWRITTEN_BYTES = 1 << 18 };
 const struct pass passes[EDIT_COUNT] = {
 #define PASS(id, apply, ...) {list_##id, apply},
 #include "protocol/passes.def"
-    [DERIVE_FUNCTION_ALONE] = {list_alone, apply_alone},
-    [DERIVE_VARIANT] = {list_variants, apply_variants},
+    [DERIVE_FUNCTION_ALONE] = {list_alone, apply_focus},
+    [DERIVE_VARIANT] = {list_variants, apply_rewrite},
 };
 
 LLVMValueRef failing_function(const struct edit *edit) {
@@ -52,19 +52,16 @@ void sites_add_token(struct sites *sites, struct token token, const char *replac
 
 static int compare_spans(const void *left, const void *right) {
   const struct site *one = left, *other = right;
-  if (one->begin != other->begin)
-    return one->begin < other->begin ? -1 : 1;
-  if (one->end != other->end)
-    return one->end > other->end ? -1 : 1;
-  return strcmp(one->replacement, other->replacement);
+  int order = one->begin != other->begin ? COMPARE(one->begin, other->begin)
+                                         : COMPARE(other->end, one->end);
+  return order ? order : strcmp(one->replacement, other->replacement);
 }
 
 char *spans_replace(const char *text, const struct sites *spans) {
-  struct sites sorted = {0};
+  FREED_ITEMS struct sites sorted = {0};
   FOR_SITES(site, spans)
     ARRAY_PUSH(sorted, *site);
-  if (sorted.count)
-    qsort(sorted.items, sorted.count, sizeof *sorted.items, compare_spans);
+  ARRAY_SORT(sorted, compare_spans);
   struct text result = {0};
   FOR_SITES(site, &sorted) {
     if (site->begin < text)
@@ -74,7 +71,6 @@ char *spans_replace(const char *text, const struct sites *spans) {
     text = site->end;
   }
   text_add(&result, text);
-  free(sorted.items);
   return text_take(&result);
 }
 
@@ -111,9 +107,8 @@ struct rewrite {
 static bool is_valid(void *context) {
   struct rewrite *rewrite = context;
   struct parsed_module parsed = {0};
-  FREED_BY(problem_free) struct problem problem = {0};
-  bool valid = parsed_module_read_printed(&parsed, &rewrite->target, rewrite->text, &problem) &&
-               parsed_module_verify(&parsed, &problem);
+  bool valid = parsed_module_read_printed(&parsed, &rewrite->target, rewrite->text, NULL) &&
+               parsed_module_verify(&parsed, NULL);
   parsed_module_free(&parsed);
   return valid;
 }

@@ -29,7 +29,6 @@ typedef void apply_function(struct edit *edit, const struct sites *chosen);
 #include "protocol/passes.def"
 #undef PASS
 list_function list_alone, list_variants;
-apply_function apply_alone, apply_variants;
 
 extern const struct pass {
   list_function *list;

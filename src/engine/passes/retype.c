@@ -6,9 +6,7 @@
 #include <string.h>
 
 static void add_spelling(struct list *list, struct token first, struct token last) {
-  FREED char *spelling = xstrndup(first.begin, (size_t)(last.end - first.begin));
-  if (!list_contains(list, spelling))
-    list_add(list, spelling);
+  list_adopt_once(list, xstrndup(first.begin, (size_t)(last.end - first.begin)));
 }
 
 // Metadata and attributes have types and braces of their own, which must stay.
@@ -78,7 +76,7 @@ static void respell_floats(struct sites *spans, struct list *decimals, const cha
 }
 
 char *retype(const char *text, const char *from, const char *to) {
-  struct sites spans = {0};
+  FREED_ITEMS struct sites spans = {0};
   size_t length = strlen(from);
   FREED_BY(list_free) struct list decimals = {0};
   FOR_LINES(line, text) {
@@ -94,9 +92,7 @@ char *retype(const char *text, const char *from, const char *to) {
   spans.count = 0;
   FOR_LINES(line, replaced)
     mend_cast(&spans, line);
-  char *mended = spans_replace(replaced, &spans);
-  free(spans.items);
-  return mended;
+  return spans_replace(replaced, &spans);
 }
 
 unsigned long sequence_parts(const char *spelling, char **element) {

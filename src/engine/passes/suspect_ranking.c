@@ -190,9 +190,8 @@ struct scored {
 
 static int compare_scores(const void *left, const void *right) {
   const struct scored *one = left, *other = right;
-  if (one->score != other->score)
-    return other->score - one->score;
-  return one->position < other->position ? -1 : 1;
+  return one->score != other->score ? other->score - one->score
+                                    : COMPARE(one->position, other->position);
 }
 
 struct values suspects_rank(struct edit *edit, LLVMValueRef function, size_t limit) {
@@ -201,14 +200,13 @@ struct values suspects_rank(struct edit *edit, LLVMValueRef function, size_t lim
                         strstr(subject, "(load") || strstr(subject, "(store") ||
                             strstr(subject, " load ") || strstr(subject, " store "),
                         space ? (unsigned)strtoul(space + strlen("addrspace "), NULL, 10) : 0};
-  ARRAY(struct scored) all = {0};
+  FREED_ITEMS ARRAY(struct scored) all = {0};
   FOR_BODY(instruction, function) {
     int points = is_removable(instruction) ? score(&clues, instruction) : 0;
     if (points > 0)
       ARRAY_PUSH(all, (struct scored){instruction, points, all.count});
   }
-  if (all.count)
-    qsort(all.items, all.count, sizeof *all.items, compare_scores);
+  ARRAY_SORT(all, compare_scores);
   struct values best = {0};
   FREED_BY(map_free) struct map shapes = {0};
   for (size_t i = 0; i < all.count && best.count < limit; i++) {
@@ -220,7 +218,6 @@ struct values suspects_rank(struct edit *edit, LLVMValueRef function, size_t lim
       ARRAY_PUSH(best, all.items[i].instruction);
     map_put_word(&shapes, shape, true);
   }
-  free(all.items);
   free(clues.operation);
   return best;
 }

@@ -84,26 +84,24 @@ void list_suspects(struct edit *edit, struct sites *sites) {
   size_t total = 0;
   FOR_FUNCTIONS(other, edit->parsed->module)
     total += body_size(other);
-  struct values suspects = suspects_rank(edit, function, MAX_SUSPECTS);
+  FREED_ITEMS struct values suspects = suspects_rank(edit, function, MAX_SUSPECTS);
   for (const struct slice_recipe *recipe = recipes; recipe < recipes + COUNT_OF(recipes);
        recipe++) {
     for (size_t i = 0; i < recipe->suspects && i < suspects.count; i++) {
-      struct slice slice = slice_around(suspects.items[i], recipe->radius);
+      FREED_BY(slice_free) struct slice slice = slice_around(suspects.items[i], recipe->radius);
       // Besides the slice there is a return, and in a kernel a store.
       size_t size = slice.members.count + 1 + (recipe->style == UNIFORM);
       if (size < total && suits(edit, function, recipe->style))
         ADD_SITE(sites, .value = suspects.items[i], .index = recipe->radius,
                  .variant = recipe->style);
-      slice_free(&slice);
     }
   }
-  free(suspects.items);
 }
 
 // A phi needs its edges: the blocks that it comes from, and the one where their ways part.
 static void keep_edges_of_phi(struct edit *edit, LLVMValueRef phi, const struct slice *slice) {
   LLVMValueRef function = function_of(phi);
-  struct cfg cfg = cfg_analyse(function);
+  FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   FREED_BY(map_free) struct map others = {0};
   FOR_BLOCKS(block, function)
     map_put(&others, block, true);
@@ -114,7 +112,6 @@ static void keep_edges_of_phi(struct edit *edit, LLVMValueRef phi, const struct 
   const struct cfg_node *node = cfg_node(&cfg, LLVMGetInstructionParent(phi));
   if (node)
     map_put(&others, cfg.nodes[node->dominator].block, false);
-  cfg_free(&cfg);
   control_flow_bypass(edit, function, &others);
 }
 
@@ -125,7 +122,7 @@ static void cut_out(struct edit *edit, LLVMValueRef suspect, const struct slice 
     control_flow_flatten(edit, function);
   if (!is_shader(function) && !edit_change(edit, function)->has_fixed_type)
     function_type_set_result(edit, function, NULL, NULL);
-  FREED_BY(values_free) struct values rest = {0};
+  FREED_ITEMS struct values rest = {0};
   FOR_BODY(instruction, function)
     if (!map_get(&slice->set, instruction) && !LLVMIsATerminatorInst(instruction) &&
         value_type_kind(instruction) != LLVMTokenTypeKind)
@@ -153,7 +150,7 @@ void apply_suspects(struct edit *edit, const struct sites *chosen) {
     make_plain_function(edit, function, /*keeps_uniform=*/false);
   if (site->variant == UNIFORM)
     LLVMSetFunctionCallConv(function, LLVMAMDGPUKERNELCallConv);
-  FREED_BY(values_free) struct values unused = {0};
+  FREED_ITEMS struct values unused = {0};
   FOR_BODY(instruction, function)
     if (!LLVMGetFirstUse(instruction) && is_pure(instruction))
       ARRAY_PUSH(unused, instruction);

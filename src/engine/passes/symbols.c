@@ -40,10 +40,6 @@ void list_alone(struct edit *edit, struct sites *sites) {
       ADD_SITE(sites, .value = function, .variant = SHALLOW);
 }
 
-void apply_alone(struct edit *edit, const struct sites *chosen) {
-  apply_focus(edit, chosen);
-}
-
 void list_functions(struct edit *edit, struct sites *sites) {
   LLVMValueRef named = LLVMGetNamedFunction(edit->parsed->module, edit->settings->function);
   size_t definitions = 0;
@@ -58,7 +54,7 @@ void list_functions(struct edit *edit, struct sites *sites) {
 }
 
 void apply_functions(struct edit *edit, const struct sites *chosen) {
-  FREED_BY(values_free) struct values symbols = sites_values(chosen);
+  FREED_ITEMS struct values symbols = sites_values(chosen);
   symbols_remove(edit, &symbols);
 }
 
@@ -70,12 +66,12 @@ void list_bodies(struct edit *edit, struct sites *sites) {
 }
 
 void apply_bodies(struct edit *edit, const struct sites *chosen) {
-  FREED_BY(values_free) struct values functions = sites_values(chosen);
+  FREED_ITEMS struct values functions = sites_values(chosen);
   symbols_remove_bodies(edit, &functions);
 }
 
 void list_globals(struct edit *edit, struct sites *sites) {
-  FREED_BY(values_free) struct values symbols = module_symbols(edit->parsed->module);
+  FREED_ITEMS struct values symbols = module_symbols(edit->parsed->module);
   for (size_t i = 0; i < symbols.count; i++)
     if (!LLVMIsAFunction(symbols.items[i]))
       ADD_SITE(sites, .value = symbols.items[i]);
@@ -115,7 +111,7 @@ void list_initializers(struct edit *edit, struct sites *sites) {
 }
 
 void apply_initializers(struct edit *edit, const struct sites *chosen) {
-  FREED_BY(values_free) struct values declared = {0};
+  FREED_ITEMS struct values declared = {0};
   FREED_BY(map_free) struct map edited = {0};
   FOR_SITES(site, chosen) {
     if (map_get(&edited, site->value))

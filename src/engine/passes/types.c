@@ -14,10 +14,9 @@ static void offer_narrower(struct edit *edit, struct sites *sites, const char *s
   bool is_byte = *scalar == 'b' && strcmp(scalar, "bfloat") != 0;
   unsigned long width = *scalar == 'i' || is_byte ? strtoul(scalar + 1, NULL, 10) : 0;
   bool is_huge_float = strstr(scalar, "fp") != NULL;
-  if (is_byte) {
-    FREED char *integer = xformat("i%lu", width);
+  FREED char *integer = xformat("i%lu", width);
+  if (is_byte)
     offer(edit, sites, scalar, integer);
-  }
   if (width > 32)
     offer(edit, sites, scalar, is_byte ? "b32" : "i32");
   if (width > 64)
@@ -29,7 +28,7 @@ static void offer_narrower(struct edit *edit, struct sites *sites, const char *s
 }
 
 static void offer_shorter(struct edit *edit, struct sites *sites, const char *sequence) {
-  char *element;
+  FREED char *element = NULL;
   unsigned long length = sequence_parts(sequence, &element);
   bool is_vector = *sequence == '<';
   if (!is_vector || !edit_guards(edit, GUARD_OPERATIONS))
@@ -44,7 +43,6 @@ static void offer_shorter(struct edit *edit, struct sites *sites, const char *se
     FREED char *shorter = sequence_with_length(sequence, last = lengths[i]);
     offer(edit, sites, sequence, shorter);
   }
-  free(element);
 }
 
 // A string fits no other type, and LLVM's parser asserts that it is an array.
@@ -105,7 +103,7 @@ static void offer_across_casts(struct edit *edit, struct sites *sites) {
 void list_types(struct edit *edit, struct sites *sites) {
   if (!can_try_rewrites(edit))
     return;
-  struct spellings found = spellings_find(edit->parsed->text);
+  FREED_BY(spellings_free) struct spellings found = spellings_find(edit->parsed->text);
   // Flat and private loads are divergent, and an aggregate's members may differ in uniformity.
   bool is_free = !edit_guards(edit, GUARD_OPERATIONS | GUARD_UNIFORMITY);
   for (size_t i = 0; !edit_guards(edit, GUARD_UNIFORMITY) && i < found.structures.count; i++)
@@ -121,7 +119,6 @@ void list_types(struct edit *edit, struct sites *sites) {
       offer(edit, sites, found.spaces.items[i], "");
   if (!edit_guards(edit, GUARD_OPERATIONS))
     offer_across_casts(edit, sites);
-  spellings_free(&found);
 }
 
 void apply_types(struct edit *edit, const struct sites *chosen) {

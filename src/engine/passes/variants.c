@@ -26,7 +26,7 @@ static const struct family {
 };
 
 static char *replace_word(const char *text, const char *lines, const char *from, const char *to) {
-  struct sites spans = {0};
+  FREED_ITEMS struct sites spans = {0};
   FOR_LINES(line, text) {
     struct token token = line_find(line, lines);
     while (!token_ends_line(token) && !token_is(token, from))
@@ -34,9 +34,7 @@ static char *replace_word(const char *text, const char *lines, const char *from,
     if (!token_ends_line(token))
       sites_add_token(&spans, token, to);
   }
-  char *replaced = spans_replace(text, &spans);
-  free(spans.items);
-  return replaced;
+  return spans_replace(text, &spans);
 }
 
 // An atomic load or store must spell out its alignment.
@@ -57,7 +55,7 @@ static const char *atomic_alignment(const char *line) {
 
 // An access of another size gets that size's alignment.
 static char *without_alignments(char *text) {
-  struct sites spans = {0};
+  FREED_ITEMS struct sites spans = {0};
   FOR_LINES(line, text) {
     struct token align = line_find(line, " align ");
     if (*line == ' ' && !token_ends_line(align) && align.begin[-2] == ',')
@@ -65,7 +63,6 @@ static char *without_alignments(char *text) {
                      line_has(line, " atomic ") ? atomic_alignment(line) : "");
   }
   char *result = spans_replace(text, &spans);
-  free(spans.items);
   free(text);
   return result;
 }
@@ -77,8 +74,7 @@ static void offer_type(struct edit *edit, struct sites *sites, const char *prope
 
 static void offer_family(struct edit *edit, struct sites *sites, const struct family *family,
                          const struct spellings *found) {
-  FREED_BY(list_free) struct list words = {0};
-  list_add_split(&words, family->words, " ");
+  FREED_BY(list_free) struct list words = list_split(family->words, " ");
   for (size_t from = 0; from < words.count; from++) {
     const char *old = words.items[from];
     for (size_t to = 0; to < words.count; to++) {
@@ -93,7 +89,7 @@ static void offer_family(struct edit *edit, struct sites *sites, const struct fa
 
 static void offer_widths(struct edit *edit, struct sites *sites, const char *vector) {
   static const unsigned long widths[] = {2, 3, 4, 8, 16};
-  char *element;
+  FREED char *element = NULL;
   unsigned long width = sequence_parts(vector, &element);
   offer_type(edit, sites, "vector width", vector, element);
   for (size_t i = 0; i < COUNT_OF(widths); i++) {
@@ -101,12 +97,11 @@ static void offer_widths(struct edit *edit, struct sites *sites, const char *vec
     if (widths[i] != width)
       offer_type(edit, sites, "vector width", vector, other);
   }
-  free(element);
 }
 
 // The generic address space has no spelling, so it is written out first.
 static char *spell_generic_space(const char *text) {
-  struct sites spans = {0};
+  FREED_ITEMS struct sites spans = {0};
   FOR_LINES(line, text) {
     struct token before = token_at(line);
     FOR_LINE_TOKENS(token, line) {
@@ -120,9 +115,7 @@ static char *spell_generic_space(const char *text) {
       before = token;
     }
   }
-  char *spelled = spans_replace(text, &spans);
-  free(spans.items);
-  return spelled;
+  return spans_replace(text, &spans);
 }
 
 // Stack objects belong in addrspace(5); a module that moves them elsewhere is no workaround.
@@ -140,21 +133,20 @@ static void offer_spaces(struct edit *edit, struct sites *sites) {
   static const char *const spaces[] = {"addrspace(0)", "addrspace(1)", "addrspace(3)",
                                        "addrspace(5)"};
   FREED char *spelled = spell_generic_space(edit->parsed->text);
-  struct spellings found = spellings_find(spelled);
+  FREED_BY(spellings_free) struct spellings found = spellings_find(spelled);
   for (size_t from = 0; from < found.spaces.count; from++)
     for (size_t to = 0; to < COUNT_OF(spaces); to++)
       if (strcmp(found.spaces.items[from], spaces[to]) != 0 &&
           (to + 1 == COUNT_OF(spaces) || !holds_stack_objects(spelled, found.spaces.items[from])))
         offer(edit, sites, "address space", found.spaces.items[from], spaces[to],
               retype(spelled, found.spaces.items[from], spaces[to]));
-  spellings_free(&found);
 }
 
 static void offer_scopes(struct edit *edit, struct sites *sites) {
   static const char *const scopes[] = {"system", "agent", "workgroup", "wavefront"};
   for (size_t i = 0; i < COUNT_OF(scopes); i++) {
-    struct sites spans = {0};
-    char *spelling = i ? xformat("syncscope(\"%s\") ", scopes[i]) : xstrdup(""), *old = NULL;
+    FREED_ITEMS struct sites spans = {0};
+    FREED char *spelling = i ? xformat("syncscope(\"%s\") ", scopes[i]) : xstrdup(""), *old = NULL;
     FOR_LINES(line, edit->parsed->text) {
       struct token ordering =
           line_find(line, " unordered monotonic acquire release acq_rel seq_cst ");
@@ -170,9 +162,6 @@ static void offer_scopes(struct edit *edit, struct sites *sites) {
     }
     if (old)
       offer(edit, sites, "scope", old, scopes[i], spans_replace(edit->parsed->text, &spans));
-    free(spans.items);
-    free(spelling);
-    free(old);
   }
 }
 
@@ -258,8 +247,4 @@ void list_variants(struct edit *edit, struct sites *sites) {
     }
     line = line_after(line);
   }
-}
-
-void apply_variants(struct edit *edit, const struct sites *chosen) {
-  apply_rewrite(edit, chosen);
 }
