@@ -46,11 +46,14 @@ libdriver_a_SOURCES = \
   src/oracle/oracle.h src/oracle/oracle_file.c src/oracle/oracle_file.h src/oracle/word_match.c \
   src/oracle/word_match.h src/process/alarm.c src/process/alarm.h src/process/cancel.c \
   src/process/cancel.h src/process/processors.c src/process/processors.h src/process/program.c \
-  src/process/program.h src/process/thread_pool.c src/process/thread_pool.h src/process/ticker.c \
+  src/process/program.h \
+  src/process/system_limits.c src/process/system_limits.h src/process/thread_pool.c src/process/thread_pool.h src/process/ticker.c \
   src/process/ticker.h src/reduce/anonymize_audit.c src/reduce/anonymize_audit.h \
   src/reduce/attempts.c src/reduce/attempts.h src/reduce/autosave.c src/reduce/autosave.h \
   src/reduce/baseline.c src/reduce/baseline.h src/reduce/confirmation.c \
-  src/reduce/confirmation.h src/reduce/long_compile.c src/reduce/long_compile.h \
+  src/reduce/confirmation.h \
+  src/reduce/first_test_doubts.c src/reduce/first_test_doubts.h \
+  src/reduce/control.c src/reduce/control.h src/reduce/same_cause.c src/reduce/same_cause.h src/reduce/long_compile.c src/reduce/long_compile.h \
   src/reduce/minimizer.c src/reduce/minimizer.h src/reduce/reduction.c src/reduce/reduction.h \
   src/reduce/settings.h src/reduce/split_functions.c src/reduce/split_functions.h \
   src/reduce/statistics.h src/report/before_pass_mir.c src/report/before_pass_mir.h \
@@ -69,6 +72,7 @@ libdriver_a_SOURCES = \
   src/toolchain/job.c src/toolchain/job.h src/toolchain/session.c src/toolchain/session.h \
   src/toolchain/tool_info.c src/toolchain/tool_info.h src/triage/batch.c src/triage/batch.h \
   src/triage/corpus.c src/triage/corpus.h src/triage/escape.c src/triage/escape.h \
+  src/triage/evidence.c src/triage/evidence.h src/triage/compiler_identity.c src/triage/compiler_identity.h \
   src/triage/examination.c src/triage/examination.h src/triage/journal.c src/triage/journal.h \
   src/triage/journal_keys.c src/triage/journal_keys.h src/triage/known.c src/triage/known.h \
   src/triage/open_input.c src/triage/open_input.h src/triage/operations.c \
@@ -87,7 +91,8 @@ libsupport_a_SOURCES = \
   src/support/text.h src/syntax/command.c src/syntax/command.h \
   src/syntax/command_flags.c src/syntax/command_flags.h src/syntax/lookalikes.c \
   src/syntax/lookalikes.h src/syntax/module_header.c src/syntax/module_header.h \
-  src/syntax/operation_names.c src/syntax/operation_names.h src/syntax/shell_words.c \
+  src/syntax/operation_names.c src/syntax/operation_names.h \
+  src/syntax/operations.c src/syntax/operations.h src/syntax/shell_words.c \
   src/syntax/shell_words.h src/syntax/target_flags.c src/syntax/target_flags.h \
   src/syntax/token_weights.c src/syntax/token_weights.h src/syntax/tokens.c src/syntax/tokens.h \
   src/syntax/triple.c src/syntax/triple.h
@@ -119,16 +124,19 @@ engine_sources = \
   src/engine/compile.h src/engine/crash.c src/engine/crash.h src/engine/edit/control_flow.c \
   src/engine/edit/control_flow.h src/engine/edit/control_flow_repair.c \
   src/engine/edit/control_flow_repair.h src/engine/edit/convergence.c \
-  src/engine/edit/convergence.h src/engine/edit/edit_context.c src/engine/edit/edit_context.h \
+  src/engine/edit/convergence.h \
+  src/engine/edit/call_repair.c src/engine/edit/call_repair.h src/engine/edit/edit_context.c src/engine/edit/edit_context.h \
   src/engine/edit/finish.c src/engine/edit/finish.h src/engine/edit/function_type.c \
   src/engine/edit/function_type.h src/engine/edit/instruction_removal.c \
   src/engine/edit/instruction_removal.h src/engine/edit/symbol_removal.c \
   src/engine/edit/symbol_removal.h src/engine/ir/attributes.c src/engine/ir/attributes.h \
   src/engine/ir/calls.c src/engine/ir/calls.h src/engine/ir/cfg.c src/engine/ir/cfg.h \
+  src/engine/ir/hazards.c src/engine/ir/hazards.h \
   src/engine/ir/naming.c src/engine/ir/naming.h src/engine/ir/uniformity.c \
   src/engine/ir/uniformity.h src/engine/ir/values.c src/engine/ir/values.h \
   src/engine/library_options.c src/engine/library_options.h src/engine/loaded_module.c \
-  src/engine/loaded_module.h src/engine/main.c src/engine/parsed_module.c \
+  src/engine/loaded_module.h \
+  src/engine/module_details.c src/engine/module_details.h src/engine/main.c src/engine/parsed_module.c \
   src/engine/parsed_module.h src/engine/passes/allocations.c src/engine/passes/arguments.c \
   src/engine/passes/attributes.c src/engine/passes/blocks.c src/engine/passes/instructions.c \
   src/engine/passes/keywords.c src/engine/passes/metadata.c src/engine/passes/names.c \
@@ -226,6 +234,9 @@ end_to_end_tests = \
   tests/e2e/triage.bats \
   tests/e2e/report.bats \
   tests/e2e/trust.bats \
+  tests/e2e/same_bug.bats \
+  tests/e2e/true_statements.bats \
+  tests/e2e/limits.bats \
   tests/e2e/matrix.bats \
   tests/e2e/newest.bats \
   tests/e2e/assertions.bats \
@@ -244,7 +255,7 @@ AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_builddir)'; export BUILD_DIR;
 
 EXTRA_DIST = $(engine_sources) $(end_to_end_tests) bootstrap README.md docs examples tests/bench \
   tests/cases tests/data tests/e2e/common.bash tests/e2e/report.bash tests/fuzz tests/passes tests/retry.bash tests/slurm \
-  tests/sweep
+  tests/soak tests/sweep
 
 # Apart from `make check`, as it starts daemons.
 check-slurm: all FORCE
@@ -264,6 +275,10 @@ check-sweep: all FORCE
 	@test -d '$(LLVM_TESTS)' || \
 	  { echo "Name LLVM's tests: make check-sweep LLVM_TESTS=llvm/test/CodeGen/AMDGPU" >&2; exit 2; }
 	python3 $(srcdir)/tests/sweep/sweep.py --build . $(SWEEP_FLAGS) '$(LLVM_TESTS)'
+
+# Reductions under random signals and limits. SOAK_FLAGS=--help lists the choices.
+check-soak: all FORCE
+	python3 $(srcdir)/tests/soak/soak.py --build . $(SOAK_FLAGS)
 
 # The compiler's warnings as errors, with each LLVM's headers.
 type_check = $(CC) $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) $(installed_paths) -Werror -fsyntax-only

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static void print_field(const char *name, const char *value) {
-  FREED char *safe = printable(value);
+  FREED char *safe = printable_in_log(value);
   for (char *line = strtok(safe, "\n"); line; line = strtok(NULL, "\n"), name = "")
     printf("%-11s%s\n", name, line);
 }
@@ -44,7 +44,8 @@ static char *read_input(const struct baseline *baseline, const struct cancel *ca
       else if (!session_write(&session, FORMAT_TEXT, &module))
         text_free(&module);
       if (module.length)
-        *command = command_in_test_style(given, session.triple, session.function_gpu);
+        *command = command_in_test_style(given, module_detail(&session.details, DETAIL_TRIPLE),
+                                         module_detail(&session.details, DETAIL_GPU));
     }
   }
   return module.data;
@@ -86,7 +87,7 @@ static void announce_cell(struct input_run *run, const struct matrix *matrix,
 }
 
 static void print_matrix(const struct matrix *matrix, bool follows_failure) {
-  FREED char *table = matrix_table(matrix, /*is_markdown=*/false), *safe = printable(table);
+  FREED char *table = matrix_table(matrix, /*is_markdown=*/false), *safe = printable_in_log(table);
   printf("%s%s", follows_failure ? "\n" : "", safe);
 }
 

@@ -22,6 +22,7 @@ struct invocation {
   const struct options *options;
   struct console *console;
   const struct cancel *stop; // fired by SIGINT or SIGTERM; main() then chooses the exit status
+  double started;
 };
 
 enum exit_status command_reduce(const struct invocation *invocation);

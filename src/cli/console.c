@@ -43,7 +43,7 @@ static void append_coloured(const struct console *console, struct text *text, co
 
 static void print_message(struct console *console, const char *colour, const char *label,
                           const char *message) {
-  FREED char *safe = printable(message);
+  FREED char *safe = printable_in_log(message);
   struct text text = {0};
   append_coloured(console, &text, colour, label, (int)strlen(label));
   size_t lines = 0;
@@ -100,7 +100,7 @@ void console_progress(struct console *console, const char *format, ...) {
   FORMATTED(message, format);
   struct winsize window = {0};
   int width = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : 80;
-  FREED char *safe = printable(message);
+  FREED char *safe = printable_in_log(message);
   FREED char *line = xformat("%.1f s: %s", clock_seconds() - console->started, safe);
   struct text text = {0};
   append_coloured(console, &text, dim, line, console->is_terminal ? width - 1 : MAX_LINE_BYTES);
@@ -111,7 +111,7 @@ void console_progress(struct console *console, const char *format, ...) {
 void console_show_module(struct console *console, const char *module) {
   if (!console->is_terminal || console->verbosity < 0)
     return;
-  FREED char *safe = printable(module);
+  FREED char *safe = printable_in_log(module);
   FREED_BY(text_free) struct text text = {0};
   size_t lines = 0;
   text_add(&text, "\n");

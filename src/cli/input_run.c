@@ -1,12 +1,15 @@
 #include "cli/input_run.h"
 
 #include "input/load.h"
+#include "process/system_limits.h"
 #include "reduce/attempts.h"
 #include "report/result_file.h"
 #include "support/clock.h"
 #include "support/error.h"
 #include "support/file.h"
 
+#include <errno.h>
+#include <float.h>
 #include <string.h>
 
 static void show_long_compile(void *context, double seconds, const char *pass) {
@@ -30,18 +33,25 @@ static void show_long_compile(void *context, double seconds, const char *pass) {
   }
 }
 
+static void start_alarm(struct input_run *run, double seconds) {
+  run->alarm = (struct alarm){.on_fire = engines_continue, .context = run->settings.engines};
+  alarm_start(&run->alarm, run->invocation->stop, seconds);
+}
+
 void input_run_begin(struct input_run *run, const struct invocation *invocation) {
   const struct options *options = invocation->options;
   *run = (struct input_run){.invocation = invocation,
                             .path = options->inputs.items[0],
                             .status = BASELINE_BAD_INPUT,
                             .settings = options->settings,
-                            .started = clock_seconds()};
+                            .started = invocation->started};
   run->facts = (struct run_facts){
       .status = "error", .input_path = run->path, .is_anonymous = options->settings.anonymizes};
   run->settings.long_compile = (struct long_compile_observer){run, show_long_compile};
   attempts_wake_engine(&options->settings);
-  alarm_start(&run->alarm, invocation->stop, options->settings.time_limit_seconds);
+  double limit = options->settings.time_limit_seconds,
+         left = limit - (clock_seconds() - run->started);
+  start_alarm(run, limit <= 0 ? 0 : left > 0 ? left : DBL_MIN);
   run->writes_json = options->json && input_run_check_output(run, options->json);
 }
 
@@ -59,6 +69,9 @@ bool input_run_check_output(struct input_run *run, const char *path) {
   is_input |= run->input.source_path && file_same(path, run->input.source_path);
   if (is_input)
     return FAIL(&run->error, "the output %s is the input itself; choose another name", path);
+  FREED char *why = system_limit_describe(EFBIG);
+  if (system_limit_cuts_file(0) && !file_is_special(path))
+    return FAIL(&run->error, "cannot write %s: %s", path, why);
   return file_check_writable(path, &run->error);
 }
 
@@ -79,8 +92,7 @@ void input_run_find(struct input_run *run, enum baseline_goal goal) {
 
 void input_run_restart_clock(struct input_run *run) {
   alarm_finish(&run->alarm);
-  alarm_start(&run->alarm, run->invocation->stop,
-              run->invocation->options->settings.time_limit_seconds);
+  start_alarm(run, run->settings.time_limit_seconds);
 }
 
 static void announce_command(const struct input_run *run) {

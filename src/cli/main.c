@@ -1,5 +1,8 @@
 #include "cli/commands.h"
 #include "cli/install_paths.h"
+#include "process/alarm.h"
+#include "support/clock.h"
+#include "toolchain/tool_info.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -16,9 +19,10 @@ static void on_stop_signal(int signal) {
 }
 
 static void prepare_process(void) {
-  // A closed standard stream's number would go to a socket, and our messages with it.
+  // A closed standard stream's number would go to a socket, and our messages with it. Writing
+  // to what takes its place still fails.
   int descriptor;
-  while ((descriptor = open("/dev/null", O_RDWR)) >= 0 && descriptor <= STDERR_FILENO)
+  while ((descriptor = open("/dev/null", O_RDONLY)) >= 0 && descriptor <= STDERR_FILENO)
     continue;
   close(descriptor);
   // Each running test holds several descriptors.
@@ -39,16 +43,26 @@ static void prepare_process(void) {
   signal(SIGXFSZ, SIG_IGN);
 }
 
-static enum exit_status run(const struct options *options, struct console *console) {
+static void ask_version(struct settings *settings) {
+  struct alarm alarm = {0};
+  alarm_start(&alarm, &stop, settings->time_limit_seconds);
+  settings->program_version = tool_info_version(settings->command.binary, &alarm.cancel);
+  alarm_finish(&alarm);
+}
+
+static enum exit_status run(struct options *options, struct console *console) {
   static enum exit_status (*const commands[])(const struct invocation *) = {
       [SUBCOMMAND_REDUCE] = command_reduce,
       [SUBCOMMAND_CHECK] = command_check,
       [SUBCOMMAND_TRIAGE] = command_triage};
+  struct invocation invocation = {options, console, &stop, clock_seconds()};
+  if (options->settings.command.binary)
+    ask_version(&options->settings);
   enum exit_status status = EXIT_DONE;
   if (options->listing)
     command_list(options);
   else
-    status = commands[options->subcommand](&(struct invocation){options, console, &stop});
+    status = commands[options->subcommand](&invocation);
   if (fflush(stdout) == 0)
     return status;
   console_error(console, "cannot write to standard output: %m");

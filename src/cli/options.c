@@ -2,12 +2,13 @@
 
 #include "cli/option_values.h"
 #include "input/command_parser.h"
+#include "input/gunzip.h"
 #include "oracle/oracle_file.h"
 #include "process/processors.h"
+#include "process/system_limits.h"
 #include "reduce/attempts.h"
 #include "support/error.h"
 #include "syntax/command_flags.h"
-#include "toolchain/tool_info.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -90,7 +91,7 @@ static const struct option_row {
   {"quiet", NULL, ANY, "print only errors", SETS(verbosity, -1), .letter = 'q'},
   {"verbose", NULL, ANY, "show each pass, and where the time went",
    SETS(verbosity, 1), .letter = 'v'},
-  {"jobs", "N", ANY, "tests at once (the CPUs that this process may use)",
+  {"jobs", "N", ANY, "tests at once; at most one for each CPU",
    COUNT(settings.jobs, MAX_JOBS), .letter = 'j', .heading = "Limits and passes"},
   {"timeout", "SECONDS", ANY, "for one test; a longer one counts as a hang",
    SECONDS(settings.timeout_seconds)},
@@ -247,10 +248,7 @@ static bool take_command(int argc, char **argv, struct settings *settings, char 
   for (int i = optind + 1; i < argc; i++)
     list_add(&words, argv[i]);
   settings->has_command = words.count > 0;
-  bool ok = command_from_user(&words, &settings->command, error);
-  if (ok && settings->command.binary)
-    settings->program_version = tool_info_version(settings->command.binary, NULL);
-  return ok;
+  return command_from_user(&words, &settings->command, error);
 }
 
 static bool check_combination(const struct parse *parse, char **error) {
@@ -290,11 +288,23 @@ static bool check_releases(const struct settings *settings, char **error) {
               command_tool(&settings->command), named[1]);
 }
 
-// A worker holds several descriptors, and so does each child that is kept for it.
-static size_t jobs_that_fit(size_t jobs) {
-  enum { RESERVED = 48, PER_JOB = 16 };
-  long files = sysconf(_SC_OPEN_MAX);
-  size_t most = files > RESERVED + PER_JOB ? (size_t)(files - RESERVED) / PER_JOB : 1;
+static bool is_script(const char *path) {
+  FREED_BY(text_free) struct text start = {0};
+  gunzip_start(path, &start);
+  return starts_with(start.data, "#!");
+}
+
+// A worker holds several descriptors, and so does each child that is kept for it. More compiles
+// than processors only take time from the one that counts; but a script may wait for something.
+static size_t jobs_that_fit(const struct options *options) {
+  enum { RESERVED = 40, PER_JOB = 16 };
+  const struct settings *settings = &options->settings;
+  bool may_wait =
+      options->scripts.count || (settings->command.binary && is_script(settings->command.binary));
+  size_t processors = processors_available(), files = system_limit_free_descriptors();
+  size_t jobs =
+      settings->jobs && (may_wait || settings->jobs < processors) ? settings->jobs : processors;
+  size_t most = files > RESERVED + PER_JOB ? (files - RESERVED) / PER_JOB : 1;
   return jobs < most ? jobs : most;
 }
 
@@ -344,8 +354,9 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
   const bool *chosen = options->chosen_passes.has;
   for (size_t i = 0; memchr(chosen, true, PASS_COUNT) && i < PASS_COUNT; i++)
     settings->skipped_passes.has[i] |= !chosen[i] && !(pass_infos[i].properties & HIDDEN);
-  settings->jobs = jobs_that_fit(settings->jobs ? settings->jobs : processors_available());
-  return ok && take_command(argc, argv, settings, error) && check_releases(settings, error) &&
+  ok = ok && take_command(argc, argv, settings, error);
+  settings->jobs = jobs_that_fit(options);
+  return ok && check_releases(settings, error) &&
          (options->listing || check_combination(&parse, error)) && add_interests(&parse, error);
 }
 

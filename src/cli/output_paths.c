@@ -38,7 +38,7 @@ static bool check_unclaimed(struct input_run *run, const char *path) {
   const char *claims[] = {ends_with(path, "/reduced.ll") ? NULL : options->output,
                           ends_with(path, "/result.json") ? NULL : options->json};
   for (size_t i = 0; i < COUNT_OF(claims); i++)
-    if (claims[i] && (strcmp(claims[i], path) == 0 || file_same(claims[i], path)))
+    if (claims[i] && file_same_destination(claims[i], path))
       return FAIL(&run->error, "%s is a file of the report; choose another name", path);
   return true;
 }
@@ -63,8 +63,7 @@ static bool check_report(struct input_run *run, size_t number) {
 bool paths_check(struct input_run *run, size_t number) {
   const char *json = run->invocation->options->json;
   FREED char *path = path_of_result(run, number);
-  if (json && (strcmp(path, json) == 0 || file_same(path, json)) && !file_same(path, "/dev/null") &&
-      !run->error) {
+  if (json && file_same_destination(path, json) && !file_same(path, "/dev/null") && !run->error) {
     run->error = xformat("the result and --json cannot both go to %s",
                          path_is_standard_output(path) ? "standard output" : path);
     run->writes_json = false;

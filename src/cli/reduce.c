@@ -17,6 +17,7 @@ struct output {
   struct input_run *run;
   char *path;
   bool was_saved;
+  struct text earlier; // what the path held before; no data if nothing
 };
 
 static void show_progress(void *context, const struct progress *progress) {
@@ -29,8 +30,20 @@ static void show_progress(void *context, const struct progress *progress) {
 
 static bool save_best(void *context, const struct testcase *best, char **error) {
   struct output *output = context;
+  if (!output->was_saved && access(output->path, F_OK) == 0 &&
+      !file_read(output->path, SIZE_MAX, &output->earlier, error))
+    return false;
   output->was_saved = true;
   return result_write(&output->run->baseline, best, output->path, NULL, error);
+}
+
+// What was saved along the way does not fail either.
+static void take_back(const struct output *output) {
+  FREED char *error = NULL;
+  if (!output->earlier.data)
+    unlink(output->path);
+  else if (!file_restore(output->path, &output->earlier, &error))
+    console_error(output->run->invocation->console, "%s", error);
 }
 
 static enum exit_status deliver(struct output *output, struct reduction *reduction) {
@@ -56,7 +69,7 @@ static enum exit_status deliver(struct output *output, struct reduction *reducti
     }
   }
   if (reduction->status == REDUCTION_NOT_REPRODUCED && output->was_saved)
-    unlink(output->path); // what was saved along the way does not fail either
+    take_back(output);
   console_notes(console, &reduction->notes);
   if (reduction->message)
     console_error(console, "%s", reduction->message);
@@ -95,7 +108,7 @@ static enum exit_status write_report(struct input_run *run, size_t number, json_
 // Adds the run's facts to `results`. `number` is 0 without --all.
 static enum exit_status reduce_one(struct input_run *run, const struct testcase *start,
                                    size_t number, json_t *results) {
-  struct output output = {run, path_of_result(run, number), false};
+  struct output output = {run, .path = path_of_result(run, number)};
   if (!paths_check(run, number)) {
     console_error(run->invocation->console, "%s", run->error);
     run->facts.status = "error";
@@ -117,6 +130,7 @@ static enum exit_status reduce_one(struct input_run *run, const struct testcase 
   run->facts.reduction = NULL;
   run->facts.message = run->facts.output_path = NULL;
   reduction_free(&reduction);
+  text_free(&output.earlier);
   free(output.path);
   return status;
 }

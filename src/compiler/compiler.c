@@ -36,4 +36,5 @@ void compilation_free(struct compilation *compilation) {
   problem_free(&compilation->problem);
   failure_free(&compilation->failure);
   compilation->has_failure = false;
+  replace_string(&compilation->unknown_intrinsics, NULL);
 }

@@ -26,6 +26,7 @@ struct compilation {
   struct problem problem;
   bool has_failure;
   struct failure failure;
+  char *unknown_intrinsics; // that were compiled as plain calls, if the compiler can tell; or NULL
   double processor_seconds; // these two are 0 if not known
   uint64_t peak_memory_kb;
 };

@@ -18,9 +18,9 @@ static struct message compile_message(const struct compile_options *options, enu
 
 // For a module that no child has yet. Children that read such modules share one engine, so they may
 // keep nothing of a compile but the options of its flags.
-static bool start_from_bytes(const struct compiler *compiler, struct candidate *candidate,
+static void start_from_bytes(const struct compiler *compiler, struct candidate *candidate,
                              const struct compile_options *options, const struct cancel *cancel,
-                             struct problem *problem) {
+                             struct compilation *compilation) {
   const struct shortcuts *shortcuts = &options->shortcuts;
   const struct command *command = candidate->testcase.command;
   enum child_use use = shortcuts->skips_stack_dump && !*shortcuts->stop_after &&
@@ -33,9 +33,11 @@ static bool start_from_bytes(const struct compiler *compiler, struct candidate *
   struct engine_setup setup = {compiler->engine, {.tool = command->tool}, &command->flags};
   engine_start_job(&setup, use, messages, COUNT_OF(messages), &candidate->job);
   struct reply reply;
-  FREED_BY(text_free) struct text names = {0};
-  return job_expect(&candidate->job, REPLY_LOADED, edit_deadline(&options->limits), cancel, &reply,
-                    &names, problem);
+  FREED_BY(text_free) struct text details = {0};
+  if (job_expect(&candidate->job, REPLY_LOADED, edit_deadline(&options->limits), cancel, &reply,
+                 &details, &compilation->problem) &&
+      *module_detail(&details, DETAIL_UNKNOWN_INTRINSICS))
+    compilation->unknown_intrinsics = xstrdup(module_detail(&details, DETAIL_UNKNOWN_INTRINSICS));
 }
 
 // Returns whether code generation left invalid IR behind.
@@ -53,7 +55,7 @@ static bool await_end(struct job *job, const struct compile_options *options,
     stack_dump_free(&dump);
   }
   job_read_diagnostics(job, &result->diagnostics);
-  if (event != JOB_REPLIED) {
+  if (!job_check_resources(job, &compilation->problem) || event != JOB_REPLIED) {
     result->kind = event == JOB_LATE ? PROCESS_TIMED_OUT : PROCESS_NOT_RUN;
     return false;
   }
@@ -98,7 +100,7 @@ static void run(const struct compiler *compiler, struct candidate *candidate,
   else if (candidate->session)
     session_start_job(candidate->session, use, &compile, job);
   else
-    start_from_bytes(compiler, candidate, options, cancel, &compilation->problem);
+    start_from_bytes(compiler, candidate, options, cancel, compilation);
   bool left_broken_ir = !compilation->problem.kind && await_end(job, options, cancel, compilation);
   job_close(job);
   if (left_broken_ir)

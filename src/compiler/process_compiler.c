@@ -6,11 +6,13 @@
 
 enum { SEARCHED_BYTES = 1 << 16 };
 
-// Naming the frames of its stack takes llc longer than all else.
+// Naming the frames of its stack takes llc longer than all else. But only they tell whether a
+// broken module is the input or a pass's work.
 static bool has_told_fatal_error(const struct text *diagnostics) {
   const char *fatal =
       diagnostics->length <= SEARCHED_BYTES ? strstr(diagnostics->data, "LLVM ERROR: ") : NULL;
-  return fatal && strstr(fatal, "\nStack dump without symbol names");
+  return fatal && !starts_with(fatal, "LLVM ERROR: Broken module") &&
+         strstr(fatal, "\nStack dump without symbol names");
 }
 
 // After an error diagnostic, llc compiles on. The verifier's has the instruction on a second line.

@@ -8,18 +8,29 @@
 #include <stdlib.h>
 #include <string.h>
 
+// For a wrapper script that turns every failure into one status. LLVM dumps its stack only for a
+// signal, and the shell may have named that.
+static int hidden_signal(const char *printed) {
+  static const int signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGTRAP, SIGABRT};
+  const char *dump = printed ? strstr(printed, "Stack dump") : NULL;
+  for (size_t i = 0; dump && i < COUNT_OF(signals); i++)
+    if (strstr(dump, sigdescr_np(signals[i])))
+      return signals[i];
+  return !dump ? 0 : strstr(dump, " abort ") || strstr(dump, "(abort+") ? SIGABRT : SIGSEGV;
+}
+
 // The signal that ended the run, or 0. A wrapper script passes it on as an exit status.
 static int signal_of(const struct process_result *result) {
-  if (result->kind == PROCESS_SIGNALLED)
-    return result->code;
-  bool passed_on = result->kind == PROCESS_EXITED && result->code > 128 && result->code < 128 + 32;
-  return passed_on ? result->code - 128 : 0;
+  if (result->kind != PROCESS_EXITED)
+    return result->kind == PROCESS_SIGNALLED ? result->code : 0;
+  return result->code > 128 && result->code < 128 + 32 ? result->code - 128
+                                                       : hidden_signal(result->diagnostics.data);
 }
 
 static bool was_stopped(const struct process_result *result) {
   int signal = signal_of(result);
   return result->kind == PROCESS_NOT_RUN || signal == SIGKILL || signal == SIGINT ||
-         signal == SIGTERM || signal == SIGHUP;
+         signal == SIGTERM || signal == SIGHUP || signal == SIGXFSZ || signal == SIGXCPU;
 }
 
 // For a run that ended without a word of explanation.
@@ -148,9 +159,12 @@ bool line_blames_flag(const char *line) {
 bool classify_run(const struct process_result *result, struct failure *failure,
                   struct problem *problem) {
   const char *printed = result->diagnostics.data ? result->diagnostics.data : "";
+  int signal = signal_of(result);
   if (was_stopped(result))
-    return problem_set(problem, PROBLEM_NOT_RUN,
-                       xformat("the test could not run: %s", *printed ? printed : "it was killed"));
+    return FAIL_WITH(problem, PROBLEM_NOT_RUN, "the test could not run: %s",
+                     signal == SIGXFSZ || signal == SIGXCPU ? sigdescr_np(signal)
+                     : *printed                             ? printed
+                                                            : "it was killed");
   // llc goes on after an unknown GPU, and what it does then means nothing.
   bool is_unknown_gpu = strstr(printed, "is not a recognized processor");
   if (!is_unknown_gpu && (failure_read(result, failure) || process_succeeded(result)))

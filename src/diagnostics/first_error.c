@@ -163,6 +163,15 @@ static enum first_error read_assembler_error(struct scan *scan, const char *text
   return FIRST_ERROR_ERROR;
 }
 
+// The error is in a file that the assembly includes, and follows the lines that say so.
+static enum first_error read_included_error(struct scan *scan, const char *text) {
+  while (text && !strstr(text, ": error: "))
+    text = lines_next(&scan->lines);
+  if (text)
+    replace_string(&scan->failure->message, xstrdup(text));
+  return text ? read_assembler_error(scan, text) : FIRST_ERROR_NONE;
+}
+
 static enum first_error read_bad_machine_code(struct scan *scan, const char *text) {
   struct failure *failure = scan->failure;
   failure->kind = FAILURE_MACHINE_VERIFIER;
@@ -273,6 +282,7 @@ static const struct {
     {"<unknown>:0: error: ", false, read_error},
     {"<inline asm>:", false, read_assembler_error},
     {"<instantiation>:", false, read_assembler_error},
+    {"Included from <inline asm>:", false, read_included_error},
     {"*** Bad machine code: ", false, read_bad_machine_code},
     {"UNREACHABLE executed", false, read_unreachable},
     {"terminate called after throwing an instance of '", false, read_exception},

@@ -21,6 +21,7 @@ enum tail {
   TAIL_INSTRUCTION, // a node or machine instruction, after a colon
   TAIL_OPERATION,   // an opcode, and then names
   TAIL_CALLEE,      // prose that ends in "function NAME"
+  TAIL_VERBATIM,    // a number or a name of LLVM's own, which tells bugs apart
   TAIL_BAD_INPUT,   // no matter: the compiler is not at fault
 };
 
@@ -32,9 +33,28 @@ struct row {
   const char *signature; // where releases word one failure differently, or names come first
 };
 
+enum { CORRECTED_ROWS = 12 };
+
 // The first row that fits counts. FAILURE_ERROR stands for "fatal or not, as it was printed".
 // Ids come from signatures, so a changed row changes ids.
 static const struct row rows[] = {
+    // In release 1.0, the first of these had names in their ids, and the others lacked what
+    // follows.
+    {"with arbitrary operand bundles", FAILURE_CALL_LOWERING, TAIL_NAMES, 0, NULL},
+    {"special variable with appending linkage", FAILURE_ERROR, TAIL_NAMES, 0, NULL},
+    {"GCMetadataPrinter registered for GC", FAILURE_ERROR, TAIL_NAMES, 0, NULL},
+    {"unsupported GC", FAILURE_ERROR, TAIL_NAMES, 0, NULL},
+    {"redeclared as different type", FAILURE_ERROR, TAIL_NAMES, 0,
+     "symbol redeclared as different type"},
+    {"unknown special formatter", FAILURE_ERROR, TAIL_NAMES, 0, NULL},
+    {"can't parse integer attribute", FAILURE_ERROR, TAIL_NAMES, 0, NULL},
+
+    {"memory intrinsic in address space ", FAILURE_LEGALIZE, TAIL_VERBATIM, 0, NULL},
+    {"target-specific version: ", FAILURE_ERROR, TAIL_VERBATIM, TARGET, NULL},
+    {"does not support intrinsic function ", FAILURE_CANNOT_SELECT, TAIL_VERBATIM, 0, NULL},
+    {": not implemented ", FAILURE_LEGALIZE, TAIL_VERBATIM, 0, NULL},
+    {"unsupported rounding mode", FAILURE_LEGALIZE, TAIL_VERBATIM, 0, NULL},
+
     // These hold names without quotes, in which later rows could find their words.
     {"unsupported initializer for address space", FAILURE_ERROR, TAIL_NAMES, 0,
      "unsupported initializer for address space"},
@@ -43,6 +63,10 @@ static const struct row rows[] = {
     {"undefined temporary symbol", FAILURE_ERROR, TAIL_NAMES, 0, NULL},
 
     {"cannot select: ", FAILURE_CANNOT_SELECT, TAIL_INSTRUCTION, 0, NULL},
+    {"VReg has no regclass after selection", FAILURE_CANNOT_SELECT, TAIL_INSTRUCTION, 0, NULL},
+    {"register class have different sizes", FAILURE_CANNOT_SELECT, TAIL_INSTRUCTION, 0, NULL},
+    {"instruction selection failed", FAILURE_CANNOT_SELECT, TAIL_PROSE, WEAK, NULL},
+    {"could not match memory address", FAILURE_CANNOT_SELECT, TAIL_PROSE, 0, NULL},
     {"unable to legalize instruction: ", FAILURE_LEGALIZE, TAIL_INSTRUCTION, 0, NULL},
     {"instruction is not legal: ", FAILURE_LEGALIZE, TAIL_INSTRUCTION, 0, NULL},
     {"unable to map instruction: ", FAILURE_REGISTER_BANK, TAIL_INSTRUCTION, 0, NULL},
@@ -62,6 +86,11 @@ static const struct row rows[] = {
     {"unsupported non-compute shaders", FAILURE_CALL_LOWERING, TAIL_PROSE, 0, NULL},
     {"GPRs for arguments", FAILURE_CALL_LOWERING, TAIL_PROSE, REGISTERS, NULL},
     {"unable to allocate function", FAILURE_CALL_LOWERING, TAIL_PROSE, 0, NULL},
+    {"to allocate implicit input argument", FAILURE_CALL_LOWERING, TAIL_PROSE, REGISTERS, NULL},
+    {"VGPR for implicit arguments", FAILURE_CALL_LOWERING, TAIL_PROSE, REGISTERS, NULL},
+    {"too many input SGPRs", FAILURE_CALL_LOWERING, TAIL_PROSE, REGISTERS, NULL},
+    {"return values in memory", FAILURE_CALL_LOWERING, TAIL_PROSE, 0, NULL},
+    {"mismatch in getCopyFromParts", FAILURE_CALL_LOWERING, TAIL_PROSE, 0, NULL},
 
     {"no libcall available for ", FAILURE_LEGALIZE, TAIL_OPERATION, 0, NULL},
     {"unsupported libcall legalization", FAILURE_LEGALIZE, TAIL_NAMES, WEAK, NULL},
@@ -74,6 +103,11 @@ static const struct row rows[] = {
     {"unable to expand", FAILURE_LEGALIZE, TAIL_PROSE, WEAK, NULL},
     {"invalid promotion-related conversion", FAILURE_LEGALIZE, TAIL_PROSE, WEAK, NULL},
     {"scalarization of scalable", FAILURE_LEGALIZE, TAIL_PROSE, WEAK, NULL},
+    {"scalarize scalable vector", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
+{"for scalable vectors", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
+    {"unable to promote", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
+    {"softening fp extending", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
+    {"exponent does not match", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
 
     // The allocator gives up its search before it runs out only in large functions.
     {"register allocation failed: maximum", FAILURE_REGISTER_ALLOCATION, TAIL_NAMES, REGISTERS,
@@ -88,6 +122,9 @@ static const struct row rows[] = {
     {"scavenging", FAILURE_REGISTER_ALLOCATION, TAIL_PROSE, REGISTERS, NULL},
     {"failed to find free scratch", FAILURE_REGISTER_ALLOCATION, TAIL_PROSE, REGISTERS, NULL},
     {"failed to find register", FAILURE_REGISTER_ALLOCATION, TAIL_PROSE, REGISTERS, NULL},
+    {"temporary scratch offset register", FAILURE_REGISTER_ALLOCATION, TAIL_PROSE, REGISTERS, NULL},
+    {"implement partial COPY", FAILURE_REGISTER_ALLOCATION, TAIL_PROSE, REGISTERS, NULL},
+    {"register rewriting failed", FAILURE_REGISTER_ALLOCATION, TAIL_PROSE, REGISTERS, NULL},
     {"SGPR spill", FAILURE_REGISTER_ALLOCATION, TAIL_PROSE, REGISTERS, NULL},
     {"cannot find enough VGPRs", FAILURE_REGISTER_ALLOCATION, TAIL_PROSE, REGISTERS, NULL},
     {"registers (", FAILURE_ERROR, TAIL_PROSE, REGISTERS, NULL},
@@ -100,6 +137,7 @@ static const struct row rows[] = {
     {"illegal copy", FAILURE_ERROR, TAIL_PROSE, TARGET, NULL},
     {"illegal instruction detected", FAILURE_MACHINE_VERIFIER, TAIL_PROSE, 0, NULL},
     {"machine code errors", FAILURE_MACHINE_VERIFIER, TAIL_NAMES, 0, "bad machine code"},
+    {"MachineFunctionProperties check failed", FAILURE_MACHINE_VERIFIER, TAIL_PROSE, 0, NULL},
     {"not supported on", FAILURE_ERROR, TAIL_PROSE, TARGET, NULL},
     {"not valid for this GPU", FAILURE_ERROR, TAIL_PROSE, GUARD_FEATURES, NULL},
     {"hsa intrinsic", FAILURE_ERROR, TAIL_PROSE, TARGET, NULL},
@@ -142,6 +180,11 @@ static const struct row *find_row(const char *text, size_t *words_end) {
     *words_end = (size_t)(found - text) + strlen(row->words);
     return row;
   }
+}
+
+bool message_has_corrected_id(const char *text) {
+  size_t words_end;
+  return find_row(text, &words_end) < rows + CORRECTED_ROWS;
 }
 
 unsigned message_guards(const char *text) {
@@ -225,6 +268,13 @@ static void read_operation(char *text, char *tail, struct failure *failure) {
   failure->family = wording_generalize(text);
 }
 
+static void read_verbatim(const char *text, size_t words_end, struct failure *failure) {
+  FREED char *words = xstrndup(text, words_end);
+  failure->family = wording_generalize(words);
+  failure->signature =
+      xformat("%s %s", failure->family, text + words_end + (text[words_end] == ' '));
+}
+
 static void cut_callee(char *tail, struct failure *failure) {
   char *callee = strstr(tail, " function ");
   if (!callee)
@@ -244,8 +294,11 @@ bool message_read(const char *text, struct failure *failure) {
     failure->kind = row->kind;
   failure->guards |= row->guards;
 
+  FREED char *general = wording_generalize(bare);
   if (row->tail == TAIL_NAMES)
     bare[words_end] = '\0';
+  else if (row->tail == TAIL_VERBATIM)
+    read_verbatim(bare, words_end, failure);
   else if (row->tail == TAIL_INSTRUCTION)
     read_instruction(bare, failure);
   else if (row->tail == TAIL_OPERATION)
@@ -254,5 +307,7 @@ bool message_read(const char *text, struct failure *failure) {
     cut_callee(bare + words_end, failure);
   if (!failure->signature)
     failure->signature = row->signature ? xstrdup(row->signature) : wording_generalize(bare);
+  if (row < rows + CORRECTED_ROWS)
+    failure->former_signature = xstrdup(general);
   return row->tail != TAIL_BAD_INPUT;
 }

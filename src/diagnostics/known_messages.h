@@ -10,3 +10,6 @@ bool message_read(const char *text, struct failure *failure);
 void message_set_subject(struct failure *failure, const char *text);
 // The guards that a complaint of the machine verifier calls for.
 unsigned message_guards(const char *text);
+
+// Whether release 1.0 may have given such a message another id.
+bool message_has_corrected_id(const char *text);

@@ -1,4 +1,5 @@
 #include "domain/domain.h"
+#include "protocol/guards.h"
 
 #include <stdlib.h>
 
@@ -41,7 +42,9 @@ static struct candidate make(struct domain *domain, const struct trial *trial, e
       candidate_of_edit(own->current->command, own->session, use, (unsigned)trial->pass,
                         trial->ranges, trial->range_count);
   candidate.has_bound = trial->pass != PASS_reprint; // which has a site only once
-  candidate.bound = own->current->facts.size;
+  candidate.bound = own->current->facts;
+  if (!(own->policy->guards & GUARD_MEANING))
+    candidate.bound.hazards = UINT64_MAX;
   return candidate;
 }
 

@@ -1,5 +1,6 @@
 #include "engine/candidate.h"
 
+#include "engine/edit/call_repair.h"
 #include "engine/edit/finish.h"
 #include "engine/ir/naming.h"
 #include "engine/size.h"
@@ -92,16 +93,27 @@ static void tidy_text(struct edit *edit, const char *text) {
     apply_spans(edit, &all);
 }
 
+// The verifier names one fault of a call at a time.
+static bool verify_and_repair(struct edit *edit, struct problem *problem) {
+  enum { MAX_REPAIRS = 4 };
+  for (int repairs = 0; !parsed_module_verify(edit->parsed, problem); repairs++) {
+    if (repairs == MAX_REPAIRS || !call_repair(edit, problem->text))
+      return false;
+    edit_finish(edit);
+  }
+  return true;
+}
+
 // Ends an edit of the module. If the text then needs another reading, it is left in `edit->text`.
 static bool print_edited(struct edit *edit, struct problem *problem) {
   struct parsed_module *parsed = edit->parsed;
   edit_finish(edit);
   if (edit->tidies)
     tidy_module(edit);
+  if (!verify_and_repair(edit, problem))
+    return false;
   if (edit->keeps_names_regular)
     rename_all(parsed->module);
-  if (!parsed_module_verify(parsed, problem))
-    return false;
   parsed->text = parsed_module_print(parsed);
   edit->text = restore_function_order(edit, parsed->text);
   if (edit->tidies)

@@ -17,11 +17,17 @@ struct errors {
   bool seen, end_at_first;
 };
 
+static bool points_at_column(const char *description) {
+  return ends_with(description, "\n^\n") || ends_with(description, " ^\n");
+}
+
 // llc puts the severity of an assembler's message after the position, and of others first.
 static size_t assembler_position_length(const char *description) {
   static const char *const sources[] = {"<inline asm>:", "<instantiation>:", "<unknown>:0: "};
   const char *end = strstr(description, ": ");
-  return end && STARTS_WITH_ANY(description, sources) ? (size_t)(end + 2 - description) : 0;
+  return end && (STARTS_WITH_ANY(description, sources) || points_at_column(description))
+             ? (size_t)(end + 2 - description)
+             : 0;
 }
 
 static void print_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
@@ -34,6 +40,8 @@ static void print_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
                                                   : "note";
   char *description = LLVMGetDiagInfoDescription(diagnostic);
   size_t position = assembler_position_length(description);
+  if (position && *description != '<')
+    dprintf(STDERR_FILENO, "Included from <inline asm>:1:\n");
   dprintf(STDERR_FILENO, "%.*s%s: %s\n", (int)position, description, label, description + position);
   // The assembly printer shows the instruction only after this handler returns.
   bool is_incomplete = strstr(description, "Illegal instruction detected");

@@ -85,7 +85,9 @@ void crash_end(enum process_end kind, int code, const char *output, size_t lengt
   state.reply.ended.processor_seconds = processor_seconds() - state.started;
   state.output = output;
   state.output_length = length;
-  if (state.module && kind != PROCESS_TIMED_OUT)
+  // If the verifier itself crashes, this answer stands.
+  state.reply.ended.left_broken_ir = state.module && kind != PROCESS_TIMED_OUT;
+  if (state.reply.ended.left_broken_ir)
     state.reply.ended.left_broken_ir = LLVMVerifyModule(state.module, LLVMReturnStatusAction, NULL);
   send_last_reply();
 }
@@ -201,6 +203,11 @@ void crash_abort(void) {
     abort_for_stack_dump();
   state.has_jumped = true;
   crash_end(PROCESS_SIGNALLED, SIGABRT, NULL, 0);
+}
+
+void crash_not_forked(void) {
+  reply_send(state.channel, (struct reply){REPLY_NOT_FORKED, .count = (uint64_t)errno}, "", 0);
+  _exit(0);
 }
 
 void crash_fatal_error(const char *reason) {

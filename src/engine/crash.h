@@ -28,3 +28,6 @@ _Noreturn void crash_end(enum process_end kind, int code, const char *output, si
 _Noreturn void crash_fatal_error(const char *reason);
 // Ends a compile that has printed its error.
 _Noreturn void crash_abort(void);
+
+// Ends a job that needs a process and cannot have one; `errno` says why.
+_Noreturn void crash_not_forked(void);

@@ -1,6 +1,7 @@
 #include "engine/library_options.h"
 
 #include "engine/captured_stderr.h"
+#include "engine/crash.h"
 #include "support/text.h"
 #include "syntax/command_flags.h"
 
@@ -29,6 +30,8 @@ static char *try_in_child(const char *const *arguments, int count) {
     LLVMParseCommandLineOptions(count, arguments, "");
     _exit(0);
   }
+  if (child < 0)
+    crash_not_forked();
   waitpid(child, NULL, 0);
   return captured_stderr_take(mark);
 }

@@ -70,12 +70,3 @@ const struct sites *loaded_module_sites(struct loaded_module *loaded, unsigned e
   loaded->is_listed[edit] = true;
   return &loaded->sites[edit];
 }
-
-const char *loaded_module_first_gpu(const struct loaded_module *loaded) {
-  FOR_FUNCTIONS(function, loaded->parsed.module) {
-    const char *gpu = function_string(function, "target-cpu");
-    if (gpu && !LLVMIsDeclaration(function))
-      return gpu;
-  }
-  return "";
-}

@@ -20,7 +20,5 @@ bool loaded_module_read(struct loaded_module *loaded, const struct text *bytes,
                         const struct load_message *load, struct problem *problem);
 // `edit` is a pass or a derivation.
 const struct sites *loaded_module_sites(struct loaded_module *loaded, unsigned edit);
-// The "target-cpu" of the first definition that has one, or "".
-const char *loaded_module_first_gpu(const struct loaded_module *loaded);
 // An edit of it that has not started yet.
 struct edit loaded_module_edit(struct loaded_module *loaded);

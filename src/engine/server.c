@@ -3,7 +3,9 @@
 #include "engine/candidate.h"
 #include "engine/compile.h"
 #include "engine/crash.h"
+#include "engine/module_details.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <llvm-c/BitWriter.h>
 #include <poll.h>
@@ -56,8 +58,9 @@ static bool load(struct server *server, const struct message *message, struct pr
   if (is_limited)
     crash_limit(&(struct compile_message){0});
   if (!message->load.is_measured) {
-    FREED char *names = xformat("%s\n%s", loaded->parsed.triple, loaded_module_first_gpu(loaded));
-    send_text(server, (struct reply){REPLY_LOADED, .facts = loaded->facts}, names);
+    FREED_BY(text_free) struct text details = module_details(&loaded->parsed);
+    reply_send(server->channel, (struct reply){REPLY_LOADED, .facts = loaded->facts}, details.data,
+               details.length);
   }
   return true;
 }
@@ -156,9 +159,12 @@ void server_run(int control) {
   for (size_t count; (count = call_receive(control, descriptors));) {
     server.channel = descriptors[CALL_CHANNEL];
     server.is_inline = count == 1;
+    pid_t child = server.is_inline ? 0 : fork();
     if (server.is_inline) {
       do_job(&server);
-    } else if (fork() == 0) {
+    } else if (child < 0) {
+      send_text(&server, (struct reply){REPLY_NOT_FORKED, .count = (uint64_t)errno}, "");
+    } else if (child == 0) {
       close(control);
       hold_lifeline(descriptors[CALL_LIFELINE]);
       dup2(descriptors[CALL_DIAGNOSTICS], STDERR_FILENO);

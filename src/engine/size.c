@@ -1,5 +1,6 @@
 #include "engine/size.h"
 
+#include "engine/ir/hazards.h"
 #include "engine/ir/naming.h"
 #include "engine/ir/values.h"
 #include "syntax/token_weights.h"
@@ -65,6 +66,7 @@ struct module_facts size_measure(const struct parsed_module *parsed) {
     facts.instructions += body_size(function);
   }
   facts.size.code = facts.instructions;
+  facts.hazards = hazards_count(parsed->module);
   if (parsed->text)
     measure_printed(parsed, &facts.size);
   else

@@ -1,5 +1,6 @@
 // The compiler fails as the oracle asks, and as the input did.
 #include "interest/interest.h"
+#include "protocol/guards.h"
 
 struct failure_interest {
   struct interest base;
@@ -20,9 +21,7 @@ static enum verdict check(const struct interest *interest, const struct test_set
   const struct failure *failure = &test->compilation.failure;
   if (!test->compilation.has_failure)
     return VERDICT_COMPILES;
-  // A candidate that is much slower than its parent is a poor one, even after the wanted error.
-  if (test->compilation.result.kind == PROCESS_TIMED_OUT &&
-      setup->options.limits.processor_seconds > 0)
+  if (test->compilation.result.kind == PROCESS_TIMED_OUT && setup->must_end)
     return VERDICT_TIMED_OUT;
   if ((failure->kind != FAILURE_HANG || wish->counts_hangs) && !unmet_condition(interest, test) &&
       (!setup->expected || setup->is_same(setup->expected, failure)))
@@ -39,7 +38,7 @@ static char *explain(const struct interest *interest, const struct test *test) {
 }
 
 static unsigned guards(const struct interest *interest, const struct testcase *start) {
-  return interest->traits & TRAIT_HOLDS_SIGNATURE ? start->failure.guards : 0;
+  return interest->traits & TRAIT_HOLDS_SIGNATURE ? start->failure.guards | GUARD_MEANING : 0;
 }
 
 struct interest *interest_in_failure(struct failure_wish wish) {

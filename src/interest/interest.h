@@ -22,6 +22,7 @@ struct test_setup {
   struct compile_options options;
   const struct failure *expected; // the signature to hold, or NULL for any
   bool (*is_same)(const struct failure *expected, const struct failure *seen);
+  bool must_end; // a run that fails and then outlasts its limit does not count
   const struct engine_setup *bitcode_writer; // if the input was bitcode; else NULL
 };
 

@@ -55,7 +55,7 @@ static enum verdict check(const struct interest *interest, const struct test_set
   for (size_t i = 0; verdict == VERDICT_KEEPS && i < own->scripts->count; i++)
     verdict = run_script(own, i, file, &setup->options.limits, cancel, &test->compilation.result);
   if (error)
-    problem_set(&test->compilation.problem, PROBLEM_NO_FILE, error);
+    problem_set(&test->compilation.problem, PROBLEM_NO_RESOURCE, error);
   if (folder)
     folder_remove(folder);
   free(folder);

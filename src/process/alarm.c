@@ -7,6 +7,8 @@ static void *watch(void *argument) {
   struct alarm *alarm = argument;
   cancel_wait(alarm->stop, alarm->cancel.descriptor, alarm->deadline);
   cancel_fire(&alarm->cancel);
+  if (alarm->on_fire)
+    alarm->on_fire(alarm->context);
   return NULL;
 }
 

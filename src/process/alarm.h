@@ -6,7 +6,9 @@
 #include <pthread.h>
 
 struct alarm {
-  struct cancel cancel; // what the reduction watches
+  struct cancel cancel;           // what the reduction watches
+  void (*on_fire)(void *context); // or NULL; both are set before the start
+  void *context;
   const struct cancel *stop;
   double deadline;
   pthread_t thread;

@@ -1,7 +1,9 @@
 #include "process/cancel.h"
 
+#include "process/system_limits.h"
 #include "support/clock.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -9,6 +11,8 @@
 void cancel_init(struct cancel *cancel) {
   atomic_init(&cancel->is_fired, false);
   cancel->descriptor = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+  if (cancel->descriptor < 0)
+    system_limit_give_up("open a descriptor", errno);
 }
 
 void cancel_fire(struct cancel *cancel) {

@@ -1,5 +1,6 @@
 #include "process/program.h"
 
+#include "process/system_limits.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "support/list.h"
@@ -329,9 +330,9 @@ static void run_once(struct child *child, struct process_result *result) {
     reason = supervise(child, result);
   if (child->pid > 0)
     reap(child, result);
+  FREED char *why = system_limit_describe(reason);
   if (reason)
-    text_format(&result->diagnostics, "cannot run %s: %s\n", child->program->arguments[0],
-                strerror(reason));
+    text_format(&result->diagnostics, "cannot run %s: %s\n", child->program->arguments[0], why);
   for (enum descriptor slot = 0; slot < DESCRIPTOR_COUNT; slot++)
     release(child, slot);
   result->seconds = clock_seconds() - started;

@@ -1,5 +1,6 @@
 #include "process/thread_pool.h"
 
+#include "process/system_limits.h"
 #include "support/memory.h"
 
 struct worker {
@@ -52,7 +53,9 @@ static void *work(void *argument) {
 }
 
 void thread_start(pthread_t *thread, void *(*run)(void *), void *argument) {
-  memory_require(pthread_create(thread, NULL, run, argument) == 0 ? argument : NULL);
+  int error = pthread_create(thread, NULL, run, argument);
+  if (error)
+    system_limit_give_up("start a thread", error);
 }
 
 struct pool *pool_create(void) {

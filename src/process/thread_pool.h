@@ -31,5 +31,5 @@ void pool_free(struct pool *pool);
 void pool_for_each(size_t threads, size_t count, void (*run)(void *context, size_t index),
                    void *context);
 
-// A thread that cannot start counts as memory that has run out.
+// A thread that cannot start ends the program.
 void thread_start(pthread_t *thread, void *(*run)(void *), void *argument);

@@ -6,4 +6,5 @@ enum guard {
   GUARD_UNIFORMITY = 1 << 1, // what was uniform stays uniform
   GUARD_FEATURES = 1 << 2,   // target features that the GPU does not imply stay
   GUARD_OCCUPANCY = 1 << 3,  // whatever sets the register budget stays
+  GUARD_MEANING = 1 << 4,    // no new hazard; target intrinsics keep their types
 };

@@ -16,6 +16,13 @@ int size_compare(const struct size *one, const struct size *other) {
   return COMPARE(one->names, other->names);
 }
 
+const char *module_detail(const struct text *details, enum module_detail wanted) {
+  const char *detail = details->length ? details->data : "";
+  for (unsigned i = 0; details->length && i < wanted; i++)
+    detail += strlen(detail) + 1;
+  return detail;
+}
+
 double edit_deadline(const struct limits *limits) {
   const double grace_seconds = 30; // the limits are meant for compiles
   return limits->timeout_seconds > 0 ? clock_seconds() + limits->timeout_seconds + grace_seconds

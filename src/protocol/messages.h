@@ -33,6 +33,16 @@ struct size {
 struct module_facts {
   struct size size;
   uint64_t functions, instructions;
+  uint64_t hazards; // see engine/ir/hazards.h
+};
+
+// Each is "" if the module has none.
+enum module_detail {
+  DETAIL_TRIPLE,
+  DETAIL_GPU,                // of the first definition that names one
+  DETAIL_UNKNOWN_INTRINSICS, // those in use, which to this release are plain functions
+  DETAIL_INCLUDING_ASSEMBLY, // as printed, if it may name files
+  DETAIL_COUNT
 };
 
 // What edits of a module may do.
@@ -101,8 +111,9 @@ struct message {
 
 // Each comes with a text.
 enum reply_kind {
-  REPLY_PROBLEM, // `problem`
-  REPLY_LOADED,  // `facts`; the triple, and on a second line a function's GPU
+  REPLY_PROBLEM,    // `problem`
+  REPLY_LOADED,     // `facts`; the strings of enum module_detail, each with its NUL
+  REPLY_NOT_FORKED, // `count` is the error number
   REPLY_SERVING,
   REPLY_SITES,   // a weight for each of `count` sites, then a label for each
   REPLY_EDITED,  // `facts`; the candidate
@@ -132,6 +143,9 @@ int size_compare(const struct size *one, const struct size *other);
 
 // When to give up on a child that reads or edits a module; 0 for never.
 double edit_deadline(const struct limits *limits);
+
+// One of the strings of REPLY_LOADED.
+const char *module_detail(const struct text *details, enum module_detail wanted);
 
 bool call_send(int control, const int *descriptors, size_t count);
 // Returns the number of descriptors; 0 once the driver is gone.

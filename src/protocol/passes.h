@@ -8,6 +8,7 @@ enum pass_property {
   SCRUBS = 1 << 1,         // --anonymize runs it before anything is saved
   COSMETIC = 1 << 2,       // `tidy` makes all its edits
   HIDDEN = 1 << 3,         // users neither see nor choose it
+  ISOLATES = 1 << 4,       // it makes no dead code live; under a weak signature it runs first
 };
 
 enum pass_id {
@@ -22,6 +23,7 @@ enum pass_id {
 enum derivation {
   DERIVE_FUNCTION_ALONE = PASS_COUNT, // one function and what it needs
   DERIVE_VARIANT,                     // the same module but for one property
+  DERIVE_WITHOUT_OPERATIONS, // a site for each instruction, with its operation's shape as label
   EDIT_COUNT
 };
 

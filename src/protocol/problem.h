@@ -7,7 +7,7 @@
 enum problem_kind {
   PROBLEM_NONE,
   PROBLEM_NOT_RUN,      // the tool's own fault, or it was cancelled: nothing is known of the module
-  PROBLEM_NO_FILE,      // a file for the test could not be written
+  PROBLEM_NO_RESOURCE,  // a file, descriptor or process for the test could not be had
   PROBLEM_UNKNOWN_FLAG, // LLVM's libraries lack it, though llc may have it; the text is the flag
   PROBLEM_BAD_FLAG,
   PROBLEM_BAD_TARGET,
@@ -32,6 +32,6 @@ bool problem_is_opaque_pointers(const struct problem *problem, int release);
 #define FAIL_WITH(problem, kind, ...) problem_set(problem, kind, xformat(__VA_ARGS__))
 // Whether it is the tool's own, and says nothing of the module.
 static inline bool problem_is_ours(const struct problem *problem) {
-  return problem->kind == PROBLEM_NOT_RUN || problem->kind == PROBLEM_NO_FILE;
+  return problem->kind == PROBLEM_NOT_RUN || problem->kind == PROBLEM_NO_RESOURCE;
 }
 void problem_free(struct problem *problem);

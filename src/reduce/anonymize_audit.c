@@ -14,20 +14,47 @@ static void add_irregular_names(const struct engine_setup *setup, const struct t
   if (session_load(&session, &(struct session_module){*module, .load.is_printed = true}, NULL) &&
       session_list(&session, PASS_names, &listing))
     site_listing_labels(&listing, &names);
+  list_add_split(&names, module_detail(&session.details, DETAIL_UNKNOWN_INTRINSICS), ", ");
   for (size_t i = 0; i < names.count; i++)
     if (*names.items[i])
       list_adopt_once(words, xstrdup(names.items[i]));
 }
 
+static bool is_numbered(struct token token, const char *stem) {
+  const char *number = after_prefix(token.begin, stem);
+  return number && number + strspn(number, "0123456789") == token.end;
+}
+
+// Users may start their own names with "llvm." too.
+static const char llvms_own[] =
+    " !dbg !llvm.loop !llvm.access.group !llvm.dbg.cu !llvm.module.flags !llvm.ident "
+    "!llvm.commandline !llvm.linker.options !llvm.amdgcn.lds.kernel.id @llvm.used "
+    "@llvm.compiler.used @llvm.global_ctors @llvm.global_dtors ";
+static const char plain_strings[] =
+    " \"\" \"x\" \"target-cpu\" \"llvm.metadata\" \"amdgpu.xnack\" \"amdgpu.sramecc\" "
+    "\"amdgpu.buffer.oob.mode\" \"amdgpu.tbuffer.oob.mode\" ";
+
 static bool is_users_word(const char *line, struct token token, struct token before) {
   if (token.kind == TOKEN_STRING)
-    return !token_in(token, " \"\" \"x\" \"target-cpu\" ") && !starts_with(line, "target ") &&
-           !starts_with(token.begin, "\"amdgpu.") && !token_is(before, "\"target-cpu\"");
+    return !token_in(token, plain_strings) && !starts_with(line, "target ") &&
+           !token_is(before, "\"target-cpu\"");
+  if (token_in(token, llvms_own))
+    return false;
   if (token.kind == TOKEN_METADATA) // a kind or a named list, not a number or a debug node
-    return *token.begin == '!' && !isdigit((unsigned char)token.begin[1]) && *token.end != '(' &&
-           !starts_with(token.begin, "!llvm.") && !token_is(token, "!dbg");
-  return token.begin == line && (*line == '%' || *line == '$') && !starts_with(line, "%struct") &&
-         !starts_with(line, "$comdat");
+    return *token.begin == '!' && !isdigit((unsigned char)token.begin[1]) && *token.end != '(';
+  if (starts_with(token.begin,
+                  "@llvm.")) // a variable, or an intrinsic with a structure's name in its own
+    return token.begin == line || starts_with(line, "define ") ||
+           memmem(token.begin, token_length(token), ".s_", 3);
+  return token.begin == line && (*line == '%' || *line == '$') && !is_numbered(token, "%struct") &&
+         !is_numbered(token, "%") && !is_numbered(token, "$comdat");
+}
+
+// Only its name can be why it is still declared.
+static bool is_idle_intrinsic(const char *module, const char *line, struct token token) {
+  FREED char *name = token_copy(token);
+  return starts_with(line, "declare ") && starts_with(name, "@llvm.") &&
+         strstr(module, name) == token.begin && !strstr(token.end, name);
 }
 
 // The RUN line repeats the flags, and a value there may be a name.
@@ -52,7 +79,7 @@ void anonymize_audit(const struct engine_setup *setup, const struct text *module
   FOR_LINES(line, module->data) {
     struct token before = token_at(line);
     FOR_LINE_TOKENS(token, line) {
-      if (is_users_word(line, token, before))
+      if (is_users_word(line, token, before) || is_idle_intrinsic(module->data, line, token))
         list_adopt_once(words, token_copy(token));
       before = token_is(token, "=") ? before : token;
     }

@@ -1,6 +1,7 @@
 #include "reduce/baseline.h"
 
 #include "reduce/attempts.h"
+#include "reduce/first_test_doubts.h"
 #include "reduce/split_functions.h"
 #include "support/clock.h"
 #include "syntax/command_flags.h"
@@ -147,6 +148,15 @@ static char *triple_of_unread(const struct input *input) {
   return triple;
 }
 
+static bool check_included_files(struct baseline *baseline, struct problem *problem) {
+  const struct text *module = &baseline->input->module;
+  const char *assembly = baseline->session.setup.engine
+                             ? module_detail(&baseline->session.details, DETAIL_INCLUDING_ASSEMBLY)
+                             : module->data;
+  return assembly_check_included_files(
+      assembly, module->length, &baseline->tester.setup.options.limits, &baseline->notes, problem);
+}
+
 static bool open_attempt(struct finder *finder, const struct attempt *attempt) {
   const struct settings *settings = finder->settings;
   struct baseline *baseline = finder->baseline;
@@ -155,21 +165,21 @@ static bool open_attempt(struct finder *finder, const struct attempt *attempt) {
   clear_attempt(baseline);
   set_up_command(baseline, attempt);
   set_up_tester(baseline, attempt->engine);
-  if (!attempt->engine) {
-    baseline->command.triple = triple_of_unread(baseline->input);
-    return true;
-  }
+
   // Where the release and the flags are certain, it loads while the engine does.
   if (finder->goal == GOAL_REDUCE && attempts_asked_llvm(settings) && settings->has_command &&
       settings->jobs > 1)
     start_standby(baseline);
   double started = clock_seconds();
   FREED_BY(problem_free) struct problem problem = {0};
-  bool is_loaded = load_input(finder, &problem) ||
+  bool is_loaded = !attempt->engine || load_input(finder, &problem) ||
                    (problem.kind == PROBLEM_UNKNOWN_FLAG && turn_to_real_tool(finder, &problem));
+  is_loaded = is_loaded && check_included_files(baseline, &problem);
   baseline->startup_seconds += clock_seconds() - started;
   if (is_loaded) {
-    baseline->command.triple = xstrdup(baseline->session.triple);
+    baseline->command.triple =
+        attempt->engine ? xstrdup(module_detail(&baseline->session.details, DETAIL_TRIPLE))
+                        : triple_of_unread(baseline->input);
     baseline->input_facts = baseline->session.facts;
   } else if (!cancel_is_fired(finder->cancel)) {
     record_problem(finder, &problem);
@@ -187,12 +197,17 @@ static struct candidate candidate_of_input(struct baseline *baseline, enum input
              : candidate_of_module(&baseline->command, &baseline->input->module);
 }
 
+static struct tester first_tester(const struct baseline *baseline) {
+  struct tester tester = baseline->tester;
+  tester.setup.options.shortcuts = settings_shortcuts(baseline->settings);
+  return tester;
+}
+
 // A test that was killed from outside tells nothing, and is run again.
 static void run_first_test(const struct finder *finder, enum input_form form, struct test *test) {
   enum { TRIES = 3 };
   struct baseline *baseline = finder->baseline;
-  struct tester tester = baseline->tester;
-  tester.setup.options.shortcuts = settings_shortcuts(finder->settings);
+  struct tester tester = first_tester(baseline);
   struct long_compile watch;
   long_compile_watch(&watch, finder->settings->long_compile, &tester.setup.options);
   if (finder->goal == GOAL_REDUCE)
@@ -213,6 +228,10 @@ static void record_outcome(struct finder *finder, const struct test *test, const
   const struct baseline *baseline = finder->baseline;
   FREED char *what = test_describe(&baseline->tester, test),
              *line = command_line(&baseline->command);
+  const char *unknown = module_detail(&baseline->session.details, DETAIL_UNKNOWN_INTRINSICS);
+  if (test->verdict == VERDICT_COMPILES && *unknown && !baseline->command.binary &&
+      settings_have(finder->settings, TRAIT_WANTS_FAILURE))
+    replace_string(&what, xformat("does not know %s, and compiles a plain call", unknown));
   FREED char *who = baseline->command.binary
                         ? xstrdup(baseline->command.binary)
                         : xformat("LLVM %s", baseline->session.setup.engine->name);
@@ -279,6 +298,19 @@ static bool try_attempt(struct finder *finder, struct attempt *attempt) {
     test_free(&test);
     run_first_test(finder, AS_GIVEN, &test);
   }
+  struct tester tester = first_tester(baseline);
+  if (finder->goal == GOAL_CHECK && !reprints)
+    test_ask_real_tool(&tester, &baseline->command, &baseline->input->module, &test,
+                       finder->cancel);
+  if (test.compilation.has_failure &&
+      failure_refuses_flags(&tester, &baseline->command, &test.compilation.failure,
+                            finder->cancel)) {
+    FAIL_WITH(&test.compilation.problem, PROBLEM_BAD_FLAG,
+              "LLVM refuses these flags, whatever the module: %s",
+              test.compilation.failure.message);
+    test.compilation.has_failure = false;
+    test.verdict = VERDICT_INVALID;
+  }
   bool found = test.verdict == VERDICT_KEEPS;
   attempt->fails_otherwise = test.verdict == VERDICT_OTHER_FAILURE;
   // A binary of the user's says the same whichever engine reads the input.
@@ -309,19 +341,36 @@ static bool try_functions_alone(struct finder *finder, const struct attempt *att
   return any;
 }
 
+// A GPU that nobody has chosen, and an intrinsic that the release does not know.
+static void note_assumptions(struct baseline *baseline) {
+  const char *triple = baseline->command.triple,
+             *unknown = module_detail(&baseline->session.details, DETAIL_UNKNOWN_INTRINSICS);
+  if (!settings_have(baseline->settings, TRAIT_COMPILES) || !baseline->session.setup.engine)
+    return;
+  if (!*baseline->gpu && !triple_has_version(triple))
+    list_adopt(&baseline->notes,
+               xformat("no GPU is named, so LLVM assumes %s, which may fail where yours does not; "
+                       "name yours with -mcpu=",
+                       triple_is_r600(triple) ? "r600" : "a generic one of the oldest kind"));
+  if (*unknown && !baseline->command.binary)
+    list_adopt(&baseline->notes, xformat("LLVM %s does not know %s, and compiles a plain call",
+                                         baseline->version, unknown));
+}
+
 static void describe_success(struct finder *finder) {
   struct baseline *baseline = finder->baseline;
   const struct engine *engine = baseline->session.setup.engine;
   baseline->version = baseline->tester.setup.compiler.version;
   const char *flag = flags_get(&baseline->command.flags, "mcpu"),
-             *own = baseline->session.function_gpu;
-  baseline->gpu = own && *own ? xstrdup(own)
-                  : flag      ? xstrdup(flag)
+             *own = module_detail(&baseline->session.details, DETAIL_GPU);
+  baseline->gpu = *own   ? xstrdup(own)
+                  : flag ? xstrdup(flag)
                          : triple_gpu(baseline->command.triple ? baseline->command.triple : "");
   if (flag && !gpu_same(flag, baseline->gpu))
     list_adopt(
         &baseline->notes,
         xformat("the function attribute \"target-cpu\"=\"%s\" overrides -mcpu=%s", own, flag));
+  note_assumptions(baseline);
   if (engine)
     list_add_all(&baseline->notes, &finder->engine_errors);
   if (engine && engine_is_stale(engine))

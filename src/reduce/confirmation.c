@@ -19,7 +19,7 @@ struct repetition {
   const struct tester *tester;
   const struct testcase *testcase;
   const struct cancel *cancel;
-  atomic_uint kept, missed;
+  atomic_uint kept, missed, endless;
 };
 
 static void test_once(void *context, size_t index) {
@@ -29,17 +29,22 @@ static void test_once(void *context, size_t index) {
   FREED_BY(test_free)
   struct test test = tester_run_module(repetition->tester, testcase->command, &testcase->module,
                                        repetition->cancel);
+  if (test.verdict == VERDICT_TIMED_OUT && test.compilation.has_failure &&
+      failure_alike(&test.compilation.failure, &testcase->failure))
+    repetition->endless++;
   if (test.verdict != VERDICT_NOT_RUN)
     atomic_fetch_add(test.verdict == VERDICT_KEEPS ? &repetition->kept : &repetition->missed, 1);
 }
 
 static enum constancy repeat(struct confirmer *confirmer, const struct tester *tester,
                              const struct testcase *testcase, size_t times) {
-  struct repetition repetition = {tester, testcase, confirmer_cancel(confirmer), 0, 0};
+  struct repetition repetition = {tester, testcase, confirmer_cancel(confirmer), 0, 0, 0};
   pool_for_each(confirmer->baseline->settings->jobs, times, test_once, &repetition);
   if (!repetition.kept && !repetition.missed)
     return repetition.cancel != confirmer_cancel(confirmer) ? repeat(confirmer, tester, testcase, 1)
                                                             : UNTESTED;
+  if (repetition.endless && !repetition.kept)
+    return NEVER_ENDS;
   return !repetition.missed ? FAILS_ALWAYS : repetition.kept ? FAILS_SOMETIMES : FAILS_NEVER;
 }
 

@@ -5,7 +5,7 @@
 #include "process/alarm.h"
 #include "reduce/baseline.h"
 
-enum constancy { FAILS_ALWAYS, FAILS_SOMETIMES, FAILS_NEVER, UNTESTED };
+enum constancy { FAILS_ALWAYS, FAILS_SOMETIMES, FAILS_NEVER, NEVER_ENDS, UNTESTED };
 
 // Zero-initialize all but the first two.
 struct confirmer {

@@ -166,10 +166,10 @@ static void count_test(struct minimizer *minimizer, const struct trial_work *wor
     return;
   if (test->verdict == VERDICT_INVALID && minimizer->is_strict)
     minimizer->error = xformat("the pass %s made a bad candidate: %s", name, problem->text);
-  if (minimizer->not_run_in_a_row >= MAX_NOT_RUN_IN_A_ROW || problem->kind == PROBLEM_NO_FILE)
+  if (minimizer->not_run_in_a_row >= MAX_NOT_RUN_IN_A_ROW ||
+      (problem->kind == PROBLEM_NO_RESOURCE && work->tries >= TRIES_IF_NOT_RUN))
     minimizer->error =
-        xformat("tests cannot run: %s",
-                problem->kind == PROBLEM_NO_FILE ? problem->text : "they are killed");
+        xformat("tests cannot run: %s", problem->kind ? problem->text : "they are killed");
 }
 
 static bool deserves_another_try(const struct minimizer *minimizer, const struct trial_work *work) {

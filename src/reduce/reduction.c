@@ -1,9 +1,11 @@
 #include "reduce/reduction.h"
 
 #include "compiler/shortcuts.h"
+#include "protocol/guards.h"
 #include "reduce/anonymize_audit.h"
 #include "reduce/confirmation.h"
 #include "reduce/minimizer.h"
+#include "reduce/same_cause.h"
 
 #include <stdlib.h>
 
@@ -19,6 +21,7 @@ struct reducer {
   struct edit_policy policy;
   struct confirmer confirmer;
   bool is_finished;           // the last search ended by itself
+  struct testcase origin;     // see reduce/same_cause.h
   struct testcase real_start; // the start as the real tool saw it, if that differs
 };
 
@@ -29,21 +32,36 @@ static bool begin_at(struct reducer *run, const struct testcase *testcase) {
 }
 
 // With --anonymize, nothing is saved before the passes that take names out have run.
+static bool run_passes(struct reducer *run, unsigned properties) {
+  struct pass_set chosen = passes_with_any(properties);
+  for (size_t i = 0; i < PASS_COUNT; i++)
+    chosen.has[i] &= run->policy.passes.has[i];
+  return minimizer_run(&run->minimizer, chosen.has);
+}
+
 static void search(struct reducer *run) {
   struct minimizer *minimizer = &run->minimizer;
-  run->is_finished = false;
-  if (run->policy.anonymizes) {
-    struct pass_set first = passes_with_any(SCRUBS | NEEDS_NO_PRINT);
-    for (size_t i = 0; i < PASS_COUNT; i++)
-      first.has[i] &= run->policy.passes.has[i];
-    minimizer->may_save = false;
-    if (!minimizer_run(minimizer, first.has))
-      return;
-    minimizer->may_save = minimizer->current.is_printed;
-  }
   if (minimizer->may_save)
     autosave_offer(minimizer->autosave, &minimizer->current);
-  run->is_finished = minimizer_run(minimizer, run->policy.passes.has);
+  if (run->policy.guards & GUARD_OPERATIONS && !run->origin.is_printed) {
+    if (!run_passes(run, ISOLATES))
+      return;
+    testcase_free(&run->origin);
+    run->origin = testcase_copy(&minimizer->current);
+  }
+  // With --anonymize, nothing is saved before the passes that take names out have run.
+  if (run->policy.anonymizes) {
+    if (!run_passes(run, SCRUBS | NEEDS_NO_PRINT))
+      return;
+    minimizer->may_save = minimizer->current.is_printed;
+    if (minimizer->may_save)
+      autosave_offer(minimizer->autosave, &minimizer->current);
+  }
+  const bool *enabled = run->policy.passes.has;
+  run->is_finished =
+      minimizer_run(minimizer, enabled) &&
+      (!run->origin.is_printed || same_cause_ensure(minimizer, &run->baseline->session,
+                                                    &run->origin, enabled, &run->reduction->notes));
 }
 
 static void search_from(struct reducer *run, const struct testcase *testcase) {
@@ -157,7 +175,7 @@ static const struct testcase *fall_back(struct reducer *run) {
                xformat("%s did not confirm the first result, and judged the rest", program));
   for (size_t i = minimizer->checkpoints.count; i--;) {
     enum constancy constancy = confirm(run, &minimizer->checkpoints.items[i]);
-    if (constancy != FAILS_NEVER)
+    if (constancy != FAILS_NEVER && constancy != NEVER_ENDS)
       return constancy == UNTESTED ? run->start : &minimizer->checkpoints.items[i];
   }
   return start_in_real_tool(run);
@@ -168,6 +186,8 @@ static void confirm_result(struct reducer *run) {
   struct reduction *reduction = run->reduction;
   bool expected_flakiness = minimizer->extra_tries;
   enum constancy constancy = confirm(run, &minimizer->current);
+  if (constancy == NEVER_ENDS && confirm(run, run->start) != NEVER_ENDS)
+    constancy = FAILS_NEVER;
   if (constancy == FAILS_NEVER || (constancy == FAILS_SOMETIMES && !expected_flakiness)) {
     const struct testcase *sound = constancy == FAILS_NEVER ? fall_back(run) : &minimizer->current;
     if (!sound)
@@ -179,6 +199,10 @@ static void confirm_result(struct reducer *run) {
   if (constancy == FAILS_NEVER)
     reduction->message =
         xstrdup("the failure comes and goes, and the result did not show it again");
+  else if (constancy == NEVER_ENDS)
+    list_add(
+        &reduction->notes,
+        "the compiler prints the failure, but then does not end, on the input as on the result");
   else if (constancy == UNTESTED)
     list_add(&reduction->notes, "there was no time left to confirm the result");
   else
@@ -193,6 +217,7 @@ static struct tester search_tester(const struct baseline *baseline, const struct
     options->limits.timeout_seconds =
         least_timeout_seconds + timeout_factor * baseline->first_test_seconds;
   tester.setup.expected = settings_have(settings, TRAIT_HOLDS_SIGNATURE) ? &start->failure : NULL;
+  tester.setup.must_end = start->failure.kind != FAILURE_HANG;
   options->shortcuts = settings_shortcuts(settings);
   if (tester.setup.expected && !settings->forbids_shortcuts)
     options->shortcuts = shortcuts_for_search(options->shortcuts, start);
@@ -242,7 +267,7 @@ void reduction_run(struct baseline *baseline, const struct testcase *start,
   *reduction = (struct reduction){0};
   // The run's own cancel, so that a failed save can end it too.
   const struct cancel *outer = baseline->session.cancel;
-  struct alarm alarm;
+  struct alarm alarm = {0};
   alarm_start(&alarm, outer, 0);
   baseline->session.cancel = &alarm.cancel;
   struct autosave autosave;
@@ -273,6 +298,7 @@ void reduction_run(struct baseline *baseline, const struct testcase *start,
   idle_children_dismiss(&baseline->session.idle);
   confirmer_free(&run.confirmer);
   testcase_free(&run.real_start);
+  testcase_free(&run.origin);
   baseline->session.cancel = outer;
   alarm_finish(&alarm);
 }

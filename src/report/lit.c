@@ -2,6 +2,7 @@
 
 #include "report/prose.h"
 #include "support/memory.h"
+#include "support/printable.h"
 #include "syntax/tokens.h"
 
 #include <ctype.h>
@@ -17,13 +18,32 @@ char *lit_public_run_line(const struct command *command) {
   return prose_without_paths(run);
 }
 
+// Whether the text from `start` up to the colon or full stop at `at` ends as a directive does.
+static bool closes_keyword(const char *start, const char *at) {
+  static const char *const keywords[] = {
+      "RUN:", "XFAIL:", "REQUIRES:", "UNSUPPORTED:", "ALLOW_RETRIES:", "DEFINE:", "COM:", "END."};
+  const char *word = at;
+  while (word > start && !isspace((unsigned char)word[-1]))
+    word--;
+  FREED char *ending = xstrndup(word, (size_t)(at + 1 - word));
+  for (size_t i = 0; i < COUNT_OF(keywords); i++)
+    if (ends_with(ending, keywords[i]))
+      return true;
+  return *at == ':' && (strstr(ending, "CHECK") || at[-1] == '}');
+}
+
+bool lit_sees_directive(const char *text) {
+  for (const char *at = text; (at = strchr(at, ':')); at++)
+    if (at > text && isupper((unsigned char)at[-1]) && closes_keyword(text, at))
+      return true;
+  return false;
+}
+
 char *lit_comment(const char *bytes) {
-  FREED char *line = prose_one_line(bytes);
+  FREED char *safe = printable_in_log(bytes), *line = prose_one_line(safe);
   struct text text = {0};
   for (const char *at = line; *at; at++) {
-    bool ends_keyword = at > line && (isupper((unsigned char)at[-1]) || at[-1] == '}' ||
-                                      (isdigit((unsigned char)at[-1]) && strstr(line, "CHECK")));
-    if ((*at == ':' && ends_keyword) || (at - line >= 3 && starts_with(at - 3, "END.")))
+    if (at > line && strchr(":.", *at) && closes_keyword(line, at))
       text_add(&text, " ");
     text_append(&text, at, 1);
   }
@@ -47,7 +67,7 @@ char *lit_disarm(const char *module) {
     }
     const char *quote = memchr(token.begin, '"', token_length(token));
     for (const char *at = quote; at && at + 1 < token.end; at++) {
-      if (at - quote >= 3 && ends_directive(at)) {
+      if ((at - quote >= 3 && ends_directive(at)) || starts_log_command(at)) {
         text_append(&text, copied, (size_t)(at - copied));
         text_format(&text, "\\%02X", *at);
         copied = at + 1;

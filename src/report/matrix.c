@@ -156,11 +156,13 @@ static void run_cell(const struct sweep *sweep, struct matrix_cell *cell) {
   FREED_BY(command_free) struct command command = matrix_command(sweep->matrix, cell);
   FREED_BY(test_free) struct test test = {0};
   cell->outcome = probe_run(&cell->release->probe, &command, sweep->module, &test);
-  cell->is_as_asked = test.verdict == VERDICT_KEEPS;
-  cell->has_failure = test.compilation.has_failure;
+  cell->has_failure = test.compilation.has_failure && cell->outcome != OUTCOME_UNREADABLE;
+  cell->is_as_asked = test.verdict == VERDICT_KEEPS && cell->has_failure;
   cell->failure = failure_copy(&test.compilation.failure);
   if (test.verdict == VERDICT_INVALID)
     cell->refusal = describe_refusal(&test.compilation.problem, cell->release->number);
+  else if (cell->outcome == OUTCOME_UNREADABLE)
+    cell->refusal = xformat("it does not know %s", test.compilation.unknown_intrinsics);
 }
 
 static bool knows_gpu(const struct matrix_cell *cell) {

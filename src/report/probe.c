@@ -43,10 +43,13 @@ static enum outcome outcome_of(const struct probe *probe, const struct test *tes
   if (problem)
     return problem == PROBLEM_BAD_FLAG || problem == PROBLEM_UNKNOWN_FLAG ? OUTCOME_BAD_FLAG
                                                                           : OUTCOME_UNREADABLE;
+  if (compilation->has_failure && probe->failure &&
+      failure_alike(probe->failure, &compilation->failure))
+    return OUTCOME_SAME;
+  if (compilation->unknown_intrinsics)
+    return OUTCOME_UNREADABLE;
   if (!compilation->has_failure)
     return OUTCOME_COMPILES;
-  if (probe->failure && failure_alike(probe->failure, &compilation->failure))
-    return OUTCOME_SAME;
   return compilation->failure.kind == FAILURE_HANG ? OUTCOME_TIMED_OUT : OUTCOME_OTHER;
 }
 

@@ -1,6 +1,7 @@
 #include "report/result_file.h"
 
 #include "report/lit.h"
+#include "report/prose.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "syntax/target_flags.h"
@@ -42,8 +43,8 @@ char *result_summary(const struct baseline *baseline, const struct testcase *tes
   const struct interest *first = baseline->settings->interests.all.items[0];
   return testcase->has_failure
              ? xstrdup(testcase->failure.signature)
-             : lit_comment(baseline->settings->anonymizes ? first->anonymous_summary
-                                                          : first->summary);
+             : prose_one_line(baseline->settings->anonymizes ? first->anonymous_summary
+                                                             : first->summary);
 }
 
 // The user's command; but with the GPU in the triple for a release that warns without it, if the
@@ -79,7 +80,11 @@ char *result_text(const struct baseline *baseline, const struct testcase *testca
   }
   FREED char *summary = result_summary(baseline, testcase),
              *module = result_module(baseline, testcase);
-  text_format(&text, "; LLVM %s: %s\n\n%s", baseline->version, summary, module);
+  FREED char *comment = lit_comment(summary);
+  // A module that had to keep its spelling may hold directives; lit reads no further than END.
+  bool is_disarmed = testcase->is_printed && !settings_have(settings, TRAIT_RUNS_PROGRAMS);
+  text_format(&text, "; LLVM %s: %s\n%s\n%s", baseline->version, comment,
+              !is_disarmed && lit_sees_directive(module) ? "; END.\n" : "", module);
   return text_take(&text);
 }
 

@@ -12,5 +12,5 @@ char *result_text(const struct baseline *baseline, const struct testcase *testca
 bool result_write(const struct baseline *baseline, const struct testcase *testcase,
                   const char *path, size_t *bytes, char **error);
 bool result_path_is_bitcode(const char *path);
-// How the testcase fails, on one line of ASCII.
+// How the testcase fails, on one line.
 char *result_summary(const struct baseline *baseline, const struct testcase *testcase);

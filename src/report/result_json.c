@@ -68,9 +68,10 @@ static void add_baseline(json_t *json, const struct run_facts *facts) {
   }
   const struct testcase *testcase =
       reduction && reduction->has_result ? &reduction->result : &baseline->testcase;
+  bool is_scrubbed = reduction && reduction->has_result && reduction->status == REDUCTION_DONE;
   if (testcase->has_failure)
     json_object_set_new(json, "failure",
-                        json_of_failure(&testcase->failure, facts->is_anonymous && !reduction));
+                        json_of_failure(&testcase->failure, facts->is_anonymous && !is_scrubbed));
 }
 
 static json_t *json_of_reduction(const struct run_facts *facts) {
@@ -99,7 +100,11 @@ json_t *json_of_run(const struct run_facts *facts) {
   const struct reduction *reduction = facts->reduction;
   json_t *json = json_pack("{si ss}", "version", FORMAT_VERSION, "status", facts->status);
   if (facts->message)
-    json_object_set_new(json, "message", json_of_bytes(facts->message));
+    json_object_set_new(
+        json, "message",
+        json_of_bytes(facts->is_anonymous
+                          ? "see standard error; the message may hold names of the input"
+                          : facts->message));
   if (baseline)
     add_baseline(json, facts);
   json_t *input = json_of_module(facts->is_anonymous ? "" : facts->input_path,
@@ -121,8 +126,11 @@ json_t *json_of_run(const struct run_facts *facts) {
 
 bool json_deliver(json_t *value, const char *path, char **error) {
   FREED char *dump = memory_require(json_dumps(value, JSON_INDENT(2) | JSON_REAL_PRECISION(10)));
-  FREED char *content = xformat("%s\n", dump);
-  bool ok = file_deliver(path, content, strlen(content), error);
+  FREED_BY(text_free) struct text content = {0};
+  for (const char *at = dump; *at; at++) // it may be printed in a job's log
+    text_add(&content, starts_log_command(at) ? "\\u0023" : (char[]){*at, '\0'});
+  text_add(&content, "\n");
+  bool ok = file_deliver(path, content.data, content.length, error);
   json_decref(value);
   return ok;
 }

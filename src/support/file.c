@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,8 +42,8 @@ bool file_write_all(int descriptor, const void *bytes, size_t length) {
   return true;
 }
 
-static bool write_and_close(int descriptor, const char *path, const void *bytes, size_t length) {
-  if (ends_with(path, ".gz")) {
+static bool write_and_close(int descriptor, bool compresses, const void *bytes, size_t length) {
+  if (compresses) {
     gzFile file = memory_require(gzdopen(descriptor, "wb"));
     bool written = gzfwrite(bytes, 1, length, file) == length;
     return gzclose(file) == Z_OK && written;
@@ -56,9 +57,24 @@ bool file_is_special(const char *path) {
   return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
+// Also for a file that does not exist yet, and a link to one.
 static char *follow_links(const char *path) {
-  char *target = realpath(path, NULL);
-  return target ? target : xstrdup(path);
+  enum { MAX_LINKS = 40 };
+  char *target = realpath(path, NULL), link[PATH_MAX];
+  if (target)
+    return target;
+  target = xstrdup(path);
+  for (int links = 0;; links++) {
+    FREED char *copy = xstrdup(target), *folder = realpath(dirname(copy), NULL);
+    const char *slash = strrchr(target, '/');
+    if (folder)
+      replace_string(&target, xformat("%s/%s", folder, slash ? slash + 1 : target));
+    int length = (int)readlink(target, link, sizeof link);
+    if (!folder || length <= 0 || links == MAX_LINKS)
+      return target;
+    replace_string(&target, *link == '/' ? xformat("%.*s", length, link)
+                                         : xformat("%s/%.*s", folder, length, link));
+  }
 }
 
 // Random, because machines that share a folder also share process numbers.
@@ -73,20 +89,29 @@ static int create_new(const char *path) {
   return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 }
 
-bool file_replace(const char *path, const void *bytes, size_t length, char **error) {
+static bool replace(const char *path, bool compresses, const void *bytes, size_t length,
+                    char **error) {
   if (file_is_special(path)) {
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    return (descriptor >= 0 && write_and_close(descriptor, path, bytes, length)) ||
+    return (descriptor >= 0 && write_and_close(descriptor, compresses, bytes, length)) ||
            FAIL(error, "cannot write %s: %m", path);
   }
   FREED char *target = follow_links(path), *scratch = scratch_name_beside(target);
   int descriptor = create_new(scratch);
-  bool ok = (descriptor >= 0 && write_and_close(descriptor, path, bytes, length) &&
+  bool ok = (descriptor >= 0 && write_and_close(descriptor, compresses, bytes, length) &&
              rename(scratch, target) == 0) ||
             FAIL(error, "cannot write %s: %m", path);
   if (!ok)
     unlink(scratch);
   return ok;
+}
+
+bool file_replace(const char *path, const void *bytes, size_t length, char **error) {
+  return replace(path, ends_with(path, ".gz"), bytes, length, error);
+}
+
+bool file_restore(const char *path, const struct text *content, char **error) {
+  return replace(path, /*compresses=*/false, content->data, content->length, error);
 }
 
 bool file_check_writable(const char *path, char **error) {
@@ -114,6 +139,12 @@ bool file_same(const char *one, const char *other) {
   struct stat first, second;
   return stat(one, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
          first.st_ino == second.st_ino;
+}
+
+bool file_same_destination(const char *one, const char *other) {
+  FREED char *first = follow_links(strcmp(one, "-") ? one : "/dev/stdout"),
+             *second = follow_links(strcmp(other, "-") ? other : "/dev/stdout");
+  return strcmp(first, second) == 0 || file_same(first, second);
 }
 
 bool folder_create(const char *path, char **error) {

@@ -32,3 +32,22 @@ char *printable(const char *bytes) {
   }
   return text_take(&text);
 }
+
+bool starts_log_command(const char *at) {
+  return starts_with(at, "##[") || starts_with(at, "##vso[");
+}
+
+char *printable_in_log(const char *bytes) {
+  FREED char *safe = printable(bytes);
+  struct text text = {0};
+  bool is_indent = true; // any character beyond ASCII may be a blank
+  for (const char *at = safe; *at; at++) {
+    if (starts_log_command(at) || (is_indent && starts_with(at, "::")))
+      text_format(&text, "\\x%02x", *at);
+    else
+      text_append(&text, at, 1);
+    is_indent =
+        *at == '\n' || (is_indent && ((unsigned char)*at <= ' ' || (unsigned char)*at >= 0x80));
+  }
+  return text_take(&text);
+}

@@ -118,9 +118,10 @@ static const char *quote_piece(const char *next, struct text *quoted) {
     text_add(quoted, "\"'\"");
     return next + 1;
   }
-  // A piece ends after each %, so that lit finds no %s or %% to substitute.
+  // A piece ends after each % and #, so that lit finds no %s or %%, and a job's log no ##[.
   size_t length = 1;
-  while (next[length - 1] != '%' && next[length] != '\'' && !unprintable_length(next + length))
+  while (!strchr("%#", next[length - 1]) && next[length] != '\'' &&
+         !unprintable_length(next + length))
     length++;
   text_format(quoted, "'%.*s'", (int)length, next);
   return next + length;

@@ -1,10 +1,13 @@
 #include "toolchain/engine.h"
 
+#include "process/system_limits.h"
+#include "support/clock.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "syntax/command_flags.h"
 #include "syntax/triple.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
@@ -56,19 +59,36 @@ bool engines_load(const char *folder, struct engines *engines, char **error) {
   return ok;
 }
 
+void engines_continue(void *context) {
+  const struct engines *engines = context;
+  for (size_t i = 0; i < engines->count; i++) {
+    pid_t group = engines->items[i].process;
+    if (group)
+      kill(-group, SIGCONT);
+  }
+}
+
 static void hang_up(struct engine *engine) {
   idle_children_dismiss(&engine->idle);
   fork_server_close(&engine->warm);
+  if (engine->root.is_open)
+    shutdown(engine->root.control, SHUT_WR);
+}
+
+// The root ends when all below it have, and that closes its socket. One that does not is killed.
+static void reap(struct engine *engine) {
+  const double patience_seconds = 1;
+  pid_t root = atomic_exchange(&engine->process, 0);
+  if (root &&
+      cancel_wait(NULL, engine->root.control, clock_seconds() + patience_seconds) == WAIT_LATE)
+    kill(-root, SIGKILL);
+  if (root)
+    (void)TEMP_FAILURE_RETRY(waitpid(root, NULL, 0));
   fork_server_close(&engine->root);
 }
 
-static void reap(struct engine *engine) {
-  if (engine->process)
-    waitpid(engine->process, NULL, 0);
-  engine->process = 0;
-}
-
 void engines_free(struct engines *engines) {
+  engines_continue(engines);
   for (size_t i = 0; i < engines->count; i++)
     hang_up(&engines->items[i]);
   for (struct engine *engine = engines->items; engines->count--; engine++) {
@@ -124,8 +144,9 @@ char *engine_explain_silence(struct engine *engine) {
   int reason = engine->spawn_error;
   (void)!pread(engine->complaints, said, sizeof said - 1, 0);
   pthread_mutex_unlock(&engine->lock);
+  FREED char *why = system_limit_describe(reason);
   if (reason)
-    snprintf(said, sizeof said, "%s: %s", engine->path, strerror(reason));
+    snprintf(said, sizeof said, "%s: %s", engine->path, why);
   return *said ? xformat("the engine for LLVM %s does not start: %.*s", engine->name,
                          (int)strcspn(said, "\n"), said)
                : xformat("the engine for LLVM %s died", engine->name);
@@ -154,10 +175,10 @@ static void spawn(struct engine *engine, int control) {
   list_add(&environment, "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=2097152");
   for (char **variable = environ; *variable; variable++)
     list_add(&environment, *variable);
-  engine->spawn_error = posix_spawn(&engine->process, engine->path, &actions, &attributes,
+  pid_t process;
+  engine->spawn_error = posix_spawn(&process, engine->path, &actions, &attributes,
                                     (char *[]){engine->path, NULL}, environment.items);
-  if (engine->spawn_error)
-    engine->process = 0;
+  engine->process = engine->spawn_error ? 0 : process;
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
 }
@@ -165,11 +186,12 @@ static void spawn(struct engine *engine, int control) {
 static void ensure_root(struct engine *engine) {
   if (fork_server_is_alive(&engine->root))
     return;
-  fork_server_close(&engine->root);
   reap(engine);
   int ends[2];
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
+    engine->spawn_error = errno;
     return;
+  }
   spawn(engine, ends[1]);
   close(ends[1]);
   engine->root = (struct fork_server){true, ends[0], -1};

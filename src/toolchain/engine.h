@@ -15,7 +15,7 @@ struct engine {
   bool stays_warm; // set before its first job, where many modules will pass through
 
   pthread_mutex_t lock;
-  pid_t process;
+  _Atomic pid_t process;
   int complaints; // its standard error, once it has been started
   int spawn_error;
   struct fork_server root, warm;
@@ -32,6 +32,8 @@ bool engines_load(const char *folder, struct engines *engines, char **error);
 // When it returns, every process of every engine is gone. Close all jobs and servers first.
 void engines_free(struct engines *engines);
 
+// Lets any of their processes that was stopped go on, so that no write to it waits for ever.
+void engines_continue(void *engines);
 // Whether --llvm's argument means this engine: a release, a name, the start of one, or a prefix.
 bool engine_matches(const struct engine *engine, const char *wanted);
 // The release's own llc or opt, or NULL if that is not installed.

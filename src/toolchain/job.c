@@ -1,8 +1,10 @@
 #include "toolchain/job.h"
 
 #include "diagnostics/classify.h"
+#include "process/system_limits.h"
 #include "support/clock.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <string.h>
@@ -56,9 +58,12 @@ void job_fork(struct job *job, const struct fork_server *server, struct idle_chi
               uint64_t key) {
   int channel[2] = {-1, -1}, control[2] = {-1, -1}, lifeline[2] = {-1, -1};
   int diagnostics = open_diagnostics();
-  if (server->is_open && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 &&
-      socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
-      pipe2(lifeline, O_CLOEXEC) == 0) {
+  bool has_all = diagnostics >= 0 &&
+                 socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 &&
+                 socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
+                 pipe2(lifeline, O_CLOEXEC) == 0;
+  int error = has_all ? 0 : errno;
+  if (has_all && server->is_open) {
     int theirs[CALL_DESCRIPTORS] = {[CALL_CHANNEL] = channel[1],
                                     [CALL_DIAGNOSTICS] = diagnostics,
                                     [CALL_LIFELINE] = lifeline[0],
@@ -72,7 +77,8 @@ void job_fork(struct job *job, const struct fork_server *server, struct idle_chi
                       .child = {.is_open = true, .control = control[0], .lifeline = lifeline[1]},
                       .home = home,
                       .key = key,
-                      .started = clock_seconds()};
+                      .started = clock_seconds(),
+                      .error = error};
 }
 
 void job_open_inline(struct job *job, const struct fork_server *server) {
@@ -102,7 +108,8 @@ enum job_event job_next(struct job *job, double deadline, const struct cancel *c
   if (!reply_receive(job->channel, reply, text))
     return JOB_GONE;
   job->can_go_on = reply->can_go_on;
-  return JOB_REPLIED;
+  job->error = reply->kind == REPLY_NOT_FORKED ? (int)reply->count : 0;
+  return job->error ? JOB_GONE : JOB_REPLIED;
 }
 
 // From what LLVM printed before its stack dump.
@@ -125,12 +132,27 @@ static bool explain_death(const struct job *job, struct problem *problem) {
   return false;
 }
 
+bool job_check_resources(const struct job *job, struct problem *problem) {
+  off_t written = lseek(job->diagnostics, 0, SEEK_CUR);
+  int error = job->error                                                ? job->error
+              : written >= 0 && system_limit_cuts_file((size_t)written) ? EFBIG
+                                                                        : 0;
+  if (!error)
+    return true;
+  FREED char *why = system_limit_describe(error);
+  return FAIL_WITH(problem, PROBLEM_NO_RESOURCE, "%s: %s",
+                   job->error ? "cannot start a process for LLVM" : "cannot keep LLVM's messages",
+                   why);
+}
+
 bool job_expect(struct job *job, enum reply_kind expected, double deadline,
                 const struct cancel *cancel, struct reply *reply, struct text *text,
                 struct problem *problem) {
   enum job_event event = job_next(job, deadline, cancel, reply, text);
   if (event == JOB_REPLIED && reply->kind == expected)
     return true;
+  if (!job_check_resources(job, problem))
+    return false;
   if (event == JOB_REPLIED && reply->kind == REPLY_PROBLEM)
     return problem_set(problem, reply->problem, xstrdup(text->data));
   if (event == JOB_LATE || (event == JOB_REPLIED && reply->ended.kind == PROCESS_TIMED_OUT))

@@ -20,6 +20,7 @@ struct job {
   struct idle_children *home; // where its child goes afterwards, or NULL
   uint64_t key;               // there: a hash of the LLVM options that the child has taken
   double started;
+  int error; // why it could not start, or 0
 };
 
 // Children that wait for another job. Zero-initialize. Safe in any thread.
@@ -45,6 +46,8 @@ enum job_event job_next(struct job *job, double deadline, const struct cancel *c
 bool job_expect(struct job *job, enum reply_kind expected, double deadline,
                 const struct cancel *cancel, struct reply *reply, struct text *text,
                 struct problem *problem);
+// False if a limit of the system has kept the job from starting, or has cut off its messages.
+bool job_check_resources(const struct job *job, struct problem *problem);
 // What the process has printed on standard error.
 void job_read_diagnostics(const struct job *job, struct text *diagnostics);
 // After MESSAGE_SERVE: ends the job, and keeps its process.

@@ -28,8 +28,8 @@ static bool await_server(struct session *session, struct job *job, struct fork_s
   if (server == &session->loaded && !session->module.load.is_measured &&
       (ok = job_expect(job, REPLY_LOADED, 0, session->cancel, &reply, &text, problem))) {
     session->facts = reply.facts;
-    replace_string(&session->triple, xstrndup(text.data, strcspn(text.data, "\n")));
-    replace_string(&session->function_gpu, xstrdup(text.data + strlen(session->triple) + 1));
+    text_truncate(&session->details, 0);
+    text_append(&session->details, text.data, text.length);
   }
   ok = ok && job_expect(job, REPLY_SERVING, 0, session->cancel, &reply, &text, problem);
   if (ok)
@@ -91,7 +91,9 @@ bool session_load(struct session *session, const struct session_module *module,
 // Some flags crash on any function. The warm server is then dead, and the plain one serves.
 void session_warm_up(struct session *session) {
   if (!session->warm.is_open)
-    session->warm = engine_warm_up(&session->configured, session->triple, session->function_gpu);
+    session->warm =
+        engine_warm_up(&session->configured, module_detail(&session->details, DETAIL_TRIPLE),
+                       module_detail(&session->details, DETAIL_GPU));
 }
 
 // Returns with the lock held.
@@ -162,7 +164,6 @@ void session_close(struct session *session) {
   fork_server_close(&session->loaded);
   fork_server_close(&session->warm);
   fork_server_close(&session->configured);
-  free(session->triple);
-  free(session->function_gpu);
+  text_free(&session->details);
   *session = (struct session){0};
 }

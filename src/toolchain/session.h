@@ -26,7 +26,7 @@ struct session {
   struct idle_children idle;
   // Of the last module that was not measured before.
   struct module_facts facts;
-  char *triple, *function_gpu;
+  struct text details; // see module_detail()
 };
 
 struct site_listing {

@@ -58,7 +58,7 @@ struct batch {
   pthread_mutex_t lock; // for the rest
   ARRAY(struct symptom *) symptoms;
   struct map symptom_numbers; // from the hash of a symptom's text to its index, plus one
-  json_t *reductions;         // the journal's records of them, by key
+  json_t *reductions;         // the journal's records of them and of controls, by key
   ARRAY(struct bug *) bugs;
   char *error;
 };

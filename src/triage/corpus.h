@@ -27,7 +27,8 @@ struct fingerprint {
 
 struct entry {
   char *path;
-  uint64_t key; // see triage/journal_keys.h; 0 if the file cannot be read
+  uint64_t key;      // see triage/journal_keys.h; 0 if the file cannot be read
+  uint64_t work_key; // the same with the compiler's identity, for all work after the examination
   enum entry_status status;
   char *message; // may be NULL
   // If it fails.

@@ -12,7 +12,7 @@ void escape_add(struct text *text, enum escape escape, const char *bytes) {
   } escapes[] = {[ESCAPE_XML] = {"<>&\"\n\t", true},
                  [ESCAPE_MESSAGE] = {"%\n", false},
                  [ESCAPE_PROPERTY] = {"%\n:,", false}};
-  FREED char *safe = printable(bytes);
+  FREED char *safe = escape == ESCAPE_XML ? printable(bytes) : printable_in_log(bytes);
   for (const char *at = safe; *at;) {
     size_t plain = strcspn(at, escapes[escape].special);
     text_append(text, at, plain);

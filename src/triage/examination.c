@@ -1,8 +1,10 @@
 #include "triage/examination.h"
 
+#include "diagnostics/known_messages.h"
 #include "diagnostics/stable_wording.h"
 #include "process/thread_pool.h"
 #include "report/result_json.h"
+#include "triage/compiler_identity.h"
 #include "triage/journal_keys.h"
 #include "triage/open_input.h"
 #include "triage/operations.h"
@@ -14,7 +16,7 @@
 
 struct examination {
   struct batch *batch;
-  uint64_t judging_key;
+  uint64_t judging_key, compiler;
   struct map entries; // by key
   ARRAY(struct entry *) missing;
 };
@@ -71,7 +73,7 @@ static bool may_have_corrected_id(const struct symptom *symptom) {
   wording_respell(&respelled);
   bool is_respelled = strcmp(respelled, symptom->signature) != 0;
   bool has_types = strstr(respelled, ": G_") || strstr(respelled, ": intrinsic ");
-  return is_respelled ||
+  return is_respelled || message_has_corrected_id(symptom->signature) ||
          (has_types && strtol(symptom->llvm, NULL, 10) >= FIRST_WITH_NEW_SPELLINGS) ||
          strcmp(symptom->kind, failure_kind_name(FAILURE_ASSERTION)) == 0 ||
          (symptom->is_weak && strchr(symptom->signature, '(')) ||
@@ -105,14 +107,22 @@ static const struct symptom *share_symptom(struct batch *batch, json_t *json) {
 }
 
 // A fresh result also passes through its record, so it cannot differ from one that is read back.
-static void apply_record(struct batch *batch, struct entry *entry, json_t *record) {
-  const char *name = "", *message = NULL, *frames = "0";
+static void apply_record(const struct examination *stage, struct entry *entry, json_t *record) {
+  struct batch *batch = stage->batch;
+  const char *name = "", *message = NULL, *frames = "0", *compiler = NULL;
   json_t *failure = NULL, *operations = NULL;
   json_int_t instructions = 0;
-  if (json_unpack(record, "{ss s?s s?o s?I s?o s?s}", "examined", &name, "message", &message,
+  if (json_unpack(record, "{ss s?s s?o s?I s?o s?s s?s}", "examined", &name, "message", &message,
                   "failure", &failure, "instructions", &instructions, "operations", &operations,
-                  "frames", &frames) != 0)
+                  "frames", &frames, "compiler", &compiler) != 0)
     return;
+  // A record of release 1.0 names no build, but that of a failure has the version.
+  const char *version = json_string_value(json_object_get(failure, "llvm")),
+             *own_version = batch->options->settings->program_version;
+  if (compiler ? strtoull(compiler, NULL, 16) != stage->compiler
+               : version && own_version && strcmp(version, own_version) != 0)
+    return;
+  entry->work_key = compiler ? entry->key ^ stage->compiler : entry->key;
   enum entry_status status = ENTRY_STATUSES - 1;
   while (status != ENTRY_PENDING && strcmp(name, entry_status_name(status)) != 0)
     status--;
@@ -134,7 +144,7 @@ static void take_record(void *context, uint64_t key, json_t *record) {
   if (!number)
     entry_reduction_remember(stage->batch, key, record);
   else if (stage->batch->corpus.items[number - 1].status == ENTRY_PENDING)
-    apply_record(stage->batch, &stage->batch->corpus.items[number - 1], record);
+    apply_record(stage, &stage->batch->corpus.items[number - 1], record);
 }
 
 static void find_key(void *context, size_t index) {
@@ -156,13 +166,14 @@ static void examine(void *context, size_t index) {
   struct open_input input;
   open_input_open(&input, batch, entry->path, GOAL_EXAMINE, 1);
   json_t *record = record_of(&input);
+  json_object_set_new(record, "compiler", json_sprintf("%" PRIx64, stage->compiler));
   // What stops the tool, or a file from being read, may be gone by the next run.
   bool is_lasting = input.status != BASELINE_BROKEN && !input.unreadable;
   open_input_close(&input);
   if (!cancel_is_fired(batch_cancel(batch))) {
     if (is_lasting)
       batch_record(batch, entry->key, record);
-    apply_record(batch, entry, record);
+    apply_record(stage, entry, record);
     FREED char *line =
         xformat("examined %zu of %zu inputs", ++batch->examined, stage->missing.count);
     batch->options->show_progress(batch->options->context, line);
@@ -174,7 +185,9 @@ void examination_run(struct batch *batch) {
   const struct triage_options *options = batch->options;
   struct corpus *corpus = &batch->corpus;
   struct examination stage = {.batch = batch,
-                              .judging_key = key_of_judging(options->settings, options->clang)};
+                              .judging_key = key_of_judging(options->settings, options->clang),
+                              .compiler =
+                                  compiler_identity(options->settings, batch_cancel(batch))};
   pool_for_each(options->settings->jobs, corpus->count, find_key, &stage);
   for (size_t i = 0; i < corpus->count; i++)
     if (corpus->items[i].key)

@@ -27,7 +27,7 @@ static void add_words(struct text *key_text, const char *label, const struct lis
 }
 
 // By content, because a checkout or a download gives every file a new date.
-static bool add_content(struct text *key_text, const char *path, const struct cancel *cancel) {
+bool key_add_content(struct text *key_text, const char *path, const struct cancel *cancel) {
   FILE *file = fopen(path, "re");
   if (!file)
     return false;
@@ -70,7 +70,7 @@ uint64_t key_of_judging(const struct settings *settings, const char *clang) {
   add_word(&key_text, "clang", clang);
   if (settings->command.binary) {
     add_word(&key_text, "editor", settings->llvm);
-    add_content(&key_text, settings->command.binary, NULL);
+    key_add_content(&key_text, settings->command.binary, NULL);
   } else {
     add_engines(&key_text, settings);
   }
@@ -82,7 +82,7 @@ uint64_t key_of_examination(uint64_t judging, const char *path, const struct can
   struct text key_text = {0};
   text_format(&key_text, "examine %" PRIx64 "\n", judging);
   add_word(&key_text, "path", path);
-  bool ok = add_content(&key_text, path, cancel) || FAIL(error, "%s: %m", path);
+  bool ok = key_add_content(&key_text, path, cancel) || FAIL(error, "%s: %m", path);
   uint64_t key = finish(&key_text);
   return ok ? key : 0;
 }
@@ -97,5 +97,12 @@ uint64_t key_of_reduction(uint64_t examination, const struct settings *settings,
   for (size_t pass = 0; pass < PASS_COUNT; pass++)
     if (settings->skipped_passes.has[pass])
       add_word(&key_text, "without", pass_infos[pass].name);
+  return finish(&key_text);
+}
+
+uint64_t key_of_control(uint64_t examination, const struct list *shapes) {
+  struct text key_text = {0};
+  text_format(&key_text, "control %" PRIx64 "\n", examination);
+  add_words(&key_text, "without", shapes);
   return finish(&key_text);
 }

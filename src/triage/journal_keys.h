@@ -12,3 +12,8 @@ uint64_t key_of_examination(uint64_t judging, const char *path, const struct can
 // `corrected_id` is NULL unless an earlier release would have filed the result under another id.
 uint64_t key_of_reduction(uint64_t examination, const struct settings *settings,
                           const char *corrected_id);
+
+// Of finding whether the input needs operations of these shapes.
+uint64_t key_of_control(uint64_t examination, const struct list *shapes);
+// Adds the file's content to the text of a key. False if it cannot be read.
+bool key_add_content(struct text *key_text, const char *path, const struct cancel *cancel);

@@ -66,7 +66,7 @@ void entry_reduction_free(struct entry_reduction *reduced) {
 
 void entry_reduction_remember(struct batch *batch, uint64_t key, json_t *record) {
   FREED char *name = xformat("%" PRIx64, key);
-  if (json_object_get(record, "reduced"))
+  if (json_object_get(record, "reduced") || json_object_get(record, "cured"))
     json_object_set(batch->reductions, name, record);
 }
 
@@ -91,7 +91,7 @@ static bool save_best(void *context, const struct testcase *best, char **error) 
 static void reduce(struct entry_work *work) {
   struct baseline *baseline = &work->input.baseline;
   // The limit starts now, so that however short it is, there is something to report.
-  struct alarm alarm;
+  struct alarm alarm = {.on_fire = engines_continue, .context = work->input.settings.engines};
   alarm_start(&alarm, batch_cancel(work->batch), work->input.settings.time_limit_seconds);
   baseline->session.cancel = &alarm.cancel;
   reduction_run(baseline, &baseline->testcase, &(struct observer){work, show_progress, save_best},
@@ -204,7 +204,7 @@ struct entry_reduction entry_reduce(struct batch *batch, const struct entry *ent
       .batch = batch,
       .entry = entry,
       .reported = reported,
-      .key = key_of_reduction(entry->key, batch->options->settings,
+      .key = key_of_reduction(entry->work_key, batch->options->settings,
                               *entry->symptom->former_id ? entry->symptom->id : NULL)};
   FREED char *name = xformat("%" PRIx64, work.key);
   struct entry_reduction recalled = reduction_of_record(json_object_get(batch->reductions, name));

@@ -11,7 +11,7 @@ struct entry_reduction {
   char *message;          // if there is no result
 };
 
-// Keeps a record of the journal, if it is a reduction's.
+// Keeps a record of the journal, if it is that of a reduction or a control.
 void entry_reduction_remember(struct batch *batch, uint64_t key, json_t *record);
 // Recalls the reduction, or else runs it on `jobs` workers, unless that is 0. Afterwards DIR/ID is
 // this input's report, except for a known id or one in `reported`.

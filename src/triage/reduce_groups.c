@@ -1,6 +1,7 @@
 #include "triage/reduce_groups.h"
 
 #include "process/thread_pool.h"
+#include "triage/evidence.h"
 #include "triage/operations.h"
 #include "triage/reduce_entry.h"
 
@@ -9,15 +10,20 @@
 
 // After this many reductions in a row that settle nothing, the rest of a group would do no better.
 enum { MAX_MISSES = 5 };
-// A result with no operation fits every input. After this many such results, the rest are filed
-// too.
-enum { ENOUGH_BARE_RESULTS = 3 };
+
+// What a reduction of this run or an earlier one has left of a weak failure.
+struct model {
+  const char *id;
+  struct list operations;
+  const struct entry *entry; // NULL for a known failure
+};
 
 // The inputs with one signature.
 struct group {
   struct entry **entries; // most promising first
   size_t count;
   ARRAY(struct bug *) bugs;
+  ARRAY(struct model) models;
 };
 
 struct grouping {
@@ -32,6 +38,17 @@ static const char *signature_id(const struct group *group) {
 
 static bool is_ours(const struct batch *batch, const struct group *group) {
   return batch_owns(batch, strtoull(signature_id(group), NULL, 16));
+}
+
+static void add_model(struct group *group, const char *id, const struct list *operations,
+                      const struct entry *entry) {
+  struct model model = {id, {0}, entry};
+  list_add_all(&model.operations, operations);
+  ARRAY_PUSH(group->models, model);
+}
+
+static void model_free(struct model *model) {
+  list_free(&model->operations);
 }
 
 // Files the entry under the bug with this id, which it is the source of if it is the first.
@@ -55,18 +72,6 @@ static struct bug *file_under(const struct batch *batch, struct group *group, st
   return entry->bug;
 }
 
-// Files the entries that hold these operations and, if there is a `model`, crash where it does.
-static void file_holders(const struct batch *batch, struct group *group, const char *id,
-                         const struct list *operations, const struct entry *model) {
-  FREED_ITEMS struct fingerprint part = fingerprint_of(operations);
-  for (size_t i = 0; i < group->count; i++) {
-    struct entry *entry = group->entries[i];
-    if (!entry->bug && (!model || entry->frames == model->frames) &&
-        fingerprint_holds(&entry->operations, &part))
-      file_under(batch, group, entry, id);
-  }
-}
-
 // The bug of those that were left, or NULL if none was.
 static struct bug *file_rest(const struct batch *batch, struct group *group) {
   struct bug *bug = NULL;
@@ -77,30 +82,31 @@ static struct bug *file_rest(const struct batch *batch, struct group *group) {
 }
 
 // Returns whether any known failure has the group's signature.
-static bool file_known(const struct batch *batch, struct group *group) {
-  bool is_ambiguous = entry_is_ambiguous(batch, group->entries[0]), is_familiar = false;
+static void file_known(const struct batch *batch, struct group *group) {
+  bool is_ambiguous = entry_is_ambiguous(batch, group->entries[0]);
   const struct known_failure *same = known_find(&batch->known, signature_id(group));
   // A bare id, as `check` prints it, stands for every bug with that signature.
   if (same && (!is_ambiguous || !same->signature_id))
     file_rest(batch, group);
   for (size_t i = 0; i < batch->known.count; i++) {
     const struct known_failure *known = &batch->known.items[i];
-    if (known->signature_id && strcmp(known->signature_id, signature_id(group)) == 0) {
-      is_familiar = true;
-      file_holders(batch, group, known->id, &known->operations, NULL);
-    }
+    if (known->signature_id && strcmp(known->signature_id, signature_id(group)) == 0)
+      add_model(group, known->id, &known->operations, NULL);
   }
-  return is_familiar;
 }
 
-static void file_if_bare_enough(const struct batch *batch, struct group *group,
-                                const struct entry *model) {
-  size_t results = 0;
-  for (size_t i = 0; i < group->count; i++)
-    results += group->entries[i]->bug == model->bug && group->entries[i]->frames == model->frames;
-  for (size_t i = 0; results >= ENOUGH_BARE_RESULTS && i < group->count; i++)
-    if (!group->entries[i]->bug && group->entries[i]->frames == model->frames)
-      file_under(batch, group, group->entries[i], model->bug->id);
+// Files the entry under the first bug that it is shown to have.
+static enum evidence file_by_evidence(struct batch *batch, struct group *group,
+                                      struct entry *entry) {
+  enum evidence evidence = EVIDENCE_NONE;
+  for (size_t i = 0; evidence == EVIDENCE_NONE && i < group->models.count; i++) {
+    const struct model *model = &group->models.items[i];
+    if (!model->entry || model->entry->frames == entry->frames)
+      evidence = evidence_find(batch, entry, &model->operations, is_ours(batch, group));
+    if (evidence == EVIDENCE_SAME_BUG)
+      file_under(batch, group, entry, model->id);
+  }
+  return evidence;
 }
 
 static void file_result(const struct batch *batch, struct group *group, struct entry *entry,
@@ -113,10 +119,8 @@ static void file_result(const struct batch *batch, struct group *group, struct e
   }
   if (!entry_is_ambiguous(batch, entry))
     file_rest(batch, group);
-  else if (reduced->operations.count)
-    file_holders(batch, group, reduced->id, &reduced->operations, entry);
-  else if (reduced->status == BUG_REDUCED)
-    file_if_bare_enough(batch, group, entry);
+  else
+    add_model(group, bug->id, &reduced->operations, entry);
 }
 
 // Reductions side by side waste no test. Workers share one only when there are too few to go round.
@@ -129,11 +133,13 @@ static void settle(void *context, size_t index) {
   struct grouping *stage = context;
   struct batch *batch = stage->batch;
   struct group *group = &stage->groups.items[index];
-  bool may_work = is_ours(batch, group), is_familiar = file_known(batch, group), must_wait = false;
+  bool may_work = is_ours(batch, group), must_wait = false;
+  file_known(batch, group);
   FREED_BY(list_free) struct list reported = {0}, reasons = {0};
   for (size_t i = 0, misses = 0; i < group->count && misses < MAX_MISSES && !must_wait; i++) {
     struct entry *entry = group->entries[i];
-    if (entry->bug)
+    must_wait = !entry->bug && file_by_evidence(batch, group, entry) == EVIDENCE_PENDING;
+    if (entry->bug || must_wait)
       continue;
     struct entry_reduction reduced =
         entry_reduce(batch, entry, &reported, may_work ? jobs_for_one(stage) : 0);
@@ -152,9 +158,10 @@ static void settle(void *context, size_t index) {
     rest->status = BUG_NOT_REDUCED;
     rest->message = reasons.count ? xstrdup(reasons.items[0]) : NULL;
   }
-  // Inputs that could not be told apart are not shown to be new.
-  for (size_t i = 0; is_familiar && i < group->bugs.count; i++)
-    group->bugs.items[i]->is_new &= strcmp(group->bugs.items[i]->id, signature_id(group)) != 0;
+  // An input that is still to be told apart is not shown to be new yet.
+  if (rest && must_wait && known_has_signature(&batch->known, signature_id(group)))
+    rest->is_new = false;
+  ARRAY_FREE(group->models, model_free);
   if (must_wait)
     batch->is_partial = true;
   stage->unfinished -= may_work;

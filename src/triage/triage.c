@@ -45,8 +45,11 @@ static bool write_summaries(const struct batch *batch, char **error) {
 }
 
 bool triage_run(const struct triage_options *options, struct batch *batch) {
-  *batch = (struct batch){
-      .options = options, .lock = PTHREAD_MUTEX_INITIALIZER, .reductions = json_object()};
+  *batch =
+      (struct batch){.options = options,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .alarm = {.on_fire = engines_continue, .context = options->settings->engines},
+                     .reductions = json_object()};
   alarm_start(&batch->alarm, options->stop, 0);
   if (!check_folder(options, &batch->error) ||
       (options->known && !known_load(options->known, &batch->known, &batch->error)) ||

@@ -82,6 +82,13 @@ check_pass() {
   done
 }
 
+@test "calls that make demands on their function give no invalid candidate" {
+  needs_llvm 22
+  for pair in musttail:musttail 'blockaddress:blockaddress(' 'cs-chain:call .*cs.chain'; do
+    amdgpu-reduce -q "$DATA/modules/${pair%%:*}.ll" --llvm 22 --strict --test grep --test-arg -q --test-arg "${pair#*:}" -o out.ll
+  done
+}
+
 @test "--skip-passes leaves a pass out, also from within tidy" {
   run -0 amdgpu-reduce -q "$CRASH" --skip-passes names -o -
   has "$output" "@render("

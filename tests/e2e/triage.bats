@@ -444,7 +444,7 @@ END
   jq -e '[.inputs[].status] == ["fails", "fails", "fails"]' out/summary.json
 }
 
-@test "inputs whose results hold no operation are not all reduced" {
+@test "inputs whose results hold no operation are one bug, once each is reduced" {
   needs_llvm 19
   mkdir in
   # LLVM 19 crashes on any internal function that nothing calls.
@@ -452,6 +452,6 @@ END
     printf 'define internal i32 @f(i32 %%x) {\n  %%y = add i32 %%x, %d\n  ret i32 %%y\n}\n' "$copy" >"in/$copy.ll"
   done
   run -0 amdgpu-reduce triage in -mcpu=gfx900
-  has "$output" "examined 5 and reduced 3"
+  has "$output" "examined 5 and reduced 5"
   holds '[.failures[].inputs | length] == [5]'
 }

@@ -1,11 +1,11 @@
-; Their sizes add up. A variable with contents stays apart.
+; Their sizes add up, with room for padding. A variable with contents stays apart.
 ; SINCE: 16
 
 ; KEEP-COUNT-5: store
 
 ; RESULT: @filled = addrspace(3) global i32 7
-; RESULT: @joined = external addrspace(3) global [14 x i32]
-; RESULT: alloca [5 x i32]
+; RESULT: @joined = external addrspace(3) global [16 x i32]
+; RESULT: alloca [8 x i32]
 ; RESULT-NOT: alloca
 
 @filled = addrspace(3) global i32 7

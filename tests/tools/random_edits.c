@@ -28,9 +28,10 @@ struct trial_run {
 };
 
 static const char *name_of(size_t pass) {
-  return pass < PASS_COUNT        ? pass_infos[pass].name
-         : pass == DERIVE_VARIANT ? "variant"
-                                  : "function-alone";
+  return pass < PASS_COUNT                   ? pass_infos[pass].name
+         : pass == DERIVE_VARIANT            ? "variant"
+         : pass == DERIVE_WITHOUT_OPERATIONS ? "without-operations"
+                                             : "function-alone";
 }
 
 static size_t choose_ranges(struct trial_run *run, unsigned pass, size_t count, unsigned set,
@@ -78,7 +79,7 @@ static void try_edit(struct trial_run *run, unsigned pass, size_t count, unsigne
 }
 
 static void try_passes(struct trial_run *run, const struct text *module, bool is_printed) {
-  static const unsigned guards[] = {0, 0, GUARD_UNIFORMITY | GUARD_FEATURES};
+  static const unsigned guards[] = {0, GUARD_MEANING, GUARD_UNIFORMITY | GUARD_FEATURES};
   struct session_module load = {
       *module,
       {.is_printed = is_printed},

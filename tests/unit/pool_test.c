@@ -69,7 +69,7 @@ static void a_time_limit_ends_the_wait(void **state) {
   struct pool *pool = pool_create();
   atomic_size_t discarded = 0;
   struct task *endless = submit(pool, true, &discarded);
-  struct alarm alarm;
+  struct alarm alarm = {0};
   alarm_start(&alarm, NULL, 0.01);
   assert_null(pool_wait(pool, &alarm.cancel));
   alarm_finish(&alarm);
@@ -81,7 +81,7 @@ static void a_time_limit_ends_the_wait(void **state) {
 static void a_stop_reaches_every_alarm(void **state) {
   (void)state;
   struct cancel stop;
-  struct alarm alarms[2];
+  struct alarm alarms[2] = {0};
   cancel_init(&stop);
   alarm_start(&alarms[0], &stop, 0);
   alarm_start(&alarms[1], &alarms[0].cancel, 1000);

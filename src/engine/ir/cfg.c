@@ -125,6 +125,9 @@ bool cfg_is_chained(const struct cfg *cfg, LLVMBasicBlockRef block) {
   const struct cfg_node *node = cfg_node(cfg, block);
   if (!node || node->predecessors.count != 1)
     return false;
+  FOR_USES(use, LLVMBasicBlockAsValue(block))
+    if (LLVMIsABlockAddress(LLVMGetUser(use)))
+      return false;
   LLVMBasicBlockRef before = node->predecessors.items[0];
   return successor_count(before) == 1 && compat_is_branch(LLVMGetBasicBlockTerminator(before));
 }

@@ -53,10 +53,12 @@ static void replace_storage(struct edit *edit, LLVMValueRef old, LLVMValueRef jo
 }
 
 static void join_all(struct edit *edit, const struct values *parts) {
-  enum { WORD_BYTES = 4 };
+  // LLVM pads LDS variables to as much as this, and the sum must not shrink.
+  enum { WORD_BYTES = 4, PADDED_BYTES = 16 };
   unsigned long long words = 0;
   for (size_t i = 0; i < parts->count; i++)
-    words += (bytes_of(edit, parts->items[i]) + WORD_BYTES - 1) / WORD_BYTES;
+    words += (bytes_of(edit, parts->items[i]) + PADDED_BYTES - 1) / PADDED_BYTES *
+             (PADDED_BYTES / WORD_BYTES);
   LLVMTypeRef type = LLVMArrayType(LLVMInt32TypeInContext(edit->parsed->context), (unsigned)words);
   LLVMValueRef first = parts->items[0];
   LLVMValueRef joined =

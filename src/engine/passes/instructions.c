@@ -3,6 +3,8 @@
 #include "engine/edit/function_type.h"
 #include "engine/edit/instruction_removal.h"
 #include "engine/passes/pass.h"
+#include "syntax/operations.h"
+#include <string.h>
 
 static void list_where(struct edit *edit, struct sites *sites, bool (*wanted)(LLVMValueRef)) {
   FOR_CODE(instruction, edit->parsed->module)
@@ -22,6 +24,24 @@ void list_cuts(struct edit *edit, struct sites *sites) {
 
 void apply_cuts(struct edit *edit, const struct sites *chosen) {
   remove_chosen(edit, chosen, INPUTS_KEPT_ALIVE);
+}
+
+// The further lines of an instruction are indented more, or close a switch.
+static const char *next_instruction_line(const char *line) {
+  while (*line && !(starts_with(line, "  ") && !strchr(" ]", line[2])))
+    line = line_after(line);
+  return line;
+}
+
+void list_operations(struct edit *edit, struct sites *sites) {
+  const char *line = edit->parsed->text;
+  FOR_CODE(instruction, edit->parsed->module) {
+    line = next_instruction_line(line);
+    FREED char *operation = operation_of(line);
+    if (operation && is_removable(instruction))
+      ADD_SITE(sites, .value = instruction, .label = operation_shape(operation));
+    line = line_after(line);
+  }
 }
 
 static bool has_computed_input(LLVMValueRef instruction) {

@@ -5,6 +5,8 @@
 #include "engine/edit/symbol_removal.h"
 #include "engine/ir/attributes.h"
 #include "engine/passes/pass.h"
+#include "engine/edit/control_flow.h"
+#include "engine/ir/cfg.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
 
@@ -44,6 +46,21 @@ void apply_optimize(struct edit *edit, const struct sites *chosen) {
   FREED char *pipeline = xformat("function(%s)", chosen->items[0].replacement);
   run_passes(edit, pipeline);
   map_free(&edit->rank); // no function moved, and new declarations may reuse addresses
+}
+
+void list_dead_code(struct edit *edit, struct sites *sites) {
+  (void)edit;
+  ADD_SITE(sites, .weight = 1);
+}
+
+void apply_dead_code(struct edit *edit, const struct sites *chosen) {
+  (void)chosen;
+  run_passes(edit, "function(instsimplify,sccp,instsimplify,dce)");
+FOR_FUNCTIONS(function, edit->parsed->module) {
+  FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
+  if (cfg.count < LLVMCountBasicBlocks(function))
+    control_flow_begin(edit, function); // the repair drops the unreachable
+}
 }
 
 void list_inline(struct edit *edit, struct sites *sites) {

@@ -11,7 +11,8 @@ const struct pass passes[EDIT_COUNT] = {
 #define PASS(id, apply, ...) {list_##id, apply},
 #include "protocol/passes.def"
     [DERIVE_FUNCTION_ALONE] = {list_alone, apply_focus},
-    [DERIVE_VARIANT] = {list_variants, apply_rewrite},
+    [DERIVE_VARIANT] = {list_variants, apply_variants},
+    [DERIVE_WITHOUT_OPERATIONS] = {list_operations, apply_cuts},
 };
 
 LLVMValueRef failing_function(const struct edit *edit) {
@@ -89,10 +90,6 @@ void apply_spans(struct edit *edit, const struct sites *chosen) {
   drop_leading_commas(edit->text);
 }
 
-void apply_rewrite(struct edit *edit, const struct sites *chosen) {
-  edit->text = xstrdup(chosen->items[0].replacement);
-}
-
 bool can_try_rewrites(const struct edit *edit) {
   // With that flag, the parser itself verifies, and aborts on invalid IR.
   const char *text = edit->parsed->text;
@@ -113,11 +110,8 @@ static bool is_valid(void *context) {
   return valid;
 }
 
-void sites_add_rewrite(struct edit *edit, struct sites *sites, char *text, const char *label) {
-  // LLVM's parser and verifier take some types for granted, such as those of llvm.vector.extract.
-  if (strcmp(text, edit->parsed->text) != 0 &&
-      crash_survive(is_valid, &(struct rewrite){*edit->target, text}))
-    ADD_SITE(sites, .replacement = text, .label = label);
-  else
-    free(text);
+// LLVM's parser and verifier take some types for granted, such as those of llvm.vector.extract.
+bool rewrite_is_valid(const struct edit *edit, const char *text) {
+  return strcmp(text, edit->parsed->text) != 0 &&
+         crash_survive(is_valid, &(struct rewrite){*edit->target, text});
 }

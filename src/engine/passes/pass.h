@@ -28,7 +28,8 @@ typedef void apply_function(struct edit *edit, const struct sites *chosen);
   apply_function apply;
 #include "protocol/passes.def"
 #undef PASS
-list_function list_alone, list_variants;
+list_function list_alone, list_variants, list_operations;
+apply_function apply_variants;
 
 extern const struct pass {
   list_function *list;
@@ -52,10 +53,8 @@ void sites_add_span(struct sites *sites, const char *begin, const char *end,
 void sites_add_token(struct sites *sites, struct token token, const char *replacement);
 // Of spans that overlap, the one that starts first counts.
 char *spans_replace(const char *text, const struct sites *spans);
-// For the passes whose every site is a whole new text, in `replacement`.
-void apply_rewrite(struct edit *edit, const struct sites *chosen);
-// Adds such a site, if the text differs from the module's and is valid IR. Takes the text.
-void sites_add_rewrite(struct edit *edit, struct sites *sites, char *text, const char *label);
+// Whether a whole new text differs from the module's, and is valid IR.
+bool rewrite_is_valid(const struct edit *edit, const char *text);
 // Whether trying texts that way is cheap and safe for this module.
 bool can_try_rewrites(const struct edit *edit);
 

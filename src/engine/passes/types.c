@@ -6,8 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Each GPU has a target intrinsic in a few shapes only, and fails on any other.
+static bool shapes_target_intrinsic(const char *text, const char *type) {
+  for (const char *line = text; (line = strstr(line, "\ndeclare ")); line++) {
+    FREED char *declaration = xstrndup(line + 1, strcspn(line + 1, "\n"));
+    if (!strstr(declaration, "@llvm.amdgcn.") && !strstr(declaration, "@llvm.r600."))
+      continue;
+    FREED char *changed = retype(declaration, type, "");
+    if (strcmp(changed, declaration) != 0)
+      return true;
+  }
+  return false;
+}
+
 static void offer(struct edit *edit, struct sites *sites, const char *from, const char *to) {
-  sites_add_rewrite(edit, sites, retype(edit->parsed->text, from, to), NULL);
+  if (!edit_guards(edit, GUARD_MEANING) || !shapes_target_intrinsic(edit->parsed->text, from))
+    ADD_SITE(sites, .begin = xstrdup(from), .replacement = xstrdup(to));
 }
 
 static void offer_narrower(struct edit *edit, struct sites *sites, const char *scalar) {
@@ -121,7 +135,9 @@ void list_types(struct edit *edit, struct sites *sites) {
     offer_across_casts(edit, sites);
 }
 
+// Whether a type can change everywhere shows only once it has. If not, the module stays as it is.
 void apply_types(struct edit *edit, const struct sites *chosen) {
-  apply_rewrite(edit, chosen);
-  edit->folds_casts = true;
+  char *text = retype(edit->parsed->text, chosen->items[0].begin, chosen->items[0].replacement);
+  edit->folds_casts = rewrite_is_valid(edit, text);
+  edit->text = edit->folds_casts ? text : NULL;
 }

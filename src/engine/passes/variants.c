@@ -9,7 +9,10 @@
 
 static void offer(struct edit *edit, struct sites *sites, const char *property, const char *from,
                   const char *to, char *text) {
-  sites_add_rewrite(edit, sites, text, xformat("%s\t%s\t%s", property, from, to));
+  if (rewrite_is_valid(edit, text))
+    ADD_SITE(sites, .replacement = text, .label = xformat("%s\t%s\t%s", property, from, to));
+  else
+    free(text);
 }
 
 // Words that can take each other's place, on lines with one of `lines`.
@@ -247,4 +250,8 @@ void list_variants(struct edit *edit, struct sites *sites) {
     }
     line = line_after(line);
   }
+}
+
+void apply_variants(struct edit *edit, const struct sites *chosen) {
+  edit->text = xstrdup(chosen->items[0].replacement);
 }

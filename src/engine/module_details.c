@@ -1,0 +1,58 @@
+#include "engine/module_details.h"
+
+#include "engine/ir/attributes.h"
+#include "engine/ir/values.h"
+
+#include <string.h>
+
+static const char *first_gpu(LLVMModuleRef module) {
+  FOR_FUNCTIONS(function, module) {
+    const char *gpu = function_string(function, "target-cpu");
+    if (gpu && !LLVMIsDeclaration(function))
+      return gpu;
+  }
+  return "";
+}
+
+static char *unknown_intrinsics(LLVMModuleRef module) {
+  struct text all = {0};
+  FOR_FUNCTIONS(function, module)
+    if (starts_with(value_name(function), "llvm.") && !LLVMGetIntrinsicID(function) &&
+        LLVMGetFirstUse(function))
+      text_format(&all, "%s%s", all.length ? ", " : "", value_name(function));
+  return text_take(&all);
+}
+
+static void add_if_including(struct text *all, const char *assembly) {
+  if (assembly && strcasestr(assembly, ".inc"))
+    text_format(all, "%s\n", assembly);
+}
+
+static char *including_assembly(LLVMModuleRef module) {
+  struct text all = {0};
+  FREED_BY(map_free) struct map seen = {0};
+  add_if_including(&all, LLVMGetModuleInlineAsm(module, &(size_t){0}));
+  FOR_CODE(call, module) {
+    LLVMValueRef callee = LLVMIsACallInst(call) ? LLVMGetCalledValue(call) : NULL;
+    if (!callee || !LLVMIsAInlineAsm(callee) || map_get(&seen, callee))
+      continue;
+    map_put(&seen, callee, true);
+    char *printed = LLVMPrintValueToString(callee);
+    add_if_including(&all, printed);
+    LLVMDisposeMessage(printed);
+  }
+  return text_take(&all);
+}
+
+struct text module_details(const struct parsed_module *parsed) {
+  FREED char *assembly = including_assembly(parsed->module),
+             *unknown = unknown_intrinsics(parsed->module);
+  const char *details[DETAIL_COUNT] = {[DETAIL_TRIPLE] = parsed->triple,
+                                       [DETAIL_GPU] = first_gpu(parsed->module),
+                                       [DETAIL_UNKNOWN_INTRINSICS] = unknown,
+                                       [DETAIL_INCLUDING_ASSEMBLY] = assembly};
+  struct text text = {0};
+  for (size_t i = 0; i < DETAIL_COUNT; i++)
+    text_append(&text, details[i], strlen(details[i]) + 1);
+  return text;
+}
