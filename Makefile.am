@@ -7,34 +7,45 @@ oraclesdir = $(pkgdatadir)/oracles
 from_bindir = $(shell realpath -m -s --relative-to='$(bindir)' '$(1)')
 
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src
-AM_CFLAGS = -std=c11 -pthread -Wall -Wextra -Wconversion $(SANITIZER_FLAGS)
+# Hidden, so that no name of ours takes the place of one in a program that we are preloaded into.
+plain_cflags = -std=c11 -pthread -fPIC -fvisibility=hidden -Wall -Wextra -Wconversion
+AM_CFLAGS = $(plain_cflags) $(SANITIZER_FLAGS)
 LDADD = libdriver.a libsupport.a -ljansson -lz -lm
 
 ## The driver
 
 bin_PROGRAMS = amdgpu-reduce
-noinst_LIBRARIES = libsupport.a libdriver.a
+noinst_LIBRARIES = libsupport.a libdriver.a libengine.a
 
 amdgpu_reduce_SOURCES = \
-  src/cli/check.c src/cli/commands.h src/cli/console.c src/cli/console.h src/cli/input_run.c \
-  src/cli/input_run.h src/cli/install_paths.c src/cli/install_paths.h src/cli/list_options.c \
-  src/cli/main.c src/cli/option_values.c src/cli/option_values.h \
-  src/cli/options.c src/cli/options.h src/cli/output_paths.c src/cli/output_paths.h \
-  src/cli/reduce.c src/cli/result_summary.c src/cli/result_summary.h src/cli/triage.c
+  src/cli/check.c src/cli/choose_compilers.c src/cli/choose_compilers.h src/cli/commands.h \
+  src/cli/console.c src/cli/console.h src/cli/input_run.c src/cli/input_run.h \
+  src/cli/install_paths.c src/cli/install_paths.h src/cli/list_options.c src/cli/main.c \
+  src/cli/option_values.c src/cli/option_values.h src/cli/options.c src/cli/options.h \
+  src/cli/output_paths.c src/cli/output_paths.h src/cli/reduce.c src/cli/result_summary.c \
+  src/cli/result_summary.h src/cli/triage.c
 
 libdriver_a_SOURCES = \
-  src/compiler/compiler.c src/compiler/compiler.h src/compiler/engine_compiler.c \
-  src/compiler/process_compiler.c src/compiler/process_compiler.h src/compiler/shortcuts.c \
-  src/compiler/shortcuts.h src/compiler/standby.c src/compiler/standby.h \
+  src/compiler/compiler.c src/compiler/compiler.h src/compiler/disassemble.c \
+  src/compiler/disassemble.h src/compiler/engine_compiler.c src/compiler/process_compiler.c \
+  src/compiler/process_compiler.h src/compiler/shortcuts.c src/compiler/shortcuts.h \
+  src/compiler/standby.c src/compiler/standby.h src/compiler/warm_tool.c src/compiler/warm_tool.h \
   src/diagnostics/assertion.c src/diagnostics/assertion.h src/diagnostics/classify.c \
   src/diagnostics/classify.h src/diagnostics/cxx_name.c src/diagnostics/cxx_name.h \
   src/diagnostics/failure.c src/diagnostics/failure.h src/diagnostics/first_error.c \
-  src/diagnostics/first_error.h src/diagnostics/known_messages.c \
-  src/diagnostics/known_messages.h src/diagnostics/lines.c src/diagnostics/lines.h \
-  src/diagnostics/printed_instruction.c src/diagnostics/printed_instruction.h \
-  src/diagnostics/stable_wording.c src/diagnostics/stable_wording.h src/diagnostics/stack_dump.c \
-  src/diagnostics/stack_dump.h src/diagnostics/stack_frame.c src/diagnostics/stack_frame.h \
-  src/domain/domain.h src/domain/flags_domain.c src/domain/ir_domain.c src/input/cc1_command.c \
+  src/diagnostics/first_error.h src/diagnostics/known_messages.c src/diagnostics/known_messages.h \
+  src/diagnostics/lines.c src/diagnostics/lines.h src/diagnostics/printed_instruction.c \
+  src/diagnostics/printed_instruction.h src/diagnostics/stable_wording.c \
+  src/diagnostics/stable_wording.h src/diagnostics/stack_dump.c src/diagnostics/stack_dump.h \
+  src/diagnostics/stack_frame.c src/diagnostics/stack_frame.h src/domain/domain.c \
+  src/domain/domain.h src/domain/flags_domain.c src/domain/handover_domain.c \
+  src/domain/handover_domain.h src/domain/ir_domain.c src/domain/plain_ir/code.c \
+  src/domain/plain_ir/control_flow.c src/domain/plain_ir/control_flow.h \
+  src/domain/plain_ir/details.c src/domain/plain_ir/layout.c src/domain/plain_ir/layout.h \
+  src/domain/plain_ir/names.c src/domain/plain_ir/outline.c src/domain/plain_ir/outline.h \
+  src/domain/plain_ir/passes.h src/domain/plain_ir/repair.c src/domain/plain_ir/repair.h \
+  src/domain/plain_ir/splice.c src/domain/plain_ir/splice.h src/domain/plain_ir/symbols.c \
+  src/domain/plain_ir_domain.c src/domain/plain_ir_domain.h src/input/cc1_command.c \
   src/input/cc1_command.h src/input/clang_reproducer.c src/input/clang_reproducer.h \
   src/input/command_parser.c src/input/command_parser.h src/input/file_type.c \
   src/input/file_type.h src/input/find_commands.c src/input/find_commands.h src/input/gunzip.c \
@@ -45,57 +56,59 @@ libdriver_a_SOURCES = \
   src/interest/script_interest.c src/interest/tester.c src/interest/tester.h src/oracle/oracle.c \
   src/oracle/oracle.h src/oracle/oracle_file.c src/oracle/oracle_file.h src/oracle/word_match.c \
   src/oracle/word_match.h src/process/alarm.c src/process/alarm.h src/process/cancel.c \
-  src/process/cancel.h src/process/processors.c src/process/processors.h src/process/program.c \
-  src/process/program.h \
-  src/process/system_limits.c src/process/system_limits.h src/process/thread_pool.c src/process/thread_pool.h src/process/ticker.c \
-  src/process/ticker.h src/reduce/anonymize_audit.c src/reduce/anonymize_audit.h \
-  src/reduce/attempts.c src/reduce/attempts.h src/reduce/autosave.c src/reduce/autosave.h \
-  src/reduce/baseline.c src/reduce/baseline.h src/reduce/confirmation.c \
-  src/reduce/confirmation.h \
-  src/reduce/first_test_doubts.c src/reduce/first_test_doubts.h \
-  src/reduce/control.c src/reduce/control.h src/reduce/same_cause.c src/reduce/same_cause.h src/reduce/long_compile.c src/reduce/long_compile.h \
-  src/reduce/minimizer.c src/reduce/minimizer.h src/reduce/reduction.c src/reduce/reduction.h \
-  src/reduce/settings.h src/reduce/split_functions.c src/reduce/split_functions.h \
-  src/reduce/statistics.h src/report/before_pass_mir.c src/report/before_pass_mir.h \
-  src/report/compiler_explorer.c src/report/crash_excerpt.c src/report/crash_excerpt.h \
-  src/report/issue_markdown.c src/report/lit.c src/report/lit.h src/report/lit_test.c \
-  src/report/matrix.c src/report/matrix.h src/report/matrix_gpus.c src/report/matrix_gpus.h \
-  src/report/matrix_summary.c src/report/matrix_summary.h src/report/matrix_table.c \
-  src/report/matrix_table.h src/report/probe.c src/report/probe.h src/report/prose.c \
-  src/report/prose.h src/report/report.c src/report/report.h src/report/report_data.h \
-  src/report/result_file.c src/report/result_file.h src/report/result_json.c \
-  src/report/result_json.h src/report/shortest_command.c src/report/shortest_command.h \
-  src/report/strip_target.c src/report/strip_target.h src/report/variants.c \
-  src/report/variants.h src/search/schedule.c src/search/schedule.h src/search/search.c \
-  src/search/search.h src/search/search_host.h src/testcase/candidate.c src/testcase/candidate.h \
-  src/testcase/testcase.c src/testcase/testcase.h src/toolchain/engine.c src/toolchain/engine.h \
-  src/toolchain/job.c src/toolchain/job.h src/toolchain/session.c src/toolchain/session.h \
-  src/toolchain/tool_info.c src/toolchain/tool_info.h src/triage/batch.c src/triage/batch.h \
-  src/triage/corpus.c src/triage/corpus.h src/triage/escape.c src/triage/escape.h \
-  src/triage/evidence.c src/triage/evidence.h src/triage/compiler_identity.c src/triage/compiler_identity.h \
-  src/triage/examination.c src/triage/examination.h src/triage/journal.c src/triage/journal.h \
-  src/triage/journal_keys.c src/triage/journal_keys.h src/triage/known.c src/triage/known.h \
-  src/triage/open_input.c src/triage/open_input.h src/triage/operations.c \
-  src/triage/operations.h src/triage/reduce_entry.c src/triage/reduce_entry.h \
-  src/triage/reduce_groups.c src/triage/reduce_groups.h src/triage/summary.c \
-  src/triage/summary.h src/triage/summary_github.c src/triage/summary_junit.c \
-  src/triage/summary_markdown.c src/triage/triage.c src/triage/triage.h
+  src/process/cancel.h src/process/child.h src/process/child_streams.c src/process/forked_child.c \
+  src/process/processors.c src/process/processors.h src/process/program.c src/process/program.h \
+  src/process/server_process.c src/process/server_process.h src/process/spawned_child.c \
+  src/process/system_limits.c src/process/system_limits.h src/process/thread_pool.c \
+  src/process/thread_pool.h src/process/ticker.c src/process/ticker.h src/reduce/anonymize_audit.c \
+  src/reduce/anonymize_audit.h src/reduce/attempts.c src/reduce/attempts.h src/reduce/autosave.c \
+  src/reduce/autosave.h src/reduce/baseline.c src/reduce/baseline.h src/reduce/confirmation.c \
+  src/reduce/confirmation.h src/reduce/control.c src/reduce/control.h \
+  src/reduce/first_test_doubts.c src/reduce/first_test_doubts.h src/reduce/long_compile.c \
+  src/reduce/long_compile.h src/reduce/minimizer.c src/reduce/minimizer.h src/reduce/reduction.c \
+  src/reduce/reduction.h src/reduce/same_cause.c src/reduce/same_cause.h src/reduce/settings.h \
+  src/reduce/split_functions.c src/reduce/split_functions.h src/reduce/statistics.h \
+  src/report/before_pass_mir.c src/report/before_pass_mir.h src/report/compiler_explorer.c \
+  src/report/crash_excerpt.c src/report/crash_excerpt.h src/report/issue_markdown.c \
+  src/report/lit.c src/report/lit.h src/report/lit_test.c src/report/matrix.c src/report/matrix.h \
+  src/report/matrix_gpus.c src/report/matrix_gpus.h src/report/matrix_summary.c \
+  src/report/matrix_summary.h src/report/matrix_table.c src/report/matrix_table.h \
+  src/report/probe.c src/report/probe.h src/report/prose.c src/report/prose.h src/report/report.c \
+  src/report/report.h src/report/report_data.h src/report/result_file.c src/report/result_file.h \
+  src/report/result_json.c src/report/result_json.h src/report/shortest_command.c \
+  src/report/shortest_command.h src/report/strip_target.c src/report/strip_target.h \
+  src/report/variants.c src/report/variants.h src/search/schedule.c src/search/schedule.h \
+  src/search/search.c src/search/search.h src/search/search_host.h src/testcase/candidate.c \
+  src/testcase/candidate.h src/testcase/testcase.c src/testcase/testcase.h \
+  src/toolchain/discovery.c src/toolchain/discovery.h src/toolchain/engine.c \
+  src/toolchain/engine.h src/toolchain/engine_list.c src/toolchain/engine_list.h \
+  src/toolchain/installation.c src/toolchain/installation.h src/toolchain/job.c \
+  src/toolchain/job.h src/toolchain/session.c src/toolchain/session.h src/toolchain/tool_info.c \
+  src/toolchain/tool_info.h src/triage/batch.c src/triage/batch.h src/triage/compiler_identity.c \
+  src/triage/compiler_identity.h src/triage/corpus.c src/triage/corpus.h src/triage/escape.c \
+  src/triage/escape.h src/triage/evidence.c src/triage/evidence.h src/triage/examination.c \
+  src/triage/examination.h src/triage/journal.c src/triage/journal.h src/triage/journal_keys.c \
+  src/triage/journal_keys.h src/triage/known.c src/triage/known.h src/triage/open_input.c \
+  src/triage/open_input.h src/triage/operations.c src/triage/operations.h \
+  src/triage/reduce_entry.c src/triage/reduce_entry.h src/triage/reduce_groups.c \
+  src/triage/reduce_groups.h src/triage/summary.c src/triage/summary.h src/triage/summary_github.c \
+  src/triage/summary_junit.c src/triage/summary_markdown.c src/triage/triage.c src/triage/triage.h
 
 libsupport_a_SOURCES = \
+  src/protocol/calls.c src/protocol/calls.h src/protocol/fork_call.h src/protocol/guards.c \
   src/protocol/guards.h src/protocol/messages.c src/protocol/messages.h src/protocol/passes.c \
   src/protocol/passes.def src/protocol/passes.h src/protocol/problem.c src/protocol/problem.h \
-  src/support/clock.h src/support/error.h src/support/file.c src/support/file.h \
-  src/support/list.c src/support/list.h src/support/map.c src/support/map.h src/support/memory.c \
-  src/support/memory.h src/support/printable.c src/support/printable.h \
-  src/support/process_result.h src/support/regex.c src/support/regex.h src/support/text.c \
-  src/support/text.h src/syntax/command.c src/syntax/command.h \
-  src/syntax/command_flags.c src/syntax/command_flags.h src/syntax/lookalikes.c \
-  src/syntax/lookalikes.h src/syntax/module_header.c src/syntax/module_header.h \
-  src/syntax/operation_names.c src/syntax/operation_names.h \
-  src/syntax/operations.c src/syntax/operations.h src/syntax/shell_words.c \
-  src/syntax/shell_words.h src/syntax/target_flags.c src/syntax/target_flags.h \
-  src/syntax/token_weights.c src/syntax/token_weights.h src/syntax/tokens.c src/syntax/tokens.h \
-  src/syntax/triple.c src/syntax/triple.h
+  src/support/clock.h src/support/error.h src/support/file.c src/support/file.h src/support/list.c \
+  src/support/list.h src/support/map.c src/support/map.h src/support/memory.c src/support/memory.h \
+  src/support/printable.c src/support/printable.h src/support/process_result.h src/support/regex.c \
+  src/support/regex.h src/support/symbol_cache.c src/support/symbol_cache.h src/support/text.c \
+  src/support/text.h src/syntax/command.c src/syntax/command.h src/syntax/command_flags.c \
+  src/syntax/command_flags.h src/syntax/lookalikes.c src/syntax/lookalikes.h \
+  src/syntax/module_header.c src/syntax/module_header.h src/syntax/operation_names.c \
+  src/syntax/operation_names.h src/syntax/operations.c src/syntax/operations.h \
+  src/syntax/shell_words.c src/syntax/shell_words.h src/syntax/target_flags.c \
+  src/syntax/target_flags.h src/syntax/token_weights.c src/syntax/token_weights.h \
+  src/syntax/tokens.c src/syntax/tokens.h src/syntax/triple.c src/syntax/triple.h
 
 dist_oracles_DATA = \
   oracles/assertion.oracle oracles/call-lowering.oracle oracles/cannot-select.oracle \
@@ -116,27 +129,25 @@ src/cli/install_paths.$(OBJEXT): engines/installed-paths
 engines/installed-paths: FORCE
 	@echo $(installed_paths) | cmp -s - $@ || echo $(installed_paths) >$@
 
-## The engines: the same source, once for each LLVM
+## The engine: one build serves every LLVM
 
-engine_sources = \
+libengine_a_SOURCES = \
   src/engine/candidate.c src/engine/candidate.h src/engine/captured_stderr.c \
   src/engine/captured_stderr.h src/engine/compat.c src/engine/compat.h src/engine/compile.c \
-  src/engine/compile.h src/engine/crash.c src/engine/crash.h src/engine/edit/control_flow.c \
-  src/engine/edit/control_flow.h src/engine/edit/control_flow_repair.c \
-  src/engine/edit/control_flow_repair.h src/engine/edit/convergence.c \
-  src/engine/edit/convergence.h \
-  src/engine/edit/call_repair.c src/engine/edit/call_repair.h src/engine/edit/edit_context.c src/engine/edit/edit_context.h \
-  src/engine/edit/finish.c src/engine/edit/finish.h src/engine/edit/function_type.c \
-  src/engine/edit/function_type.h src/engine/edit/instruction_removal.c \
-  src/engine/edit/instruction_removal.h src/engine/edit/symbol_removal.c \
-  src/engine/edit/symbol_removal.h src/engine/ir/attributes.c src/engine/ir/attributes.h \
-  src/engine/ir/calls.c src/engine/ir/calls.h src/engine/ir/cfg.c src/engine/ir/cfg.h \
-  src/engine/ir/hazards.c src/engine/ir/hazards.h \
-  src/engine/ir/naming.c src/engine/ir/naming.h src/engine/ir/uniformity.c \
-  src/engine/ir/uniformity.h src/engine/ir/values.c src/engine/ir/values.h \
-  src/engine/library_options.c src/engine/library_options.h src/engine/loaded_module.c \
-  src/engine/loaded_module.h \
-  src/engine/module_details.c src/engine/module_details.h src/engine/main.c src/engine/parsed_module.c \
+  src/engine/compile.h src/engine/crash.c src/engine/crash.h src/engine/edit/call_repair.c \
+  src/engine/edit/call_repair.h src/engine/edit/control_flow.c src/engine/edit/control_flow.h \
+  src/engine/edit/control_flow_repair.c src/engine/edit/control_flow_repair.h \
+  src/engine/edit/convergence.c src/engine/edit/convergence.h src/engine/edit/edit_context.c \
+  src/engine/edit/edit_context.h src/engine/edit/finish.c src/engine/edit/finish.h \
+  src/engine/edit/function_type.c src/engine/edit/function_type.h \
+  src/engine/edit/instruction_removal.c src/engine/edit/instruction_removal.h \
+  src/engine/edit/symbol_removal.c src/engine/edit/symbol_removal.h src/engine/ir/attributes.c \
+  src/engine/ir/attributes.h src/engine/ir/calls.c src/engine/ir/calls.h src/engine/ir/cfg.c \
+  src/engine/ir/cfg.h src/engine/ir/hazards.c src/engine/ir/hazards.h src/engine/ir/naming.c \
+  src/engine/ir/naming.h src/engine/ir/uniformity.c src/engine/ir/uniformity.h \
+  src/engine/ir/values.c src/engine/ir/values.h src/engine/library_options.c \
+  src/engine/library_options.h src/engine/loaded_module.c src/engine/loaded_module.h \
+  src/engine/module_details.c src/engine/module_details.h src/engine/parsed_module.c \
   src/engine/parsed_module.h src/engine/passes/allocations.c src/engine/passes/arguments.c \
   src/engine/passes/attributes.c src/engine/passes/blocks.c src/engine/passes/instructions.c \
   src/engine/passes/keywords.c src/engine/passes/metadata.c src/engine/passes/names.c \
@@ -144,32 +155,40 @@ engine_sources = \
   src/engine/passes/pass.h src/engine/passes/retype.c src/engine/passes/retype.h \
   src/engine/passes/suspect_ranking.c src/engine/passes/suspect_ranking.h \
   src/engine/passes/suspects.c src/engine/passes/symbols.c src/engine/passes/types.c \
-  src/engine/passes/variants.c src/engine/server.c src/engine/server.h src/engine/size.c \
+  src/engine/passes/variants.c src/engine/root.c src/engine/root.h src/engine/self_test.c \
+  src/engine/self_test.h src/engine/server.c src/engine/server.h src/engine/size.c \
   src/engine/size.h src/engine/target.c src/engine/target.h
 
+libengine_a_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
+# configure may have chosen other headers or flags.
+$(libengine_a_OBJECTS) $(libsupport_a_OBJECTS): engines/flags.mk
+
+# `-z now`: a library that lacks one of the engine's calls is refused when it is loaded.
+noinst_PROGRAMS = engines/engine.so engines/engine-launcher engines/fork-server.so
+engines_engine_so_SOURCES = src/engine/hosts/preloaded.c
+engines_engine_so_LDFLAGS = -shared -Wl,-z,now
+engines_engine_so_LDADD = libengine.a libsupport.a -ldl
+engines_engine_launcher_SOURCES = src/engine/hosts/launcher.c
+engines_engine_launcher_LDADD = -ldl
+
+# No sanitizer's runtime can be preloaded with it.
+engines_fork_server_so_SOURCES = src/preload/fork_server.c src/protocol/calls.c src/support/symbol_cache.c
+engines_fork_server_so_CFLAGS = $(plain_cflags)
+engines_fork_server_so_LDFLAGS = -shared
+engines_fork_server_so_LDADD = -ldl
+
+# An LLVM without one shared libLLVM gets a program that is linked to it.
 @INCLUDE_ENGINE_FLAGS@
-engine_programs = $(ENGINES:%=engines/engine-%)
-engine_objects = $(patsubst src/engine/%.c,engines/$(1)/%.o,$(filter %.c,$(engine_sources)))
-engine_headers = $(filter %.h %.def,$(engine_sources) $(libsupport_a_SOURCES))
-
-engine_compile = $(COMPILE) $(ENGINE_CPPFLAGS_$(1))
-
-# An object's name starts with its engine's: engines/19.1.7/passes/types.o.
-engine_of = $(firstword $(subst /, ,$(1)))
-engine_source_of = src/engine/$(patsubst $(call engine_of,$(1))/%,%,$(1)).c
+linked_engines = $(LINKED_ENGINES:%=engines/engine-%)
+EXTRA_engines_engine_so_SOURCES = src/engine/hosts/linked.c
 
 .SECONDEXPANSION:
-$(foreach name,$(ENGINES),$(call engine_objects,$(name))): engines/%.o: \
-    $$(call engine_source_of,$$*) $(engine_headers) engines/flags.mk
-	@$(MKDIR_P) $(@D)
-	$(AM_V_CC)$(call engine_compile,$(call engine_of,$*)) -c -o $@ $<
+$(linked_engines): engines/engine-%: src/engine/hosts/linked.$(OBJEXT) libengine.a libsupport.a $$(ENGINE_LIBRARY_$$*)
+	$(AM_V_CCLD)$(LINK) $< libengine.a libsupport.a $(ENGINE_LIBS_$*)
 
-$(engine_programs): engines/engine-%: $$(call engine_objects,$$*) libsupport.a $$(ENGINE_LIBRARY_$$*)
-	$(AM_V_CCLD)$(LINK) $(call engine_objects,$*) libsupport.a $(ENGINE_LIBS_$*)
-
-# An LLVM whose C API has changed costs its own engine only. The driver shows the first error, which
-# is kept in engine-NAME.failed.
-$(ENGINES:%=try-engine-%): try-engine-%: libsupport.a FORCE
+# One that does not link costs its own engine only. The driver shows the first error, which is kept
+# in engine-NAME.failed.
+$(LINKED_ENGINES:%=try-engine-%): try-engine-%: src/engine/hosts/linked.$(OBJEXT) libengine.a libsupport.a FORCE
 	@engine=engines/engine-$*; rm -f $$engine.failed; \
 	if LC_ALL=C $(MAKE) $(AM_MAKEFLAGS) --no-print-directory -s $$engine 2>$$engine.log; then \
 	  cat $$engine.log >&2; \
@@ -180,13 +199,11 @@ $(ENGINES:%=try-engine-%): try-engine-%: libsupport.a FORCE
 	  cat $$engine.failed >&2; \
 	fi
 
-all-local: $(ENGINES:%=try-engine-%)
-	@for engine in $(engine_programs); do test -e $$engine && exit; done; \
-	echo "No engine could be built." >&2; exit 1
+all-local: $(LINKED_ENGINES:%=try-engine-%)
 
-install-exec-local: all-local
+install-exec-local: all-local $(noinst_PROGRAMS)
 	$(MKDIR_P) "$(DESTDIR)$(enginesdir)"
-	for engine in $(engine_programs); do \
+	for engine in $(noinst_PROGRAMS) $(linked_engines); do \
 	  rm -f "$(DESTDIR)$(enginesdir)/$${engine#engines/}"; \
 	  if test -e $$engine; then $(INSTALL_PROGRAM) $$engine "$(DESTDIR)$(enginesdir)"; \
 	  else $(INSTALL_DATA) $$engine.failed "$(DESTDIR)$(enginesdir)"; fi || exit; \
@@ -194,13 +211,12 @@ install-exec-local: all-local
 	$(INSTALL_DATA) engines/index "$(DESTDIR)$(enginesdir)"
 
 uninstall-local:
-	for file in $(notdir $(engine_programs)) index; do \
+	for file in $(notdir $(noinst_PROGRAMS) $(linked_engines)) index; do \
 	  rm -f "$(DESTDIR)$(enginesdir)/$$file" "$(DESTDIR)$(enginesdir)/$$file.failed"; \
 	done
 
 clean-local:
-	rm -rf $(engine_programs) $(engine_programs:%=%.log) $(engine_programs:%=%.failed) \
-	  $(ENGINES:%=engines/%) engines/installed-paths
+	rm -f $(linked_engines) $(linked_engines:%=%.log) $(linked_engines:%=%.failed) engines/installed-paths
 
 distclean-local:
 	rm -rf engines
@@ -230,6 +246,7 @@ tests/%.$(OBJEXT): AM_CPPFLAGS += -DSOURCE_DIR='"$(abs_srcdir)"'
 end_to_end_tests = \
   tests/e2e/passes.bats \
   tests/e2e/compilers.bats \
+  tests/e2e/own_compilers.bats \
   tests/e2e/reduce.bats \
   tests/e2e/triage.bats \
   tests/e2e/report.bats \
@@ -253,7 +270,7 @@ AM_BATS_LOG_FLAGS = --tap --print-output-on-failure
 BATS_LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(srcdir)/build-aux/tap-driver.sh
 AM_TESTS_ENVIRONMENT = BUILD_DIR='$(abs_builddir)'; export BUILD_DIR;
 
-EXTRA_DIST = $(engine_sources) $(end_to_end_tests) bootstrap README.md docs examples tests/bench \
+EXTRA_DIST = $(end_to_end_tests) bootstrap README.md docs examples tests/bench \
   tests/cases tests/data tests/e2e/common.bash tests/e2e/report.bash tests/fuzz tests/passes tests/retry.bash tests/slurm \
   tests/soak tests/sweep
 
@@ -285,7 +302,8 @@ type_check = $(CC) $(DEFS) $(AM_CPPFLAGS) $(AM_CFLAGS) $(installed_paths) -Werro
 in_source_tree = $(addprefix $(srcdir)/,$(filter %.c,$(1)))
 check-types: FORCE
 	$(type_check) $(call in_source_tree,$(amdgpu_reduce_SOURCES) $(libdriver_a_SOURCES) $(libsupport_a_SOURCES))
-	$(foreach name,$(ENGINES),$(type_check) $(ENGINE_CPPFLAGS_$(name)) $(call in_source_tree,$(engine_sources)) &&) true
+	$(type_check) $(srcdir)/src/preload/*.c $(srcdir)/src/engine/hosts/*.c
+	$(foreach name,$(ENGINES),$(type_check) $(ENGINE_CPPFLAGS_$(name)) $(call in_source_tree,$(libengine_a_SOURCES)) &&) true
 
 # Each parser of our own under libFuzzer, for so many seconds.
 FUZZ_CC = clang

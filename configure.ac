@@ -30,4 +30,4 @@ FIND_ENGINES
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
-AC_MSG_NOTICE([engines will be built for:$engine_summary])
+AC_MSG_NOTICE([these LLVMs will serve, and any shared one that is found later:$engine_summary])

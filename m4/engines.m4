@@ -1,9 +1,10 @@
 # FIND_ENGINES
-# Finds every usable LLVM and describes an engine for each, in two files under engines/:
+# Finds every LLVM with headers. The engine is compiled with those of the oldest, LLVM_CPPFLAGS.
+# Two files under engines/ describe each:
 #   flags.mk  its compiler and linker flags, for the rules in Makefile.am
-#   index     its name, version, prefix, tools and library, for the driver
+#   index     its name, version, prefix, tools, library and that library's size, for the driver
 AC_DEFUN([FIND_ENGINES], [
-AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of each LLVM to build an engine for, separated by spaces])
+AC_ARG_VAR([LLVM_CONFIG], [the llvm-config of each LLVM to build for, separated by spaces])
 AC_ARG_ENABLE([static-llvm],
   [AS_HELP_STRING([--enable-static-llvm], [link LLVM's static libraries even where it has a shared one])])
 
@@ -19,7 +20,7 @@ if test -z "$llvm_configs"; then
   IFS=$saved_IFS
 fi
 
-ENGINES= engine_folders= engine_summary= engine_flags= engine_index= engine_advice=
+ENGINES= LINKED_ENGINES= oldest_release=9999 engine_folders= engine_summary= engine_flags= engine_index= engine_advice=
 tab=`printf '\t'`
 for config in $llvm_configs; do
   includes=`"$config" --includedir 2>/dev/null`
@@ -40,6 +41,13 @@ for config in $llvm_configs; do
     copies=`expr $copies + 1`; name=$version-$copies
   done
   ENGINES="$ENGINES $name"
+  if test "$release" -lt $oldest_release; then
+    oldest_release=$release LLVM_CPPFLAGS=$cppflags
+  fi
+  case $mode:$library in
+    shared:*/libLLVM[[-.]]*) library=`realpath "$library"`; size=`wc -c <"$library"`;;
+    *) size=linked LINKED_ENGINES="$LINKED_ENGINES $name";;
+  esac
   engine_folders="$engine_folders $includes:$libdir"
   engine_summary="$engine_summary
   LLVM $name in `"$config" --prefix` ($mode)"
@@ -48,15 +56,17 @@ ENGINE_CPPFLAGS_$name = $cppflags
 ENGINE_LIBS_$name = $libs
 ENGINE_LIBRARY_$name = $library"
   engine_index="$engine_index
-$name$tab$version$tab`"$config" --prefix`$tab`"$config" --bindir`$tab$library"
+$name$tab$version$tab`"$config" --prefix`$tab`"$config" --bindir`$tab$library$tab$size"
 done
 
 test -n "$ENGINES" || AC_MSG_ERROR([no usable LLVM was found.$engine_advice
-amdgpu-reduce needs LLVM 14 or later with its headers and the AMDGPU target.
+The build needs the headers of one LLVM, 14 or later, with the AMDGPU target.
 On Debian or Ubuntu, install llvm-dev or llvm-N-dev; for ROCm, rocm-llvm-dev;
 or name your own with LLVM_CONFIG=/path/to/llvm-config.])
 
 AC_SUBST([ENGINES])
+AC_SUBST([LINKED_ENGINES])
+AC_SUBST([LLVM_CPPFLAGS])
 AC_SUBST([INCLUDE_ENGINE_FLAGS], ["-include engines/flags.mk"])
 AM_SUBST_NOTMAKE([INCLUDE_ENGINE_FLAGS])
 AC_CONFIG_COMMANDS([engines], [
@@ -80,14 +90,10 @@ elif test "$release" -lt 14; then
 elif "$config" --targets-built | grep -qv AMDGPU; then
   problem="it was built without the AMDGPU target"
 elif test ! -f "$includes/llvm-c/Core.h"; then
-  problem="its headers are missing; install llvm-$release-dev"
+  problem="its headers are missing; install llvm-$release-dev to build with it"
 else
   # A build tree keeps its generated headers apart from the others, so there may be two folders.
   cppflags=`"$config" --cppflags | tr ' ' '\n' | sed -n 's/^-I/-isystem /p' | tr '\n' ' '`
-  for name in LLVMInitializeScalarOpts LLVMGetOperandBundleAtIndex LLVMGetSwitchCaseValue \
-                  LLVMParseIRInContext2 LLVMUncondBr LLVMByteTypeKind LLVMCreateBuilderForModule; do
-    grep -qsw $name "$includes"/llvm-c/*.h && cppflags="$cppflags -DHAVE_$name"
-  done
 
   # Only what llc and opt link: a build tree may lack the rest, such as the disassembler.
   components="amdgpucodegen amdgpuasmparser irreader bitwriter passes"
@@ -98,6 +104,8 @@ else
            grep -E 'libLLVM(AMDGPUCodeGen|[[-.]])' | sed 1q`
   system_libs=`"$config" --link-$mode --system-libs $components 2>/dev/null`
   libs="-L$libdir -Wl,-rpath,$libdir `"$config" --link-$mode --libs $components 2>/dev/null`"
+  # The engine's calls to these are weak, which alone would not take them from an archive.
+  libs="-Wl,-u,LLVMParseIRInContext,-u,LLVMParseIRInContext2,-u,LLVMInitializeScalarOpts $libs"
   # Stack frames are named through the dynamic symbols, as in llc.
   libs="$libs -rdynamic -Wl,--as-needed $system_libs -lstdc++ -lm -ldl"
 

@@ -48,6 +48,11 @@ static char *read_input(const struct baseline *baseline, const struct cancel *ca
                                          module_detail(&session.details, DETAIL_GPU));
     }
   }
+  if (!module.length && baseline->is_plain_text) {
+    text_add(&module, baseline->input->module.data);
+    *command = command_in_test_style(given, given->triple,
+                                     module_detail(&baseline->session.details, DETAIL_GPU));
+  }
   return module.data;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/input_run.h"
 
 #include "input/load.h"
+#include "process/program.h"
 #include "process/system_limits.h"
 #include "reduce/attempts.h"
 #include "report/result_file.h"
@@ -105,14 +106,35 @@ static void announce_command(const struct input_run *run) {
   FREED_BY(command_free) struct command command = baseline_command(baseline);
   FREED char *line = command_line(&command);
   const struct engine *engine = baseline->session.setup.engine;
-  FREED char *who = baseline->command.binary
-                        ? xformat("%s (LLVM %s)%s%s", baseline->command.binary, baseline->version,
-                                  engine ? ", editing with LLVM " : "", engine ? engine->name : "")
-                        : xformat("LLVM %s", engine->name);
+  FREED char *how = baseline->tester.setup.compiler.engine ? xstrdup(", through its library,")
+                    : engine ? xformat(", editing with LLVM %s", engine->name)
+                             : xstrdup("");
+  FREED char *who = baseline->command.binary ? xformat("%s (LLVM %s)%s", baseline->command.binary,
+                                                       baseline->version, how)
+                                             : xformat("LLVM %s", engine->name);
   const char *origin =
       baseline->origin || !baseline->command.flags.count ? baseline->origin : "the command line";
   console_say(console, "Using %s and %s%s: %s", who, origin ? "the flags of " : "no flags",
               origin ? origin : "", line);
+}
+
+// A shell would have run PATH's llc, and the user may think that we do.
+static void note_other_llc(const struct input_run *run) {
+  const struct settings *settings = &run->settings;
+  const char *name = command_tool(&settings->command);
+  const struct engine *used =
+      run->status == BASELINE_FAILS ? run->baseline.session.setup.engine : NULL;
+  FREED char *in_path = settings->command.is_bare && !settings->llvm ? program_find(name) : NULL;
+  for (size_t i = 0; in_path && i < settings->engines->count; i++) {
+    const struct engine *engine = &settings->engines->items[i];
+    FREED char *own = engine_tool(engine, name);
+    if ((!used || engine == used) && own && file_same(own, in_path))
+      return;
+  }
+  if (in_path)
+    console_note(run->invocation->console,
+                 "`%s` means %s%s here, and not the one in PATH; for that, write -- %s", name,
+                 used ? "LLVM " : "the releases of --list-llvm", used ? used->name : "", in_path);
 }
 
 enum exit_status input_run_announce(struct input_run *run) {
@@ -135,6 +157,8 @@ enum exit_status input_run_announce(struct input_run *run) {
     run->facts.message = run->error ? run->error : run->baseline.message;
     console_error(console, "%s", run->facts.message);
   }
+  if (run->status == BASELINE_FAILS || run->status == BASELINE_NO_FAILURE)
+    note_other_llc(run);
   return outcomes[run->status].exit;
 }
 

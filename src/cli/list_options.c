@@ -26,7 +26,7 @@ static void print_engines(const struct engines *engines) {
                          : engine_is_stale(engine)
                              ? "the engine is older than this LLVM's libraries"
                              : NULL;
-    printf("%-10s %s", engine->name, engine->prefix);
+    printf("%-10s %s", engine->name, engine->installation.prefix);
     if (remark)
       printf(" (%s)", remark);
     putchar('\n');

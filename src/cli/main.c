@@ -1,8 +1,8 @@
+#include "cli/choose_compilers.h"
 #include "cli/commands.h"
 #include "cli/install_paths.h"
 #include "process/alarm.h"
 #include "support/clock.h"
-#include "toolchain/tool_info.h"
 
 #include <fcntl.h>
 #include <signal.h>
@@ -43,11 +43,12 @@ static void prepare_process(void) {
   signal(SIGXFSZ, SIG_IGN);
 }
 
-static void ask_version(struct settings *settings) {
+static bool find_compilers(struct options *options, char **error) {
   struct alarm alarm = {0};
-  alarm_start(&alarm, &stop, settings->time_limit_seconds);
-  settings->program_version = tool_info_version(settings->command.binary, &alarm.cancel);
+  alarm_start(&alarm, &stop, options->settings.time_limit_seconds);
+  bool ok = choose_compilers(options, &alarm.cancel, error);
   alarm_finish(&alarm);
+  return ok;
 }
 
 static enum exit_status run(struct options *options, struct console *console) {
@@ -56,8 +57,14 @@ static enum exit_status run(struct options *options, struct console *console) {
       [SUBCOMMAND_CHECK] = command_check,
       [SUBCOMMAND_TRIAGE] = command_triage};
   struct invocation invocation = {options, console, &stop, clock_seconds()};
-  if (options->settings.command.binary)
-    ask_version(&options->settings);
+  FREED char *error = NULL;
+  if (!find_compilers(options, &error)) {
+    console_error(console, "%s", error);
+    return EXIT_USAGE;
+  }
+  const struct list *passed_over = &options->settings.engines->passed_over;
+  if (options->listing || options->verbosity > 0 || options->settings.command.binary)
+    console_notes(console, passed_over);
   enum exit_status status = EXIT_DONE;
   if (options->listing)
     command_list(options);

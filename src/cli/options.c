@@ -75,8 +75,9 @@ static const struct option_row {
   {"test", "SCRIPT", REDUCE | CHECK, "the script exits 0, as for llvm-reduce",
    .storage = AS_SCRIPT},
   {"test-arg", "ARG", REDUCE | CHECK, "an argument for the script", LIST(script_arguments)},
-  {"llvm", "RELEASE", ANY, "use this LLVM, not the first on which the input fails",
-   STRING(settings.llvm), .heading = "The compiler"},
+  {"llvm", "RELEASE|PREFIX", ANY, "use this LLVM, not the first on which the input fails", STRING(settings.llvm),
+   .heading = "The compiler"},
+  {"also", "PATH", ANY, "one more llc for the matrix; may be repeated", LIST(also)},
   {"log", "FILE", REDUCE | CHECK, "take the command from a crash log", STRING(log)},
   {"clang", "PATH", ANY, "the clang for a crash reproducer (.sh)", STRING(clang)},
   {"output", "FILE", REDUCE | TRIAGE, "the result (STEM.reduced.ll); for triage, a folder",
@@ -113,7 +114,7 @@ static const struct option_row {
   {"list-oracles", NULL, ANY, "the named oracles",
    SETS(listing, LIST_ORACLES), .heading = "Lists"},
   {"list-passes", NULL, ANY, "the reduction passes", SETS(listing, LIST_PASSES)},
-  {"list-llvm", NULL, ANY, "the LLVMs that this build has engines for", SETS(listing, LIST_LLVM)},
+  {"list-llvm", NULL, ANY, "the LLVMs that were found", SETS(listing, LIST_LLVM)},
   {"list-gpus", NULL, ANY, "the GPUs that the newest or the chosen LLVM knows",
    SETS(listing, LIST_GPUS)},
   {"list-options", NULL, ANY, "the names of these options", SETS(listing, LIST_OPTIONS)},
@@ -273,21 +274,6 @@ static bool check_combination(const struct parse *parse, char **error) {
   return true;
 }
 
-static bool check_releases(const struct settings *settings, char **error) {
-  const char *named[] = {settings->llvm, settings->command.release};
-  for (size_t i = 0; i < COUNT_OF(named); i++)
-    if (named[i] && !attempts_check_llvm(settings->engines, named[i], error))
-      return false;
-  if (!named[0] || !named[1])
-    return true;
-  for (size_t i = 0; i < settings->engines->count; i++)
-    if (engine_matches(&settings->engines->items[i], named[0]) &&
-        engine_matches(&settings->engines->items[i], named[1]))
-      return true;
-  return FAIL(error, "--llvm %s and %s-%s name different releases", named[0],
-              command_tool(&settings->command), named[1]);
-}
-
 static bool is_script(const char *path) {
   FREED_BY(text_free) struct text start = {0};
   gunzip_start(path, &start);
@@ -356,8 +342,8 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
     settings->skipped_passes.has[i] |= !chosen[i] && !(pass_infos[i].properties & HIDDEN);
   ok = ok && take_command(argc, argv, settings, error);
   settings->jobs = jobs_that_fit(options);
-  return ok && check_releases(settings, error) &&
-         (options->listing || check_combination(&parse, error)) && add_interests(&parse, error);
+  return ok && (options->listing || check_combination(&parse, error)) &&
+         add_interests(&parse, error);
 }
 
 void options_free(struct options *options) {
@@ -369,6 +355,9 @@ void options_free(struct options *options) {
   list_free(&settings->extra_flags);
   command_free(&settings->command);
   free(settings->program_version);
+  list_free(&options->also);
+  list_free(&settings->also.binaries);
+  list_free(&settings->also.versions);
   oracle_free(settings->oracle);
   list_free(&options->inputs);
   list_free(&options->oracle_arguments);

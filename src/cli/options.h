@@ -20,7 +20,7 @@ struct options {
   enum listing listing;
   struct settings settings;
   const char *oracle_folder;
-  struct list inputs, oracle_arguments, output_patterns, scripts, script_arguments;
+  struct list inputs, oracle_arguments, output_patterns, scripts, script_arguments, also;
   const char *output, *json, *report, *log, *clang;
   struct pass_set chosen_passes; // empty without --passes
   bool all, matrix;

@@ -137,18 +137,14 @@ static enum exit_status reduce_one(struct input_run *run, const struct testcase 
 
 static struct testcases find_other_failures(struct input_run *run) {
   struct baseline *baseline = &run->baseline;
-  struct testcases others = {0};
-  FREED_BY(problem_free) struct problem problem = {0};
+  FREED char *error = NULL;
   input_run_restart_clock(run);
-  if (session_load(&baseline->session, &(struct session_module){.bytes = run->input.module},
-                   &problem))
-    others = split_functions(baseline->settings, &baseline->tester, &baseline->command,
-                             &baseline->session, EVERY_FAILURE);
+  struct testcases others = baseline_split(baseline, EVERY_FAILURE, &error);
   bool is_late = cancel_is_fired(&run->alarm.cancel);
-  if (problem.kind || is_late)
+  if (error || is_late)
     console_note(run->invocation->console,
                  "not every function was tried alone, so there may be more failures: %s",
-                 is_late ? "time ran out" : problem.text);
+                 is_late ? "time ran out" : error);
   return others;
 }
 

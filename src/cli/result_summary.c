@@ -23,6 +23,9 @@ static void print_statistics(const struct input_run *run, const struct statistic
               run->facts.reading_seconds, run->baseline.startup_seconds,
               run->baseline.first_test_seconds, statistics->search_seconds,
               statistics->load_seconds, statistics->confirm_seconds);
+  if (statistics->was_warm)
+    console_say(console, "Tests were forked from one running %s",
+                command_tool(&run->baseline.command));
   console_say(console, "Workers: edits %.3f s, compiles %.3f s, idle %.3f s",
               statistics->edit_seconds, statistics->compile_seconds, statistics->idle_seconds);
 }

@@ -17,7 +17,7 @@ struct compilation compiler_run(const struct compiler *compiler, struct candidat
 }
 
 char *compiler_program(const struct compiler *compiler, const struct command *command) {
-  return compiler->binary ? xstrdup(compiler->binary)
+  return compiler->binary ? binary_beside(compiler->binary, command)
                           : engine_tool(compiler->engine, command_tool(command));
 }
 

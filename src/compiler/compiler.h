@@ -33,14 +33,14 @@ struct compilation {
 
 struct compiler {
   const struct compiler_kind *kind;
-  struct engine *engine; // the release; NULL for a binary of the user's
-  const char *binary;    // that binary, or NULL
+  struct engine *engine; // the release; NULL for a binary of the user's that has none
+  const char *binary;    // the user's binary, or NULL
   const char *version;
   void *state; // the kind's own
 };
 
 struct compiler_kind {
-  bool is_engine; // it takes shortcuts, and its stack frames are not those of llc
+  bool is_engine; // its stack frames are not those of llc
   // Fills in the compilation's result, or its problem. The candidate has been awaited.
   void (*run)(const struct compiler *compiler, struct candidate *candidate,
               const struct compile_options *options, const struct cancel *cancel,
@@ -49,7 +49,7 @@ struct compiler_kind {
   char *(*help_gpus)(const struct compiler *compiler, enum tool tool, const char *triple);
 };
 
-// The kinds: engine_compiler.c and process_compiler.c; see also standby.h.
+// The kinds: engine_compiler.c and process_compiler.c; see also standby.h and warm_tool.h.
 struct compiler compiler_in_engine(struct engine *engine);
 struct compiler compiler_of_binary(const char *binary, const char *version);
 // A process of the real llc or opt behind a compiler; the compiler itself if none is installed.

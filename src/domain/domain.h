@@ -17,10 +17,25 @@ struct domain {
   // How much there is to reduce; the search starts over with coarse cuts when this drops.
   uint64_t (*size)(const struct testcase *testcase);
   void (*free)(struct domain *domain);
+
+  // A domain of modules also lists and makes the derivations of protocol/passes.h. Once listed,
+  // they may be made in any thread.
+  void (*labels)(struct domain *domain, size_t edit,
+                 struct list *labels); // of the sites just listed
+  struct candidate (*unchanged)(struct domain *domain);
 };
 
-// The kinds. The module, edited in an engine; the session and the policy are borrowed, and a change
-// of the policy holds from the next test case on.
+// For FREED_BY().
+static inline void domain_free(struct domain **domain) {
+  (*domain)->free(*domain);
+}
+
+// Lists the sites of a pass or a derivation, and returns their number. `labels` may be NULL.
+size_t domain_count_sites(struct domain *domain, size_t edit, struct list *labels);
+struct candidate domain_make_site(struct domain *domain, size_t edit, size_t site);
+
+// The kinds, with plain_ir_domain.h and handover_domain.h. The module, edited in an engine; the
+// session and the policy are borrowed, and a change of the policy holds from the next test case on.
 struct domain *domain_of_ir(struct session *session, const struct edit_policy *policy);
 // The command's flags and -mattr features. The domain owns the commands of its candidates.
 struct domain *domain_of_flags(void);

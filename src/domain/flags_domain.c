@@ -86,6 +86,7 @@ static void free_domain(struct domain *domain) {
 
 struct domain *domain_of_flags(void) {
   struct flags_domain *own = xcalloc(1, sizeof *own);
-  own->base = (struct domain){passes, FLAG_PASSES, set_current, list, make, size, free_domain};
+  own->base =
+      (struct domain){passes, FLAG_PASSES, set_current, list, make, size, .free = free_domain};
   return &own->base;
 }

@@ -8,7 +8,7 @@ struct ir_domain {
   struct session *session;
   const struct edit_policy *policy;
   const struct testcase *current;
-  struct site_listing listings[PASS_COUNT];
+  struct site_listing listings[EDIT_COUNT];
 };
 
 static bool set_current(struct domain *domain, const struct testcase *current, char **error) {
@@ -41,11 +41,21 @@ static struct candidate make(struct domain *domain, const struct trial *trial, e
   struct candidate candidate =
       candidate_of_edit(own->current->command, own->session, use, (unsigned)trial->pass,
                         trial->ranges, trial->range_count);
-  candidate.has_bound = trial->pass != PASS_reprint; // which has a site only once
+  candidate.has_bound =
+      trial->pass < PASS_COUNT && trial->pass != PASS_reprint; // which has a site only once
   candidate.bound = own->current->facts;
   if (!(own->policy->guards & GUARD_MEANING))
     candidate.bound.hazards = UINT64_MAX;
   return candidate;
+}
+
+static void labels(struct domain *domain, size_t edit, struct list *all) {
+  site_listing_labels(&((struct ir_domain *)domain)->listings[edit], all);
+}
+
+static struct candidate unchanged(struct domain *domain) {
+  struct ir_domain *own = (struct ir_domain *)domain;
+  return candidate_of_session(own->current->command, own->session);
 }
 
 static uint64_t size(const struct testcase *testcase) {
@@ -55,14 +65,15 @@ static uint64_t size(const struct testcase *testcase) {
 static void free_domain(struct domain *domain) {
   struct ir_domain *own = (struct ir_domain *)domain;
   fork_server_close(&own->session->loaded); // its module is about to be freed
-  for (size_t i = 0; i < PASS_COUNT; i++)
+  for (size_t i = 0; i < EDIT_COUNT; i++)
     text_free(&own->listings[i].reply);
   free(own);
 }
 
 struct domain *domain_of_ir(struct session *session, const struct edit_policy *policy) {
   struct ir_domain *own = xcalloc(1, sizeof *own);
-  own->base = (struct domain){pass_infos, PASS_COUNT, set_current, list, make, size, free_domain};
+  own->base = (struct domain){pass_infos, PASS_COUNT,  set_current, list,     make,
+                              size,       free_domain, labels,      unchanged};
   own->session = session;
   own->policy = policy;
   return &own->base;

@@ -4,90 +4,119 @@
 #include "syntax/triple.h"
 
 #include <llvm-c/IRReader.h>
-#include <llvm/Config/llvm-config.h>
 
-#ifdef HAVE_LLVMInitializeScalarOpts
-#include <llvm-c/Initialization.h>
-#endif
+// What only some releases have; each is NULL in the others. Where the headers declare one too, the
+// compiler checks that the two agree.
+#define OPTIONAL __attribute__((weak))
+struct LLVMOpaquePassRegistry;
+struct LLVMOpaqueOperandBundle;
+// NOLINTBEGIN(readability-redundant-declaration)
+OPTIONAL void LLVMGetVersion(unsigned *major, unsigned *minor, unsigned *patch);
+OPTIONAL void LLVMInitializeScalarOpts(struct LLVMOpaquePassRegistry *registry);
+OPTIONAL struct LLVMOpaquePassRegistry *LLVMGetGlobalPassRegistry(void);
+OPTIONAL LLVMBuilderRef LLVMCreateBuilderForModule(LLVMModuleRef module);
+OPTIONAL LLVMBuilderRef LLVMCreateBuilderInContext(LLVMContextRef context);
+OPTIONAL LLVMValueRef LLVMIsAUncondBrInst(LLVMValueRef value);
+OPTIONAL LLVMValueRef LLVMIsACondBrInst(LLVMValueRef value);
+OPTIONAL LLVMValueRef LLVMIsABranchInst(LLVMValueRef value);
+OPTIONAL LLVMTypeRef LLVMByteTypeInContext(LLVMContextRef context, unsigned bits);
+OPTIONAL unsigned LLVMGetByteTypeWidth(LLVMTypeRef type);
+OPTIONAL LLVMValueRef LLVMGetSwitchCaseValue(LLVMValueRef instruction, unsigned successor);
+OPTIONAL unsigned LLVMGetNumOperandBundles(LLVMValueRef call);
+OPTIONAL struct LLVMOpaqueOperandBundle *LLVMGetOperandBundleAtIndex(LLVMValueRef call,
+                                                                     unsigned index);
+OPTIONAL LLVMValueRef LLVMBuildCallWithOperandBundles(LLVMBuilderRef builder, LLVMTypeRef type,
+                                                      LLVMValueRef callee, LLVMValueRef *arguments,
+                                                      unsigned count,
+                                                      struct LLVMOpaqueOperandBundle **bundles,
+                                                      unsigned bundle_count, const char *name);
+OPTIONAL LLVMBool LLVMCanValueUseFastMathFlags(LLVMValueRef value);
+OPTIONAL unsigned LLVMGetFastMathFlags(LLVMValueRef value);
+OPTIONAL void LLVMSetFastMathFlags(LLVMValueRef value, unsigned flags);
+OPTIONAL LLVMBool LLVMParseIRInContext2(LLVMContextRef context, LLVMMemoryBufferRef buffer,
+                                        LLVMModuleRef *module, char **message);
+OPTIONAL LLVMBool LLVMParseIRInContext(LLVMContextRef context, LLVMMemoryBufferRef buffer,
+                                       LLVMModuleRef *module, char **message);
+// NOLINTEND(readability-redundant-declaration)
+
+// Each is called only where its successor is missing.
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+
+// LLVM 14 and 15 do not say theirs, and nothing here tells them apart.
+static bool is_at_least(unsigned wanted) {
+  unsigned release = 0;
+  if (LLVMGetVersion)
+    LLVMGetVersion(&release, NULL, NULL);
+  return release >= wanted;
+}
 
 void compat_register_passes(void) {
-#ifdef HAVE_LLVMInitializeScalarOpts
   // llc does this; without it some passes have no name in a stack dump.
-  LLVMInitializeScalarOpts(LLVMGetGlobalPassRegistry());
-#endif
+  if (LLVMInitializeScalarOpts && LLVMGetGlobalPassRegistry)
+    LLVMInitializeScalarOpts(LLVMGetGlobalPassRegistry());
 }
 
 bool compat_functions_honour_inreg(void) {
-  return LLVM_VERSION_MAJOR >= 18;
+  return is_at_least(18);
 }
 
 bool compat_opt_infers_layout(void) {
-  return LLVM_VERSION_MAJOR >= 18;
+  return is_at_least(18);
 }
 
 const char *compat_instcombine(void) {
-  return LLVM_VERSION_MAJOR >= 18 ? "instcombine<no-verify-fixpoint>" : "instcombine";
+  return is_at_least(18) ? "instcombine<no-verify-fixpoint>" : "instcombine";
 }
 
 bool compat_wants_gpu_in_triple(void) {
-  return LLVM_VERSION_MAJOR >= FIRST_RELEASE_WANTING_GPU_TRIPLES;
+  return is_at_least(FIRST_RELEASE_WANTING_GPU_TRIPLES);
 }
 
 LLVMBuilderRef compat_create_builder(LLVMModuleRef module) {
-#ifdef HAVE_LLVMCreateBuilderForModule
-  return LLVMCreateBuilderForModule(module);
-#else
-  return LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
-#endif
+  return LLVMCreateBuilderForModule ? LLVMCreateBuilderForModule(module)
+                                    : LLVMCreateBuilderInContext(LLVMGetModuleContext(module));
 }
 
 bool compat_is_branch(LLVMValueRef value) {
-#ifdef HAVE_LLVMUncondBr
-  return LLVMIsAUncondBrInst(value) || LLVMIsACondBrInst(value);
-#else
-  return LLVMIsABranchInst(value);
-#endif
+  if (LLVMIsAUncondBrInst)
+    return LLVMIsAUncondBrInst(value) || LLVMIsACondBrInst(value);
+  return (LLVMIsABranchInst)(value);
 }
 
 unsigned compat_byte_type_bits(LLVMTypeRef type) {
-#ifdef HAVE_LLVMByteTypeKind
-  return LLVMGetTypeKind(type) == LLVMByteTypeKind ? LLVMGetByteTypeWidth(type) : 0;
-#else
-  (void)type;
-  return 0;
-#endif
+  bool is_byte =
+      LLVMByteTypeInContext &&
+      LLVMGetTypeKind(type) == LLVMGetTypeKind(LLVMByteTypeInContext(LLVMGetTypeContext(type), 8));
+  return is_byte ? LLVMGetByteTypeWidth(type) : 0;
 }
 
 LLVMValueRef compat_switch_case_value(LLVMValueRef instruction, unsigned successor) {
-#ifdef HAVE_LLVMGetSwitchCaseValue
-  return LLVMGetSwitchCaseValue(instruction, successor);
-#else
-  return LLVMGetOperand(instruction, 2 * successor);
-#endif
+  return LLVMGetSwitchCaseValue ? LLVMGetSwitchCaseValue(instruction, successor)
+                                : LLVMGetOperand(instruction, 2 * successor);
 }
 
 bool compat_copies_bundles(void) {
-#ifdef HAVE_LLVMGetOperandBundleAtIndex
-  return true;
-#else
-  return false;
-#endif
+  return LLVMGetOperandBundleAtIndex;
 }
 
-LLVMValueRef compat_build_call(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef callee,
-                               LLVMValueRef *arguments, unsigned count, LLVMValueRef model) {
-#ifdef HAVE_LLVMGetOperandBundleAtIndex
-  unsigned bundle_count = model ? LLVMGetNumOperandBundles(model) : 0;
-  FREED LLVMOperandBundleRef *bundles = xcalloc(bundle_count, sizeof *bundles);
+static LLVMValueRef build_call_like(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef callee,
+                                    LLVMValueRef *arguments, unsigned count, LLVMValueRef model) {
+  unsigned bundle_count = LLVMGetNumOperandBundles(model);
+  FREED struct LLVMOpaqueOperandBundle **bundles = xcalloc(bundle_count, sizeof(void *));
   for (unsigned i = 0; i < bundle_count; i++)
     bundles[i] = LLVMGetOperandBundleAtIndex(model, i);
   LLVMValueRef call = LLVMBuildCallWithOperandBundles(builder, type, callee, arguments, count,
                                                       bundles, bundle_count, "");
-  if (model && LLVMCanValueUseFastMathFlags(model) && LLVMCanValueUseFastMathFlags(call))
+  if (LLVMCanValueUseFastMathFlags(model) && LLVMCanValueUseFastMathFlags(call))
     LLVMSetFastMathFlags(call, LLVMGetFastMathFlags(model));
-#else
-  LLVMValueRef call = LLVMBuildCall2(builder, type, callee, arguments, count, "");
-#endif
+  return call;
+}
+
+LLVMValueRef compat_build_call(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef callee,
+                               LLVMValueRef *arguments, unsigned count, LLVMValueRef model) {
+  LLVMValueRef call = model && compat_copies_bundles()
+                          ? build_call_like(builder, type, callee, arguments, count, model)
+                          : LLVMBuildCall2(builder, type, callee, arguments, count, "");
   if (model && LLVMIsTailCall(model))
     LLVMSetTailCall(call, true);
   return call;
@@ -98,11 +127,9 @@ LLVMModuleRef compat_parse(LLVMContextRef context, const char *bytes, size_t len
   LLVMMemoryBufferRef buffer =
       LLVMCreateMemoryBufferWithMemoryRange(bytes, length, name, /*RequiresNullTerminator=*/true);
   LLVMModuleRef module = NULL;
-#ifdef HAVE_LLVMParseIRInContext2
+  if (!LLVMParseIRInContext2) // the older call frees the buffer
+    return LLVMParseIRInContext(context, buffer, &module, message) ? NULL : module;
   bool failed = LLVMParseIRInContext2(context, buffer, &module, message);
   LLVMDisposeMemoryBuffer(buffer);
-#else
-  bool failed = LLVMParseIRInContext(context, buffer, &module, message);
-#endif
   return failed ? NULL : module;
 }

@@ -1,5 +1,6 @@
-// Every difference between LLVM releases. configure defines HAVE_ macros by what each release's
-// headers offer, because a vendor's fork may sit between two releases.
+// Every difference between LLVM releases. One build of the engine serves them all, so each is
+// decided at run time; by what the library offers where possible, as a vendor's fork may sit
+// between two.
 #pragma once
 
 #include <llvm-c/Core.h>

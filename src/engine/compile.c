@@ -158,6 +158,15 @@ static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
   (void)diagnostic, (void)context;
 }
 
+char *compile_to_assembly(const struct target *target, const struct parsed_module *parsed) {
+  LLVMContextSetDiagnosticHandler(parsed->context, ignore_diagnostic, NULL);
+  apply_flags(target, parsed);
+  LLVMMemoryBufferRef output = emit(target, parsed->module);
+  char *assembly = xstrndup(LLVMGetBufferStart(output), LLVMGetBufferSize(output));
+  LLVMDisposeMemoryBuffer(output);
+  return assembly;
+}
+
 void compile_warm_up(struct target *target, const char *triple, const char *gpu) {
   FREED char *text = xformat("target triple = \"%s\"\n"
                              "define amdgpu_kernel void @f(i32 addrspace(1)* %%p, i32 %%x) {\n"
@@ -172,9 +181,7 @@ void compile_warm_up(struct target *target, const char *triple, const char *gpu)
       !target->only_edits) {
     if (*gpu)
       function_set_string(LLVMGetFirstFunction(parsed.module), "target-cpu", gpu);
-    LLVMContextSetDiagnosticHandler(parsed.context, ignore_diagnostic, NULL);
-    apply_flags(target, &parsed);
-    LLVMDisposeMemoryBuffer(emit(target, parsed.module));
+    free(compile_to_assembly(target, &parsed));
   }
   parsed_module_free(&parsed);
 }

@@ -15,3 +15,6 @@ void compile_warm_up(struct target *target, const char *triple, const char *gpu)
 bool compile_check_pipeline(const struct target *target, struct problem *problem);
 // Prints llc's -mcpu=help on standard error.
 void compile_list_gpus(const char *triple);
+
+// For a module of the engine's own, which is known to compile.
+char *compile_to_assembly(const struct target *target, const struct parsed_module *parsed);

@@ -2,6 +2,7 @@
 
 #include "engine/captured_stderr.h"
 #include "support/memory.h"
+#include "support/symbol_cache.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -18,9 +19,9 @@
 #include <time.h>
 #include <unistd.h>
 
-// The C++ runtime that LLVM brings along.
-char *demangle(const char *name, char *buffer, size_t *length,
-               int *status) __asm__("__cxa_demangle");
+// The C++ runtime that LLVM brings along, unless it keeps that to itself.
+__attribute__((weak)) char *demangle(const char *name, char *buffer, size_t *length,
+                                     int *status) __asm__("__cxa_demangle");
 
 enum {
   MAX_FRAMES = 256, // as many as llc prints: a full trace is how a stack overflow shows
@@ -101,9 +102,9 @@ static void print_frames(int signal) {
     bool is_wanted = signal == SIGABRT
                          ? i < ASSERTION_FRAMES
                          : i < FRAMES_TO_SEARCH && named < FRAMES_TO_NAME && count < MAX_FRAMES;
-    if (is_wanted && !dladdr(address, &where))
+    if (is_wanted && !symbol_cache_find(address, &where))
       where.dli_fname = "(error)"; // as LLVM says
-    char *name = where.dli_sname ? demangle(where.dli_sname, NULL, NULL, NULL) : NULL;
+    char *name = where.dli_sname && demangle ? demangle(where.dli_sname, NULL, NULL, NULL) : NULL;
     dprintf(STDERR_FILENO, "%-2d %s 0x%016zx", i, basename(where.dli_fname), (size_t)address);
     if (where.dli_sname)
       dprintf(STDERR_FILENO, " %s + %td", name ? name : where.dli_sname,
@@ -224,6 +225,7 @@ void crash_install(void) {
   static char handler_stack[HANDLER_STACK_BYTES];
   sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, NULL);
   backtrace(state.frames, 1); // loads the unwinder now, not in a handler
+  symbol_cache_create();
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 
   for (size_t i = 0; i < COUNT_OF(fatal_signals); i++)

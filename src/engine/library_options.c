@@ -72,3 +72,7 @@ bool library_options_parse(const struct list *arguments, struct problem *problem
   return !reason ||
          FAIL_WITH(problem, PROBLEM_BAD_FLAG, "bad value %.*s", (int)strcspn(reason, "\n"), reason);
 }
+
+char *library_options_version(void) {
+  return try_in_child((const char *[]){"llc", "-version"}, 2);
+}

@@ -9,3 +9,6 @@ bool library_options_know(const char *flag);
 // `arguments` starts with a program's name. Each option may be given once in a process.
 bool library_options_parse(const struct list *arguments, struct problem *problem);
 void library_options_set(const char *flag);
+
+// What -version prints.
+char *library_options_version(void);

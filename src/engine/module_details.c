@@ -51,8 +51,5 @@ struct text module_details(const struct parsed_module *parsed) {
                                        [DETAIL_GPU] = first_gpu(parsed->module),
                                        [DETAIL_UNKNOWN_INTRINSICS] = unknown,
                                        [DETAIL_INCLUDING_ASSEMBLY] = assembly};
-  struct text text = {0};
-  for (size_t i = 0; i < DETAIL_COUNT; i++)
-    text_append(&text, details[i], strlen(details[i]) + 1);
-  return text;
+  return module_details_join(details);
 }

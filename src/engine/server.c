@@ -3,7 +3,9 @@
 #include "engine/candidate.h"
 #include "engine/compile.h"
 #include "engine/crash.h"
+#include "engine/library_options.h"
 #include "engine/module_details.h"
+#include "engine/self_test.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -95,6 +97,13 @@ static _Noreturn void write_bitcode(const struct parsed_module *parsed) {
   crash_end(PROCESS_EXITED, 0, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
 }
 
+static bool test_self(struct problem *problem) {
+  FREED char *version = library_options_version();
+  if (self_test_run(problem))
+    crash_end(PROCESS_EXITED, 0, version, strlen(version));
+  return false;
+}
+
 // False if the messages that follow cannot be obeyed.
 static bool obey(struct server *server, const struct message *message, struct problem *problem) {
   struct loaded_module *loaded = &server->loaded;
@@ -124,6 +133,8 @@ static bool obey(struct server *server, const struct message *message, struct pr
   case MESSAGE_LIST_GPUS:
     compile_list_gpus(message->strings.items[0]);
     crash_end(PROCESS_EXITED, 0, NULL, 0);
+  case MESSAGE_SELF_TEST:
+    return test_self(problem);
   case MESSAGE_SERVE:
     send_text(server, (struct reply){.kind = REPLY_SERVING}, "");
   }

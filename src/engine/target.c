@@ -134,7 +134,10 @@ bool target_select(struct target *target, const char *triple, struct problem *pr
         problem, PROBLEM_BAD_TARGET,
         "the target is %s, not AMDGPU; give -mtriple=%s, or use --test for other targets", triple,
         DEFAULT_TRIPLE);
-  if (LLVMGetTargetFromTriple(triple, &back_end, &message))
+  // For another program, whose triple may be newer than this release, it only needs a data layout.
+  bool is_known = !LLVMGetTargetFromTriple(triple, &back_end, &message);
+  const char *known = is_known ? triple : DEFAULT_TRIPLE;
+  if (!is_known && (!target->only_edits || LLVMGetTargetFromTriple(known, &back_end, &message)))
     return FAIL_WITH(problem, PROBLEM_BAD_TARGET, "unknown triple %s: %s", triple,
                      starts_with(triple, "amdgpu") ? "it needs LLVM 23 or later" : message);
 
@@ -142,7 +145,7 @@ bool target_select(struct target *target, const char *triple, struct problem *pr
   bool generic = target->only_edits;
   off_t mark = captured_stderr_mark();
   target->machine = LLVMCreateTargetMachine(
-      back_end, triple, generic ? "" : target->gpu, generic ? "" : target->features,
+      back_end, known, generic ? "" : target->gpu, generic ? "" : target->features,
       optimization_level(target), LLVMRelocDefault, LLVMCodeModelDefault);
   FREED char *complaints = captured_stderr_take(mark);
   bool ok = check_complaints(target, complaints, problem);

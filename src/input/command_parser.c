@@ -145,6 +145,7 @@ bool command_from_user(const struct list *words, struct command *command, char *
   bool ok = !has_program || read_user_program(typed.items[0], command, error);
   if (ok)
     normalize(&typed, has_program, &command->flags);
+  command->is_bare = has_program && !command->binary && !command->release;
   if (ok && !has_program)
     command->tool = flags_get(&command->flags, "passes") ? TOOL_OPT : TOOL_LLC;
   return ok;

@@ -10,6 +10,11 @@ struct program {
   const struct text *input;    // standard input, or NULL for none
   const int *input_descriptor; // or else this one, where the input comes later
   const char *folder;          // to run in, or NULL
+  const char *variable;        // NAME=VALUE for its environment, or NULL
+  // The control socket of a server that has run these arguments up to their input, or NULL. It
+  // forks in place of a new process, and can also lower the stack's limit.
+  const int *fork_server;
+  size_t stack_limit_kb;
   bool wants_output;
   // Asked as standard error grows. If it says so, the program is killed and counts as aborted.
   bool (*has_said_enough)(const struct text *diagnostics);

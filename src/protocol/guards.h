@@ -8,3 +8,6 @@ enum guard {
   GUARD_OCCUPANCY = 1 << 3,  // whatever sets the register budget stays
   GUARD_MEANING = 1 << 4,    // no new hazard; target intrinsics keep their types
 };
+
+// The guard under which an attribute of this name must stay, or 0.
+unsigned guard_of_attribute(const char *name);

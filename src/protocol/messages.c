@@ -16,6 +16,13 @@ int size_compare(const struct size *one, const struct size *other) {
   return COMPARE(one->names, other->names);
 }
 
+struct text module_details_join(const char *const details[DETAIL_COUNT]) {
+  struct text text = {0};
+  for (size_t i = 0; i < DETAIL_COUNT; i++)
+    text_append(&text, details[i], strlen(details[i]) + 1);
+  return text;
+}
+
 const char *module_detail(const struct text *details, enum module_detail wanted) {
   const char *detail = details->length ? details->data : "";
   for (unsigned i = 0; details->length && i < wanted; i++)
@@ -27,37 +34,6 @@ double edit_deadline(const struct limits *limits) {
   const double grace_seconds = 30; // the limits are meant for compiles
   return limits->timeout_seconds > 0 ? clock_seconds() + limits->timeout_seconds + grace_seconds
                                      : 0;
-}
-
-union descriptor_space {
-  struct cmsghdr header;
-  char bytes[CMSG_SPACE(CALL_DESCRIPTORS * sizeof(int))];
-};
-
-bool call_send(int control, const int *descriptors, size_t count) {
-  union descriptor_space space = {.bytes = {0}};
-  struct msghdr call = {.msg_iov = &(struct iovec){"", 1},
-                        .msg_iovlen = 1,
-                        .msg_control = &space,
-                        .msg_controllen = CMSG_SPACE(count * sizeof(int))};
-  space.header.cmsg_level = SOL_SOCKET;
-  space.header.cmsg_type = SCM_RIGHTS;
-  space.header.cmsg_len = CMSG_LEN(count * sizeof(int));
-  memcpy(space.bytes + CMSG_LEN(0), descriptors, count * sizeof(int));
-  return TEMP_FAILURE_RETRY(sendmsg(control, &call, MSG_NOSIGNAL)) > 0;
-}
-
-size_t call_receive(int control, int descriptors[CALL_DESCRIPTORS]) {
-  union descriptor_space space;
-  struct msghdr call = {.msg_iov = &(struct iovec){&(char){0}, 1},
-                        .msg_iovlen = 1,
-                        .msg_control = &space,
-                        .msg_controllen = sizeof space};
-  if (TEMP_FAILURE_RETRY(recvmsg(control, &call, MSG_CMSG_CLOEXEC)) <= 0 || !CMSG_FIRSTHDR(&call))
-    return 0;
-  size_t bytes = space.header.cmsg_len - CMSG_LEN(0);
-  memcpy(descriptors, space.bytes + CMSG_LEN(0), bytes);
-  return bytes / sizeof(int);
 }
 
 static bool send_all(int channel, struct iovec *parts, size_t count) {

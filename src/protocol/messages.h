@@ -5,13 +5,11 @@
 // module, and then serve in its turn; or edit its module and compile it.
 #pragma once
 
+#include "protocol/calls.h"
 #include "protocol/passes.h"
 #include "protocol/problem.h"
 #include "support/process_result.h"
 #include "syntax/command.h"
-
-// The root finds its control socket here.
-enum { ENGINE_CONTROL_DESCRIPTOR = 3 };
 
 // A call to a server is these descriptors. With the channel alone, the server does not fork, but
 // obeys the messages itself.
@@ -20,7 +18,6 @@ enum {
   CALL_DIAGNOSTICS, // the child's standard error
   CALL_LIFELINE,    // a pipe: when the driver closes it, or dies, the child is killed
   CALL_CONTROL,     // where the child serves
-  CALL_DESCRIPTORS
 };
 
 // The order that every accepted candidate must lower; earlier members weigh more.
@@ -79,6 +76,7 @@ enum message_kind {
   MESSAGE_COMPILE,       // `compile` (perhaps RUNNING, then ENDED)
   MESSAGE_WRITE_BITCODE, // (ENDED)
   MESSAGE_LIST_GPUS,     // print -mcpu=help; the string is a triple (ENDED)
+  MESSAGE_SELF_TEST,     // (ENDED; the output is what -version prints)
   MESSAGE_SERVE,         // (SERVING)
 };
 
@@ -144,12 +142,9 @@ int size_compare(const struct size *one, const struct size *other);
 // When to give up on a child that reads or edits a module; 0 for never.
 double edit_deadline(const struct limits *limits);
 
-// One of the strings of REPLY_LOADED.
+// The text of REPLY_LOADED, and one of its strings.
+struct text module_details_join(const char *const details[DETAIL_COUNT]);
 const char *module_detail(const struct text *details, enum module_detail wanted);
-
-bool call_send(int control, const int *descriptors, size_t count);
-// Returns the number of descriptors; 0 once the driver is gone.
-size_t call_receive(int control, int descriptors[CALL_DESCRIPTORS]);
 
 // In one write, so that the child wakes once.
 bool messages_send(int channel, const struct message *messages, size_t count);

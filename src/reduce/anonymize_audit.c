@@ -1,5 +1,6 @@
 #include "reduce/anonymize_audit.h"
 
+#include "domain/plain_ir_domain.h"
 #include "syntax/command_flags.h"
 #include "syntax/tokens.h"
 
@@ -18,6 +19,13 @@ static void add_irregular_names(const struct engine_setup *setup, const struct t
   for (size_t i = 0; i < names.count; i++)
     if (*names.items[i])
       list_adopt_once(words, xstrdup(names.items[i]));
+}
+
+static void add_irregular_plain_names(const struct testcase *result, struct list *words) {
+  static const struct edit_policy no_policy;
+  FREED_BY(domain_free) struct domain *domain = domain_of_plain_ir(&no_policy);
+  domain->set_current(domain, result, NULL);
+  domain_count_sites(domain, PASS_names, words);
 }
 
 static bool is_numbered(struct token token, const char *stem) {
@@ -72,9 +80,13 @@ static void add_flags(const struct list *flags, struct list *words) {
   }
 }
 
-void anonymize_audit(const struct engine_setup *setup, const struct text *module,
+void anonymize_audit(const struct engine_setup *setup, const struct testcase *result,
                      struct list *words) {
-  add_irregular_names(setup, module, words);
+  const struct text *module = &result->module;
+  if (result->is_plain_text)
+    add_irregular_plain_names(result, words);
+  else
+    add_irregular_names(setup, module, words);
   add_flags(setup->flags, words);
   FOR_LINES(line, module->data) {
     struct token before = token_at(line);

@@ -3,62 +3,97 @@
 #include "support/error.h"
 
 #include <stdlib.h>
-
-bool attempts_check_llvm(const struct engines *engines, const char *name, char **error) {
-  FREED_BY(list_free) struct list names = {0};
-  bool found = false;
-  for (size_t i = 0; i < engines->count; i++) {
-    found |= engine_matches(&engines->items[i], name);
-    list_add(&names, engines->items[i].name);
-  }
-  FREED char *known = list_join(&names, ", ");
-  return found || FAIL(error, "no engine for LLVM %s; this build has %s", name, known);
-}
+#include <unistd.h>
 
 const char *attempts_asked_llvm(const struct settings *settings) {
   return settings->llvm ? settings->llvm : settings->command.release;
 }
 
 void attempts_wake_engine(const struct settings *settings) {
-  for (size_t i = 0; attempts_asked_llvm(settings) && i < settings->engines->count; i++) {
-    if (engine_matches(&settings->engines->items[i], attempts_asked_llvm(settings))) {
-      engine_wake(&settings->engines->items[i]);
-      return;
-    }
-  }
+  const char *asked = attempts_asked_llvm(settings);
+  struct engine *engine = asked ? engines_find(settings->engines, asked) : settings->own_engine;
+  if (engine)
+    engine_wake(engine);
 }
 
-// Lower is sooner. Another binary reads IR of its own release or an older one, rarely a newer one.
-static int rank_of(const struct settings *settings, const struct engine *engine,
-                   const char *named) {
-  int release = settings->program_version ? (int)strtol(settings->program_version, NULL, 10) : 0;
-  if (release)
-    return engine->release > release;
-  return !named || !engine_matches(engine, named);
+// A binary reads IR of its own release or an older one, rarely a newer one. What the nearest
+// release on either side cannot read, those beyond it cannot either.
+struct editors attempts_editors(const struct settings *settings) {
+  const char *asked = attempts_asked_llvm(settings);
+  int release = (int)strtol(settings->program_version, NULL, 10);
+  struct engine *older = settings->own_engine, *newer = NULL;
+  struct editors editors = {0};
+  for (size_t i = 0; i < settings->engines->count; i++) {
+    struct engine *engine = &settings->engines->items[i];
+    if (access(engine->path, F_OK) != 0)
+      continue;
+    if (asked ? engine_matches(engine, asked) : !release)
+      ARRAY_PUSH(editors, engine);
+    else if (engine->release > release)
+      newer = engine;
+    else if (!older)
+      older = engine;
+  }
+  if (older && release && !asked)
+    ARRAY_PUSH(editors, older);
+  if (newer && release && !asked)
+    ARRAY_PUSH(editors, newer);
+  return editors;
+}
+
+struct commands_to_try {
+  const struct command *items;
+  size_t count;
+};
+
+static void add_attempts(struct attempts *plan, struct attempt attempt,
+                         const struct commands_to_try *commands) {
+  for (attempt.command = commands->items; attempt.command < commands->items + commands->count;
+       attempt.command++)
+    ARRAY_PUSH(*plan, attempt);
+}
+
+// The binary's own library; the binary, with a library that edits; the binary and plain text.
+static void plan_for_binary(const struct settings *settings, const struct commands_to_try *commands,
+                            struct attempts *plan) {
+  const char *asked = attempts_asked_llvm(settings);
+  struct engine *own = settings->own_engine;
+  if (own && (!asked || engine_matches(own, asked)))
+    add_attempts(plan, (struct attempt){.engine = own}, commands);
+  FREED_ITEMS struct editors editors = attempts_editors(settings);
+  for (size_t i = 0; i < editors.count; i++)
+    add_attempts(plan, (struct attempt){editors.items[i], .only_edits = true}, commands);
+  // A script alone would take invalid IR.
+  if (settings_have(settings, TRAIT_COMPILES))
+    add_attempts(plan, (struct attempt){.only_edits = true}, commands);
+}
+
+// Lower is sooner: the release that the input names, those that the build has met, and the rest.
+enum { LAST_RANK = 2 };
+static int rank_of(const struct engine *engine, const char *named) {
+  return named && engine_matches(engine, named) ? 0 : engine->is_built_for ? 1 : LAST_RANK;
 }
 
 struct attempts attempts_plan(const struct settings *settings, const struct input *input) {
   static const struct command no_flags;
   bool is_own = !settings->has_command && input->commands.count;
-  const struct command *commands = is_own                  ? input->commands.items
-                                   : settings->has_command ? &settings->command
-                                                           : &no_flags;
-  const char *named = input->release ? input->release : commands->release,
+  struct commands_to_try commands = {is_own                  ? input->commands.items
+                                     : settings->has_command ? &settings->command
+                                                             : &no_flags,
+                                     is_own ? input->commands.count : 1};
+  const char *named = input->release ? input->release : commands.items->release,
              *asked = attempts_asked_llvm(settings);
   struct attempts plan = {.origin = is_own                  ? input->commands_origin
                                     : settings->has_command ? "the command line"
                                                             : NULL};
-  for (int rank = 0; rank <= 1; rank++) {
+  if (settings->command.binary)
+    plan_for_binary(settings, &commands, &plan);
+  for (int rank = 0; !settings->command.binary && rank <= LAST_RANK; rank++) {
     for (size_t i = 0; i < settings->engines->count; i++) {
       struct engine *engine = &settings->engines->items[i];
-      if (rank_of(settings, engine, named) != rank || (asked && !engine_matches(engine, asked)))
-        continue;
-      for (size_t c = 0; c < (is_own ? input->commands.count : 1); c++)
-        ARRAY_PUSH(plan, (struct attempt){.engine = engine, .command = &commands[c]});
+      if (rank_of(engine, named) == rank && (!asked || engine_matches(engine, asked)))
+        add_attempts(&plan, (struct attempt){.engine = engine}, &commands);
     }
   }
-  // `check` can do without an engine.
-  if (settings->command.binary && !settings_have(settings, TRAIT_READS_MODULE))
-    ARRAY_PUSH(plan, (struct attempt){.command = commands});
   return plan;
 }

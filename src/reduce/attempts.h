@@ -1,12 +1,15 @@
 // Which releases and commands to try on an input, and in which order.
 #pragma once
 
+#include "domain/handover_domain.h"
 #include "input/input.h"
 #include "reduce/settings.h"
 
 struct attempt {
   struct engine *engine; // NULL for a binary of the user's on its own
   const struct command *command;
+  bool only_edits; // the engine does, and the user's binary compiles
+
   bool fails_otherwise; // for the one who tries it to set
 };
 
@@ -20,7 +23,7 @@ struct attempts attempts_plan(const struct settings *settings, const struct inpu
 
 // The release that the user has named, or NULL.
 const char *attempts_asked_llvm(const struct settings *settings);
-// Whether some engine answers to `name`; if not, the message lists those that exist.
-bool attempts_check_llvm(const struct engines *engines, const char *name, char **error);
+// The engines that may edit for the user's binary. Free the items.
+struct editors attempts_editors(const struct settings *settings);
 // Starts the engine of a named release, so that LLVM loads while the input is read.
 void attempts_wake_engine(const struct settings *settings);

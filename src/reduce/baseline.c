@@ -1,11 +1,12 @@
 #include "reduce/baseline.h"
 
+#include "compiler/disassemble.h"
+#include "domain/plain_ir/layout.h"
+#include "domain/plain_ir_domain.h"
 #include "reduce/attempts.h"
 #include "reduce/first_test_doubts.h"
-#include "reduce/split_functions.h"
 #include "support/clock.h"
 #include "syntax/command_flags.h"
-#include "syntax/module_header.h"
 #include "syntax/target_flags.h"
 #include "syntax/triple.h"
 #include "toolchain/tool_info.h"
@@ -24,11 +25,12 @@ struct finder {
   enum baseline_goal goal;
   const struct cancel *cancel;
   struct baseline *baseline;
+  struct attempts plan;
   struct list outcomes;      // a line or more for each attempt that ran
   struct list engine_errors; // why engines did not run
   char *refusal;             // the first of the input or the flags
   struct testcase other;     // the first failure that was not the one asked for
-  bool ran, timed_out, lost_in_print, is_settled;
+  bool ran, timed_out, is_settled;
 };
 
 static void clear_attempt(struct baseline *baseline) {
@@ -37,6 +39,7 @@ static void clear_attempt(struct baseline *baseline) {
   baseline->standby = NULL;
   command_free(&baseline->command);
   list_free(&baseline->notes);
+  baseline->is_plain_text = false;
 }
 
 static uint64_t usual_memory_limit_mb(const struct input *input) {
@@ -49,13 +52,26 @@ static void set_up_command(struct baseline *baseline, const struct attempt *atte
   *command = command_copy(attempt->command);
   for (size_t i = 0; i < extra->count; i++)
     flags_set(&command->flags, extra->items[i]);
+  const struct command *users = &baseline->settings->command;
+  if (users->binary && !command->binary) // --llvm has named a prefix, and the input the tool
+    command->binary = binary_beside(users->binary, command);
   const char *triple = flags_get(&command->flags, "mtriple");
   if (triple && triple_has_version(triple) && attempt->engine && !command->binary &&
       attempt->engine->release < FIRST_RELEASE_WITH_GPU_TRIPLES)
     target_flags_set_gpu(&command->flags, "", attempt->engine->release);
 }
 
-static void set_up_tester(struct baseline *baseline, struct engine *engine) {
+static struct compiler compiler_for(const struct baseline *baseline,
+                                    const struct attempt *attempt) {
+  const char *binary = baseline->command.binary;
+  struct compiler compiler = attempt->only_edits
+                                 ? compiler_of_binary(binary, baseline->settings->program_version)
+                                 : compiler_in_engine(attempt->engine);
+  compiler.binary = binary;
+  return compiler;
+}
+
+static void set_up_tester(struct baseline *baseline, const struct attempt *attempt) {
   const struct settings *settings = baseline->settings;
   const struct command *command = &baseline->command;
   double timeout =
@@ -70,14 +86,13 @@ static void set_up_tester(struct baseline *baseline, struct engine *engine) {
           settings_shortcuts(settings).stops_at_error ? BACKTRACE_UNUSED : BACKTRACE_PLAIN};
   baseline->tester = (struct tester){
       &settings->interests,
-      {command->binary ? compiler_of_binary(command->binary, settings->program_version)
-                       : compiler_in_engine(engine),
-       options, .is_same = failure_same,
-       .bitcode_writer = baseline->input->is_bitcode ? &baseline->session.setup : NULL}};
+      {compiler_for(baseline, attempt), options, .is_same = failure_same,
+       .bitcode_writer =
+           baseline->input->is_bitcode && attempt->engine ? &baseline->session.setup : NULL}};
   bool compiles = settings_have(settings, TRAIT_COMPILES);
   baseline->session.setup = (struct engine_setup){
-      engine,
-      {compiles ? command->tool : TOOL_NONE, .only_edits = !compiles || command->binary},
+      attempt->engine,
+      {compiles ? command->tool : TOOL_NONE, .only_edits = !compiles || attempt->only_edits},
       &command->flags};
 }
 
@@ -133,26 +148,46 @@ static void record_problem(struct finder *finder, const struct problem *problem)
                xformat("LLVM %s: %.*s", engine->name, (int)strcspn(full, "\n"), full));
   if (problem_is_ours(problem))
     list_adopt_once(&finder->engine_errors, xstrdup(problem->text));
-  else if (!finder->refusal)
-    finder->refusal = xformat("%s%s", full,
-                              engine && problem_is_opaque_pointers(problem, engine->release)
-                                  ? "`ptr` needs an engine for LLVM 15 or later"
-                                  : "");
+  else if (!finder->refusal ||
+           (!engine && problem->kind == PROBLEM_SYNTAX)) // the binary's word is last
+    replace_string(&finder->refusal,
+                   xformat("%s%s", full,
+                           engine && problem_is_opaque_pointers(problem, engine->release)
+                               ? "`ptr` needs LLVM 15 or later"
+                               : ""));
 }
 
-// Without an engine, only text tells its triple; for bitcode, llc must find its own.
-static char *triple_of_unread(const struct input *input) {
-  char *triple = input->is_bitcode ? NULL : module_header_read(input->module.data).triple;
-  if (triple && !*triple)
-    replace_string(&triple, xstrdup(DEFAULT_TRIPLE));
-  return triple;
+// The session holds what is known of the module, though it has no engine yet. For `check`, bitcode
+// stays as it is, and llc must find its triple.
+static bool read_as_plain_text(const struct finder *finder, struct problem *problem) {
+  struct baseline *baseline = finder->baseline;
+  const struct input *input = baseline->input;
+  baseline->session.cancel = finder->cancel;
+  if (input->is_bitcode && finder->goal == GOAL_CHECK)
+    return true;
+  if (input->is_bitcode && !baseline->disassembly.length &&
+      !disassemble(&baseline->command, &input->module, finder->cancel, &baseline->disassembly,
+                   problem))
+    return false;
+  const char *text = input->is_bitcode ? baseline->disassembly.data : input->module.data;
+  baseline->is_plain_text = true;
+  baseline->session.facts = plain_ir_facts(text);
+  baseline->session.details = plain_ir_details(text, &baseline->command);
+  return true;
+}
+
+// It borrows the module.
+static struct testcase input_testcase(const struct baseline *baseline) {
+  return (struct testcase){baseline->is_plain_text && baseline->input->is_bitcode
+                               ? baseline->disassembly
+                               : baseline->input->module,
+                           .is_plain_text = baseline->is_plain_text, .command = &baseline->command,
+                           .facts = baseline->input_facts};
 }
 
 static bool check_included_files(struct baseline *baseline, struct problem *problem) {
   const struct text *module = &baseline->input->module;
-  const char *assembly = baseline->session.setup.engine
-                             ? module_detail(&baseline->session.details, DETAIL_INCLUDING_ASSEMBLY)
-                             : module->data;
+  const char *assembly = module_detail(&baseline->session.details, DETAIL_INCLUDING_ASSEMBLY);
   return assembly_check_included_files(
       assembly, module->length, &baseline->tester.setup.options.limits, &baseline->notes, problem);
 }
@@ -160,26 +195,27 @@ static bool check_included_files(struct baseline *baseline, struct problem *prob
 static bool open_attempt(struct finder *finder, const struct attempt *attempt) {
   const struct settings *settings = finder->settings;
   struct baseline *baseline = finder->baseline;
-  if (!attempt->engine && (finder->goal != GOAL_CHECK || finder->ran))
+  // `check` takes a binary's own word.
+  if (finder->goal == GOAL_CHECK && settings->command.binary && !attempt->only_edits)
     return false;
   clear_attempt(baseline);
   set_up_command(baseline, attempt);
-  set_up_tester(baseline, attempt->engine);
+  set_up_tester(baseline, attempt);
 
   // Where the release and the flags are certain, it loads while the engine does.
-  if (finder->goal == GOAL_REDUCE && attempts_asked_llvm(settings) && settings->has_command &&
-      settings->jobs > 1)
+  if (finder->goal == GOAL_REDUCE && (attempts_asked_llvm(settings) || settings->own_engine) &&
+      settings->has_command && settings->jobs > 1)
     start_standby(baseline);
   double started = clock_seconds();
   FREED_BY(problem_free) struct problem problem = {0};
-  bool is_loaded = !attempt->engine || load_input(finder, &problem) ||
-                   (problem.kind == PROBLEM_UNKNOWN_FLAG && turn_to_real_tool(finder, &problem));
+  bool is_loaded =
+      (attempt->engine ? load_input(finder, &problem) : read_as_plain_text(finder, &problem)) ||
+      (problem.kind == PROBLEM_UNKNOWN_FLAG && turn_to_real_tool(finder, &problem));
   is_loaded = is_loaded && check_included_files(baseline, &problem);
   baseline->startup_seconds += clock_seconds() - started;
   if (is_loaded) {
-    baseline->command.triple =
-        attempt->engine ? xstrdup(module_detail(&baseline->session.details, DETAIL_TRIPLE))
-                        : triple_of_unread(baseline->input);
+    const char *triple = module_detail(&baseline->session.details, DETAIL_TRIPLE);
+    baseline->command.triple = baseline->session.details.length ? xstrdup(triple) : NULL;
     baseline->input_facts = baseline->session.facts;
   } else if (!cancel_is_fired(finder->cancel)) {
     record_problem(finder, &problem);
@@ -190,11 +226,13 @@ static bool open_attempt(struct finder *finder, const struct attempt *attempt) {
 enum input_form { AS_GIVEN, AS_PRINTED };
 
 static struct candidate candidate_of_input(struct baseline *baseline, enum input_form form) {
-  if (form == AS_PRINTED)
-    return candidate_of_site(&baseline->command, &baseline->session, PASS_reprint, 0);
-  return baseline->session.setup.engine
-             ? candidate_of_session(&baseline->command, &baseline->session)
-             : candidate_of_module(&baseline->command, &baseline->input->module);
+  if (!baseline->session.setup.engine)
+    return candidate_of_module(&baseline->command, baseline->disassembly.length
+                                                       ? &baseline->disassembly
+                                                       : &baseline->input->module);
+  return form == AS_PRINTED
+             ? candidate_of_site(&baseline->command, &baseline->session, PASS_reprint, 0)
+             : candidate_of_session(&baseline->command, &baseline->session);
 }
 
 static struct tester first_tester(const struct baseline *baseline) {
@@ -210,7 +248,7 @@ static void run_first_test(const struct finder *finder, enum input_form form, st
   struct tester tester = first_tester(baseline);
   struct long_compile watch;
   long_compile_watch(&watch, finder->settings->long_compile, &tester.setup.options);
-  if (finder->goal == GOAL_REDUCE)
+  if (finder->goal == GOAL_REDUCE && tester.setup.compiler.kind->is_engine)
     session_warm_up(&baseline->session);
   for (int tries = 1;; tries++) {
     *test = test_of(candidate_of_input(baseline, form));
@@ -224,24 +262,24 @@ static void run_first_test(const struct finder *finder, enum input_form form, st
   baseline->first_test_memory_kb = test->compilation.peak_memory_kb;
 }
 
-static void record_outcome(struct finder *finder, const struct test *test, const char *preface) {
+static void record_outcome(struct finder *finder, const struct test *test) {
   const struct baseline *baseline = finder->baseline;
   FREED char *what = test_describe(&baseline->tester, test),
              *line = command_line(&baseline->command);
   const char *unknown = module_detail(&baseline->session.details, DETAIL_UNKNOWN_INTRINSICS);
-  if (test->verdict == VERDICT_COMPILES && *unknown && !baseline->command.binary &&
+  if (test->verdict == VERDICT_COMPILES && *unknown && baseline->tester.setup.compiler.engine &&
       settings_have(finder->settings, TRAIT_WANTS_FAILURE))
     replace_string(&what, xformat("does not know %s, and compiles a plain call", unknown));
   FREED char *who = baseline->command.binary
                         ? xstrdup(baseline->command.binary)
                         : xformat("LLVM %s", baseline->session.setup.engine->name);
-  if (!*preface && test->compilation.problem.kind) {
+  if (test->compilation.problem.kind) {
     record_problem(finder, &test->compilation.problem);
   } else {
     finder->ran = true;
     bool has_many = baseline->input->commands.count > 1 && !finder->settings->has_command;
-    list_adopt(&finder->outcomes, xformat("%s%s%s: %s%s", who, has_many ? ", " : "",
-                                          has_many ? line : "", preface, what));
+    list_adopt_once(&finder->outcomes,
+                    xformat("%s%s%s: %s", who, has_many ? ", " : "", has_many ? line : "", what));
   }
   finder->timed_out |= test->verdict == VERDICT_TIMED_OUT;
   if (test->compilation.has_failure && !finder->other.has_failure) {
@@ -251,12 +289,13 @@ static void record_outcome(struct finder *finder, const struct test *test, const
 }
 
 static void adopt(struct baseline *baseline, struct test *test) {
-  testcase_take(&baseline->testcase, &test->candidate.testcase);
-  if (!baseline->testcase.is_printed) {
-    baseline->testcase.facts = baseline->input_facts;
-    text_append(&baseline->testcase.module, baseline->input->module.data,
-                baseline->input->module.length);
-  }
+  struct testcase *testcase = &baseline->testcase, input = input_testcase(baseline);
+  testcase_take(testcase, &test->candidate.testcase);
+  if (testcase->is_printed)
+    return;
+  testcase->facts = input.facts;
+  testcase->is_plain_text = input.is_plain_text;
+  text_append(&testcase->module, input.module.data, input.module.length);
 }
 
 // A plain print forgets it. The reduction then finds out whether an engine can keep it.
@@ -274,11 +313,6 @@ static bool survives_round_trip(struct finder *finder) {
     adopt(finder->baseline, &test);
   } else if (test.verdict != VERDICT_INVALID && may_have_use_order(finder->baseline->input)) {
     survives = true;
-  } else {
-    FREED char *preface =
-        xformat("as LLVM %s prints the input: ", finder->baseline->session.setup.engine->name);
-    record_outcome(finder, &test, preface);
-    finder->lost_in_print = true;
   }
   test_free(&test);
   return survives;
@@ -314,23 +348,53 @@ static bool try_attempt(struct finder *finder, struct attempt *attempt) {
   bool found = test.verdict == VERDICT_KEEPS;
   attempt->fails_otherwise = test.verdict == VERDICT_OTHER_FAILURE;
   // A binary of the user's says the same whichever engine reads the input.
-  finder->is_settled = !found && !reprints && baseline->command.binary;
+  bool is_last_command = attempt + 1 == finder->plan.items + finder->plan.count ||
+                         attempt[1].engine != attempt->engine || !attempt[1].only_edits;
+  finder->is_settled = !found && !reprints && attempt->only_edits && is_last_command;
   if (found)
     adopt(baseline, &test);
   else
-    record_outcome(finder, &test, "");
+    record_outcome(finder, &test);
   test_free(&test);
-  return found && (reprints || !baseline->command.binary || finder->goal != GOAL_REDUCE ||
-                   survives_round_trip(finder));
+  return found && (reprints || !attempt->only_edits || !attempt->engine ||
+                   finder->goal != GOAL_REDUCE || survives_round_trip(finder));
+}
+
+struct domain *baseline_domain(struct baseline *baseline, const struct edit_policy *policy) {
+  if (baseline->is_plain_text && !baseline->editors.count)
+    baseline->editors = attempts_editors(baseline->settings);
+  return baseline->is_plain_text
+             ? domain_with_handover(&baseline->session, &baseline->editors, policy)
+             : domain_of_ir(&baseline->session, policy);
+}
+
+struct testcases baseline_split(struct baseline *baseline, enum split_goal goal, char **error) {
+  static const struct edit_policy no_policy;
+  FREED_BY(domain_free) struct domain *domain = baseline_domain(baseline, &no_policy);
+  struct testcase input = input_testcase(baseline);
+  if (!domain->set_current(domain, &input, error))
+    return (struct testcases){0};
+  return split_functions(baseline->settings, &baseline->tester, domain, baseline->session.cancel,
+                         goal);
+}
+
+bool baseline_print_input(struct baseline *baseline, struct testcase *printed) {
+  *printed = input_testcase(baseline);
+  printed->is_printed = true;
+  printed->module =
+      baseline->is_plain_text ? layout_module(printed->module.data) : (struct text){0};
+  return baseline->is_plain_text ||
+         session_write(&baseline->session, FORMAT_TEXT, &printed->module);
 }
 
 static bool try_functions_alone(struct finder *finder, const struct attempt *attempt) {
   struct baseline *baseline = finder->baseline;
   if (!attempt->fails_otherwise || !open_attempt(finder, attempt))
     return false;
-  session_warm_up(&baseline->session);
-  struct testcases found = split_functions(finder->settings, &baseline->tester, &baseline->command,
-                                           &baseline->session, FIRST_FAILURE);
+  if (!attempt->only_edits)
+    session_warm_up(&baseline->session);
+  FREED char *error = NULL;
+  struct testcases found = baseline_split(baseline, FIRST_FAILURE, &error);
   bool any = found.count;
   if (any) {
     testcase_take(&baseline->testcase, &found.items[0]);
@@ -345,14 +409,14 @@ static bool try_functions_alone(struct finder *finder, const struct attempt *att
 static void note_assumptions(struct baseline *baseline) {
   const char *triple = baseline->command.triple,
              *unknown = module_detail(&baseline->session.details, DETAIL_UNKNOWN_INTRINSICS);
-  if (!settings_have(baseline->settings, TRAIT_COMPILES) || !baseline->session.setup.engine)
+  if (!settings_have(baseline->settings, TRAIT_COMPILES) || !triple)
     return;
   if (!*baseline->gpu && !triple_has_version(triple))
     list_adopt(&baseline->notes,
                xformat("no GPU is named, so LLVM assumes %s, which may fail where yours does not; "
                        "name yours with -mcpu=",
                        triple_is_r600(triple) ? "r600" : "a generic one of the oldest kind"));
-  if (*unknown && !baseline->command.binary)
+  if (*unknown && baseline->tester.setup.compiler.engine)
     list_adopt(&baseline->notes, xformat("LLVM %s does not know %s, and compiles a plain call",
                                          baseline->version, unknown));
 }
@@ -375,12 +439,14 @@ static void describe_success(struct finder *finder) {
     list_add_all(&baseline->notes, &finder->engine_errors);
   if (engine && engine_is_stale(engine))
     list_adopt(&baseline->notes, xformat("the engine for LLVM %s is older than %s; build it again",
-                                         engine->name, engine->library));
+                                         engine->name, engine->installation.library));
 }
 
 static enum baseline_status describe_miss(struct finder *finder) {
   struct baseline *baseline = finder->baseline;
   testcase_take(&baseline->testcase, &finder->other);
+  list_add_all(finder->ran ? &finder->outcomes : &finder->engine_errors,
+               &finder->settings->engines->passed_over);
   if (cancel_is_fired(finder->cancel)) {
     baseline->message = xformat("%s: stopped before it was seen to fail", finder->path);
     return BASELINE_CANCELLED;
@@ -391,15 +457,13 @@ static enum baseline_status describe_miss(struct finder *finder) {
     baseline->message = finder->refusal
                             ? xformat("%s%s%s", finder->refusal, *errors ? "\n" : "", errors)
                             : xformat("%s: %s", finder->path,
-                                      *errors ? finder->engine_errors.items[0] : "no engine");
+                                      *errors ? finder->engine_errors.items[0]
+                                              : "no LLVM was found; install one, or name yours "
+                                                "with --llvm PREFIX or after --");
     return finder->refusal ? BASELINE_BAD_INPUT : BASELINE_BROKEN;
   }
   FREED char *outcomes = list_join(&finder->outcomes, "\n");
-  baseline->message = finder->lost_in_print
-                          ? xformat("%s fails, but no engine can print it so that it still does; "
-                                    "build an engine for that LLVM (LLVM_CONFIG)\n%s",
-                                    finder->path, outcomes)
-                          : xformat("%s does not fail as asked\n%s", finder->path, outcomes);
+  baseline->message = xformat("%s does not fail as asked\n%s", finder->path, outcomes);
   return finder->timed_out && !finder->settings->timeout_seconds ? BASELINE_TIMED_OUT
                                                                  : BASELINE_NO_FAILURE;
 }
@@ -410,7 +474,7 @@ enum baseline_status baseline_find(const struct settings *settings, const char *
   *baseline = (struct baseline){.settings = settings, .input = input};
   struct finder finder = {
       .settings = settings, .path = path, .goal = goal, .cancel = cancel, .baseline = baseline};
-  FREED_ITEMS struct attempts plan = attempts_plan(settings, input);
+  FREED_ITEMS struct attempts plan = finder.plan = attempts_plan(settings, input);
   baseline->origin = plan.origin;
   bool found = false;
   for (size_t i = 0; i < plan.count && !found && !finder.is_settled && !cancel_is_fired(cancel);
@@ -440,6 +504,8 @@ void baseline_free(struct baseline *baseline) {
   clear_attempt(baseline);
   testcase_free(&baseline->testcase);
 
+  text_free(&baseline->disassembly);
+  free(baseline->editors.items);
   free(baseline->gpu);
   free(baseline->message);
 }

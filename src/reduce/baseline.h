@@ -2,8 +2,10 @@
 #pragma once
 
 #include "compiler/standby.h"
+#include "domain/handover_domain.h"
 #include "input/input.h"
 #include "reduce/settings.h"
+#include "reduce/split_functions.h"
 
 enum baseline_status {
   BASELINE_FAILS,
@@ -16,7 +18,7 @@ enum baseline_status {
 
 enum baseline_goal {
   GOAL_CHECK,   // the input as it is
-  GOAL_EXAMINE, // also an engine that can read it
+  GOAL_EXAMINE, // also a way to read it
   GOAL_REDUCE,  // also one that can edit it, and failures that another one hides
 };
 
@@ -25,8 +27,12 @@ struct baseline {
   const struct settings *settings;
   const struct input *input;
   struct command command;
-  struct tester tester;    // without shortcuts or an expected failure
-  struct session session;  // in the engine that reads and edits; `check` may have no engine
+  struct tester tester;   // without shortcuts or an expected failure
+  struct session session; // in the engine that reads and edits
+  // If no engine reads the input, the session gets one only when some editor takes over.
+  bool is_plain_text;
+  struct text disassembly; // of bitcode, by the user's binary
+  struct editors editors;
   struct standby *standby; // for the confirmation, or NULL
 
   struct testcase testcase; // what fails: the input, its reprint, or one function of it
@@ -48,4 +54,11 @@ enum baseline_status baseline_find(const struct settings *settings, const char *
                                    const struct cancel *cancel, struct baseline *baseline);
 // The command as a RUN line would have it. The caller frees it.
 struct command baseline_command(const struct baseline *baseline);
+// What edits the input and the modules that come of it, in the baseline's session. The caller frees
+// it.
+struct domain *baseline_domain(struct baseline *baseline, const struct edit_policy *policy);
+// The input's functions that fail alone. `error` is set if the input could not be read again.
+struct testcases baseline_split(struct baseline *baseline, enum split_goal goal, char **error);
+// The input as text in LLVM's layout, while the session still has it. Free it in any case.
+bool baseline_print_input(struct baseline *baseline, struct testcase *printed);
 void baseline_free(struct baseline *baseline);

@@ -2,40 +2,39 @@
 
 #include <string.h>
 
-static struct candidate candidate_without(struct session *session, const struct command *command,
-                                          const struct list *shapes, enum child_use use) {
-  FREED_BY(site_listing_free) struct site_listing listing = {0};
+static struct candidate candidate_without(struct domain *domain, const struct list *shapes,
+                                          enum child_use use) {
   FREED_BY(list_free) struct list labels = {0};
   FREED_ITEMS ARRAY(struct site_range) ranges = {0};
-  session_list(session, DERIVE_WITHOUT_OPERATIONS, &listing);
-  site_listing_labels(&listing, &labels);
+  domain_count_sites(domain, DERIVE_WITHOUT_OPERATIONS, &labels);
   for (uint32_t site = 0; site < labels.count; site++)
     if (list_contains(shapes, labels.items[site]))
       ARRAY_PUSH(ranges, (struct site_range){site, site + 1});
-  return ranges.count ? candidate_of_edit(command, session, use, DERIVE_WITHOUT_OPERATIONS,
-                                          ranges.items, ranges.count)
-                      : candidate_of_session(command, session);
+  struct trial trial = {.pass = DERIVE_WITHOUT_OPERATIONS, ranges.items, ranges.count};
+  return ranges.count ? domain->make(domain, &trial, use) : domain->unchanged(domain);
 }
 
-enum control control_run(struct session *session, const struct tester *tester,
+enum control control_run(struct baseline *baseline, const struct tester *tester,
                          const struct testcase *origin, const struct list *shapes,
                          struct testcase *rest) {
-  struct session_module module = {
-      origin->module, .load = {.is_printed = true, .is_measured = true, .facts = origin->facts}};
-  if (!session_load(session, &module, NULL))
+  static const struct edit_policy no_policy;
+  const struct cancel *cancel = baseline->session.cancel;
+  FREED_BY(domain_free) struct domain *domain = baseline_domain(baseline, &no_policy);
+  FREED char *error = NULL;
+  if (!domain->set_current(domain, origin, &error))
     return CONTROL_UNTESTED;
   // A later function may fail with the same message, and only the stack dump tells them apart.
   struct tester asking = *tester;
   struct shortcuts *shortcuts = &asking.setup.options.shortcuts;
-  FREED_BY(test_free) struct test whole = test_of(candidate_of_session(origin->command, session));
+  FREED_BY(test_free) struct test whole = test_of(domain->unchanged(domain));
   if (origin->facts.functions > 1) {
     shortcuts->skips_stack_dump = shortcuts->reuses_children = false;
-    tester_run(&asking, &whole, NULL, session->cancel);
+    tester_run(&asking, &whole, NULL, cancel);
   }
   FREED_BY(test_free)
-  struct test test = test_of(candidate_without(
-      session, origin->command, shapes, shortcuts->reuses_children ? CHILD_REUSED : CHILD_FRESH));
-  tester_run(&asking, &test, NULL, session->cancel);
+  struct test test = test_of(
+      candidate_without(domain, shapes, shortcuts->reuses_children ? CHILD_REUSED : CHILD_FRESH));
+  tester_run(&asking, &test, NULL, cancel);
   if (test.verdict == VERDICT_NOT_RUN || test.verdict == VERDICT_INVALID)
     return CONTROL_UNTESTED;
   if (test.verdict != VERDICT_KEEPS ||
@@ -43,6 +42,6 @@ enum control control_run(struct session *session, const struct tester *tester,
        strcmp(whole.compilation.failure.function, test.compilation.failure.function) != 0))
     return CONTROL_CURED;
   if (rest)
-    *rest = testcase_copy(test.candidate.session ? origin : &test.candidate.testcase);
+    *rest = testcase_copy(test.candidate.testcase.module.data ? &test.candidate.testcase : origin);
   return CONTROL_STILL_FAILS;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "interest/tester.h"
+#include "reduce/baseline.h"
 
 enum control {
   CONTROL_CURED,
@@ -10,8 +11,8 @@ enum control {
   CONTROL_UNTESTED,
 };
 
-// `origin` is printed, and becomes the session's module. `shapes` are those of syntax/operations.h.
-// If the rest still fails, `rest` gets it, unless that is NULL.
-enum control control_run(struct session *session, const struct tester *tester,
+// `origin` is printed, and becomes the module of the baseline's session. `shapes` are those of
+// syntax/operations.h. If the rest still fails, `rest` gets it, unless that is NULL.
+enum control control_run(struct baseline *baseline, const struct tester *tester,
                          const struct testcase *origin, const struct list *shapes,
                          struct testcase *rest);

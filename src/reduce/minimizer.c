@@ -116,16 +116,16 @@ static void submit(struct minimizer *minimizer, struct trial_work *work) {
 
 static void *test_unchanged(void *context) {
   struct minimizer *minimizer = context;
-  FREED_BY(test_free) struct test test = test_of(minimizer->unchanged);
+  FREED_BY(test_free) struct test test = test_of(minimizer->domain->unchanged(minimizer->domain));
   tester_run(&minimizer->tester, &test, NULL, minimizer->cancel);
   minimizer->has_lost_failure = test.verdict != VERDICT_KEEPS;
   return NULL;
 }
 
 static void await_unchanged(struct minimizer *minimizer) {
-  if (minimizer->unchanged.module)
+  if (minimizer->tests_unchanged)
     pthread_join(minimizer->unchanged_thread, NULL);
-  minimizer->unchanged.module = NULL;
+  minimizer->tests_unchanged = false;
 }
 
 static void start_trial(void *context, struct trial *trial) {
@@ -164,7 +164,7 @@ static void count_test(struct minimizer *minimizer, const struct trial_work *wor
       test->verdict == VERDICT_NOT_RUN ? minimizer->not_run_in_a_row + 1 : 0;
   if (minimizer->error)
     return;
-  if (test->verdict == VERDICT_INVALID && minimizer->is_strict)
+  if (test->verdict == VERDICT_INVALID && minimizer->is_strict && !minimizer->current.is_plain_text)
     minimizer->error = xformat("the pass %s made a bad candidate: %s", name, problem->text);
   if (minimizer->not_run_in_a_row >= MAX_NOT_RUN_IN_A_ROW ||
       (problem->kind == PROBLEM_NO_RESOURCE && work->tries >= TRIES_IF_NOT_RUN))
@@ -246,7 +246,7 @@ bool minimizer_run(struct minimizer *minimizer, const bool *enabled) {
                              release_trial, accept_trial};
   double started = minimizer->idle_since = clock_seconds();
   minimizer->pool = pool_create();
-  if (minimizer->unchanged.module)
+  if (minimizer->tests_unchanged)
     thread_start(&minimizer->unchanged_thread, test_unchanged, minimizer);
   bool finished =
       search_run(&host, minimizer->domain->passes, minimizer->domain->pass_count, enabled);

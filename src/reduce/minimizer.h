@@ -18,10 +18,9 @@ struct minimizer {
   bool may_save, is_strict;
   unsigned extra_tries; // before a candidate counts as rejected
 
-  // If it has a module, the next run tests that beside its first ones, and believes no verdict
+  // The next run tests the current module beside its first candidates, and believes no verdict
   // before it is kept. If it is not, the run ends with `has_lost_failure`.
-  struct candidate unchanged;
-  bool has_lost_failure;
+  bool tests_unchanged, has_lost_failure;
 
   struct testcase current;
   struct testcases checkpoints; // to fall back on, each about half of the one before

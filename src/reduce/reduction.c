@@ -1,6 +1,7 @@
 #include "reduce/reduction.h"
 
 #include "compiler/shortcuts.h"
+#include "compiler/warm_tool.h"
 #include "protocol/guards.h"
 #include "reduce/anonymize_audit.h"
 #include "reduce/confirmation.h"
@@ -20,6 +21,8 @@ struct reducer {
   struct minimizer minimizer;
   struct edit_policy policy;
   struct confirmer confirmer;
+  struct warm_tool *warm; // that the search's compiler forks from, or NULL
+
   bool is_finished;           // the last search ended by itself
   struct testcase origin;     // see reduce/same_cause.h
   struct testcase real_start; // the start as the real tool saw it, if that differs
@@ -60,8 +63,8 @@ static void search(struct reducer *run) {
   const bool *enabled = run->policy.passes.has;
   run->is_finished =
       minimizer_run(minimizer, enabled) &&
-      (!run->origin.is_printed || same_cause_ensure(minimizer, &run->baseline->session,
-                                                    &run->origin, enabled, &run->reduction->notes));
+      (!run->origin.is_printed ||
+       same_cause_ensure(minimizer, run->baseline, &run->origin, enabled, &run->reduction->notes));
 }
 
 static void search_from(struct reducer *run, const struct testcase *testcase) {
@@ -71,20 +74,50 @@ static void search_from(struct reducer *run, const struct testcase *testcase) {
     search(run);
 }
 
-// A large input of the user's is not worth a test of its own: if it does not fail once it is merely
+// Each server knows one set of shortcuts.
+static void start_warm_tool(struct reducer *run) {
+  struct test_setup *setup = &run->minimizer.tester.setup;
+  warm_tool_free(run->warm);
+  run->warm = warm_tool_start(&(struct warm_request){&run->baseline->tester.setup.compiler,
+                                                     run->start->command, &setup->options,
+                                                     run->baseline->settings->engines->folder});
+  setup->compiler = warm_tool_compiler(run->warm);
+}
+
+// False if the unchanged start does not fail with the shortcuts, or in the warm tool. For an engine
+// a large input of the user's is not worth that test: if it does not fail once it is merely
 // printed, search_unprinted() gives up the shortcuts.
-static void search_from_start(struct reducer *run) {
+static bool search_on_trial(struct reducer *run) {
   struct minimizer *minimizer = &run->minimizer;
   const struct test_setup *setup = &minimizer->tester.setup;
-  if (shortcuts_need_trial(&setup->options.shortcuts) && setup->compiler.kind->is_engine &&
-      (run->start->is_printed || run->start->module.length <= SMALL_MODULE_BYTES))
-    minimizer->unchanged = candidate_of_session(run->start->command, &run->baseline->session);
+  minimizer->tests_unchanged =
+      run->warm ||
+      (shortcuts_need_trial(&setup->options.shortcuts) && setup->compiler.kind->is_engine &&
+       (run->start->is_printed || run->start->module.length <= SMALL_MODULE_BYTES));
+  minimizer->has_lost_failure = false;
   search_from(run, run->start);
-  if (minimizer->has_lost_failure) {
-    minimizer->has_lost_failure = false;
-    minimizer->tester = tester_without_shortcuts(&minimizer->tester);
-    search_from(run, run->start);
-  }
+  return !minimizer->has_lost_failure;
+}
+
+// Gives up one means of speed after another, until the start fails.
+static void search_from_start(struct reducer *run) {
+  const struct settings *settings = run->baseline->settings;
+  struct tester *tester = &run->minimizer.tester;
+  bool may_be_warm = !tester->setup.compiler.kind->is_engine && !settings->forbids_shortcuts &&
+                     settings_have(settings, TRAIT_COMPILES);
+  if (may_be_warm)
+    start_warm_tool(run);
+  if (search_on_trial(run))
+    return;
+  *tester = tester_without_shortcuts(tester);
+  if (may_be_warm)
+    start_warm_tool(run);
+  if (search_on_trial(run))
+    return;
+  tester->setup.compiler = run->baseline->tester.setup.compiler;
+  warm_tool_free(run->warm);
+  run->warm = NULL;
+  search_on_trial(run);
 }
 
 static void expect_flakiness(struct reducer *run) {
@@ -99,6 +132,9 @@ static char *explain_loss(const struct reducer *run) {
   const struct engine *engine = run->baseline->session.setup.engine;
   if (run->minimizer.extra_tries)
     return xstrdup("the failure comes and goes, too rarely to reduce it");
+  if (!engine)
+    return xstrdup("the failure is lost when the module is printed again, without its comments and "
+                   "its use-list order");
   return xformat(
       "the failure is lost when LLVM %s prints the module and reads it again. %s", engine->name,
       engine->release < FIRST_TO_KEEP_USE_ORDER
@@ -255,10 +291,13 @@ static void conclude(struct reducer *run, char *save_error) {
     list_adopt(&reduction->notes,
                xformat("%zu tests could not run, so more may be possible; reduce the result again",
                        minimizer->untried));
+  if (minimizer->current.is_plain_text && run->is_finished)
+    list_add(
+        &reduction->notes,
+        "no LLVM library here can take this IR, so it was edited as plain text, which does less");
   reduction->result = testcase_copy(&minimizer->current);
   if (run->policy.anonymizes)
-    anonymize_audit(&run->baseline->session.setup, &minimizer->current.module,
-                    &reduction->kept_words);
+    anonymize_audit(&run->baseline->session.setup, &minimizer->current, &reduction->kept_words);
 }
 
 void reduction_run(struct baseline *baseline, const struct testcase *start,
@@ -274,7 +313,7 @@ void reduction_run(struct baseline *baseline, const struct testcase *start,
   autosave_start(&autosave, observer, &alarm.cancel);
   struct reducer run = {baseline, start, reduction, .policy = policy_for(settings, start),
                         .confirmer = {baseline, .cancel = &alarm.cancel}};
-  run.minimizer = (struct minimizer){domain_of_ir(&baseline->session, &run.policy),
+  run.minimizer = (struct minimizer){baseline_domain(baseline, &run.policy),
                                      search_tester(baseline, start),
                                      settings,
                                      &alarm.cancel,
@@ -294,7 +333,9 @@ void reduction_run(struct baseline *baseline, const struct testcase *start,
     confirm_result(&run);
   conclude(&run, autosave_finish(&autosave));
 
+  reduction->statistics.was_warm = warm_tool_has_served(run.warm);
   minimizer_free(&run.minimizer);
+  warm_tool_free(run.warm);
   idle_children_dismiss(&baseline->session.idle);
   confirmer_free(&run.confirmer);
   testcase_free(&run.real_start);

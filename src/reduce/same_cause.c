@@ -13,13 +13,13 @@ static struct list shapes_in(const struct testcase *result) {
 
 // Takes one result's operations after another out of the origin, and reduces what still fails,
 // until it is cured. `later` gets those that the first result does not have.
-static enum control exhaust_causes(struct minimizer *minimizer, struct session *session,
+static enum control exhaust_causes(struct minimizer *minimizer, struct baseline *baseline,
                                    const struct testcase *origin, const bool *enabled,
                                    struct list *later) {
   FREED_BY(list_free) struct list all = shapes_in(&minimizer->current);
   for (size_t causes = 1, known = 0; all.count > known; causes++) {
     FREED_BY(testcase_free) struct testcase rest = {0};
-    enum control control = control_run(session, &minimizer->tester, origin, &all, &rest);
+    enum control control = control_run(baseline, &minimizer->tester, origin, &all, &rest);
     if (control != CONTROL_STILL_FAILS)
       return control;
     if (causes == MAX_CAUSES || !minimizer_begin_at(minimizer, &rest) ||
@@ -34,17 +34,17 @@ static enum control exhaust_causes(struct minimizer *minimizer, struct session *
   return CONTROL_STILL_FAILS; // the cause is no operation, but a type, a variable or a branch
 }
 
-bool same_cause_ensure(struct minimizer *minimizer, struct session *session,
+bool same_cause_ensure(struct minimizer *minimizer, struct baseline *baseline,
                        const struct testcase *origin, const bool *enabled, struct list *notes) {
   FREED_BY(testcase_free) struct testcase first = testcase_copy(&minimizer->current);
   FREED_BY(list_free) struct list later = {0};
   bool may_save = minimizer->may_save;
   minimizer->may_save = false;
-  enum control control = exhaust_causes(minimizer, session, origin, enabled, &later);
+  enum control control = exhaust_causes(minimizer, baseline, origin, enabled, &later);
   minimizer->may_save = may_save;
   // The first result stands if the origin fails with its operations alone.
   if (control == CONTROL_CURED && later.count &&
-      control_run(session, &minimizer->tester, origin, &later, NULL) == CONTROL_CURED) {
+      control_run(baseline, &minimizer->tester, origin, &later, NULL) == CONTROL_CURED) {
     while (minimizer->checkpoints.count > 1) // they led to the other cause
       testcase_free(&minimizer->checkpoints.items[--minimizer->checkpoints.count]);
   } else {

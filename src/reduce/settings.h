@@ -3,13 +3,22 @@
 
 #include "interest/tester.h"
 #include "reduce/long_compile.h"
+#include "toolchain/engine_list.h"
+
+// Binaries of the user's for the matrix, where no engine has their library.
+struct other_compilers {
+  struct list binaries, versions;
+};
 
 struct settings {
   struct engines *engines;
   const char *llvm; // --llvm, or NULL
   bool has_command; // from after "--"
   struct command command;
-  char *program_version;   // of the LLVM in the command's own binary, or NULL
+  char *program_version; // of the LLVM in the command's own binary, or NULL
+  struct engine
+      *own_engine; // that has the library of that binary, and may stand in for it; or NULL
+  struct other_compilers also;
   struct list extra_flags; // such as -mcpu= before "--"
 
   struct interests interests;

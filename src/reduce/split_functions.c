@@ -6,8 +6,8 @@
 
 struct split {
   struct tester tester;
-  const struct command *command;
-  struct session *session;
+  struct domain *domain;
+  const struct cancel *cancel;
   enum split_goal goal;
   pthread_mutex_t lock;
   struct testcase *found; // for each site; empty where it is not the first of its failure
@@ -32,12 +32,11 @@ static void try_site(void *context, size_t site) {
   pthread_mutex_lock(&split->lock);
   size_t found = map_get_word(&split->first_of, 1);
   pthread_mutex_unlock(&split->lock);
-  if ((found && found - 1 < site) || cancel_is_fired(split->session->cancel))
+  if ((found && found - 1 < site) || cancel_is_fired(split->cancel))
     return;
   FREED_BY(test_free)
-  struct test test =
-      test_of(candidate_of_site(split->command, split->session, DERIVE_FUNCTION_ALONE, site));
-  tester_run(&split->tester, &test, NULL, split->session->cancel);
+  struct test test = test_of(domain_make_site(split->domain, DERIVE_FUNCTION_ALONE, site));
+  tester_run(&split->tester, &test, NULL, split->cancel);
   pthread_mutex_lock(&split->lock);
   if (test.verdict == VERDICT_KEEPS)
     keep_if_first(split, site, &test.candidate.testcase);
@@ -45,16 +44,15 @@ static void try_site(void *context, size_t site) {
 }
 
 struct testcases split_functions(const struct settings *settings, const struct tester *tester,
-                                 const struct command *command, struct session *session,
+                                 struct domain *domain, const struct cancel *cancel,
                                  enum split_goal goal) {
-  FREED_BY(site_listing_free) struct site_listing listing = {0};
-  session_list(session, DERIVE_FUNCTION_ALONE, &listing);
-  struct split split = {*tester, command, session, goal,
-                        .found = xcalloc(listing.count, sizeof *split.found)};
+  size_t count = domain_count_sites(domain, DERIVE_FUNCTION_ALONE, NULL);
+  struct split split = {*tester, domain, cancel, goal,
+                        .found = xcalloc(count, sizeof *split.found)};
   split.tester.setup.options.shortcuts = settings_shortcuts(settings);
-  pool_for_each(settings->jobs, listing.count, try_site, &split);
+  pool_for_each(settings->jobs, count, try_site, &split);
   struct testcases testcases = {0};
-  for (size_t i = 0; i < listing.count; i++)
+  for (size_t i = 0; i < count; i++)
     if (split.found[i].module.data)
       ARRAY_PUSH(testcases, split.found[i]);
   free(split.found);

@@ -11,6 +11,8 @@ struct pass_statistics {
 };
 
 struct statistics {
+  bool was_warm; // the real tool forked for its tests
+
   struct pass_statistics passes[PASS_COUNT];
   uint64_t tests, peak_memory_kb;
   // Summed over the workers.

@@ -55,7 +55,8 @@ static json_t *compiler_pane(json_t *id, const struct command *given, int releas
 
 char *explorer_link(const struct report_data *data) {
   const struct shortest_command *shortest = &data->shortest;
-  const struct engine *engine = shortest->probe.tester.setup.compiler.engine;
+  const struct compiler *compiler = &shortest->probe.tester.setup.compiler;
+  const struct engine *engine = compiler->binary ? NULL : compiler->engine;
   const char *tool = command_tool(&shortest->command);
   json_t *compilers = json_array();
   if (engine)

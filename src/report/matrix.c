@@ -40,10 +40,14 @@ void matrix_prepare(struct engines *engines) {
 }
 
 static void add_releases(struct matrix *matrix, const struct probe *probe) {
-  const struct engines *engines = probe->settings->engines;
+  const struct settings *settings = probe->settings;
+  const struct engines *engines = settings->engines;
+  const struct compiler *own = &probe->tester.setup.compiler;
   for (size_t i = engines->count; i--;) {
     struct engine *engine = &engines->items[i];
-    if (access(engine->path, X_OK) != 0)
+    // The library of the user's binary stands in its column, unless it has one of its own anyway.
+    if (access(engine->path, X_OK) != 0 ||
+        (own->binary && engine == settings->own_engine && !engine->is_built_for))
       continue;
     size_t namesakes = 0;
     for (size_t other = 0; other < engines->count; other++)
@@ -54,7 +58,15 @@ static void add_releases(struct matrix *matrix, const struct probe *probe) {
     ARRAY_PUSH(matrix->releases,
                (struct matrix_release){other, engine, name, engine->release, {0}});
   }
-  const struct compiler *own = &probe->tester.setup.compiler;
+  for (size_t i = 0; i < settings->also.binaries.count; i++) {
+    struct probe other = *probe;
+    struct compiler *compiler = &other.tester.setup.compiler;
+    *compiler =
+        compiler_of_binary(settings->also.binaries.items[i], settings->also.versions.items[i]);
+    char *name = xformat("%s (other build %zu)", compiler->version, i + 1);
+    ARRAY_PUSH(matrix->releases,
+               (struct matrix_release){other, NULL, name, compiler_release(compiler), {0}});
+  }
   if (own->binary)
     ARRAY_PUSH(
         matrix->releases,
@@ -219,7 +231,9 @@ static void choose_home(struct matrix *matrix, const struct probe *asked) {
     size_t count = 0;
     FOR_CELLS(cell, matrix)
       count += cell->release == release && cell->outcome == OUTCOME_SAME;
-    if (count && asked->failure && release->engine == asked->tester.setup.compiler.engine)
+    const struct compiler *own = &asked->tester.setup.compiler,
+                          *its = &release->probe.tester.setup.compiler;
+    if (count && asked->failure && its->binary == own->binary && its->engine == own->engine)
       count = SIZE_MAX;
     if (count && count >= most) {
       most = count;

@@ -5,7 +5,7 @@
 
 struct matrix_release {
   struct probe probe;
-  const struct engine *engine; // NULL for the user's binary
+  const struct engine *engine; // NULL for a binary of the user's
   char *name;                  // "19", or more where that is ambiguous
   int number;                  // 19; 0 if the user's binary does not say
   struct list gpus;
@@ -34,7 +34,7 @@ struct matrix_cell {
 };
 
 struct matrix {
-  ARRAY(struct matrix_release) releases; // oldest first, then the user's binary
+  ARRAY(struct matrix_release) releases; // oldest first, then the user's binaries
   ARRAY(struct matrix_row) rows;
   ARRAY(struct matrix_column) columns;
   struct matrix_cell *cells; // by release, then row, then column

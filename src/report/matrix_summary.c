@@ -213,5 +213,7 @@ const struct matrix_release *matrix_last_good(const struct matrix *matrix) {
 
 const struct matrix_release *matrix_fixed_in(const struct matrix *matrix) {
   const struct matrix_release *newest = &matrix->releases.items[matrix->releases.count - 1];
+  while (!newest->engine && newest > matrix->releases.items)
+    newest--;
   return compiles_own_command(matrix, newest) ? newest : NULL;
 }

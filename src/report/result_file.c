@@ -4,6 +4,7 @@
 #include "report/prose.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "syntax/module_header.h"
 #include "syntax/target_flags.h"
 #include "syntax/triple.h"
 
@@ -28,7 +29,9 @@ static enum verdict recheck(const struct baseline *baseline, const struct testca
 
 char *result_module(const struct baseline *baseline, const struct testcase *testcase) {
   struct text printed = {0};
-  if (!testcase->is_printed && baseline->input->is_bitcode) {
+  if (module_is_bitcode(testcase->module.data) && baseline->is_plain_text)
+    return xstrdup(baseline->disassembly.data);
+  if (module_is_bitcode(testcase->module.data)) {
     if (!session_convert(&baseline->session.setup, &testcase->module, FORMAT_TEXT, &printed))
       text_free(&printed);
     return text_take(&printed);
@@ -95,6 +98,11 @@ bool result_path_is_bitcode(const char *path) {
 // Some modules that are valid as text do not read back from bitcode, or no longer fail.
 static bool make_bitcode(const struct baseline *baseline, const struct testcase *testcase,
                          const char *path, struct text *bitcode, char **error) {
+  if (testcase->is_plain_text)
+    return FAIL(
+        error,
+        "cannot write %s: no LLVM library here reads this IR; choose a name that ends in .ll",
+        path);
   if (!session_convert(&baseline->session.setup, &testcase->module, FORMAT_BITCODE, bitcode))
     return FAIL(error, "cannot write %s: the engine could not make bitcode", path);
   if (!can_recheck(baseline, testcase))

@@ -56,7 +56,7 @@ struct shortest_command shortest_command_find(const struct baseline *baseline,
   struct shortest_command shortest = {
       .probe = probe_make(baseline, &result->failure, baseline->first_test_seconds, cancel),
       .command = command_in_test_style(&baseline->command, baseline->command.triple, ""),
-      .editor = baseline->session.setup.engine,
+      .editor = result->is_plain_text ? NULL : baseline->session.setup.engine,
       .module = result_module(baseline, result)};
   calibrate(&shortest, baseline);
   move_target_to_flags(&shortest, baseline->gpu,

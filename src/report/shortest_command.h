@@ -5,8 +5,8 @@
 #include "report/probe.h"
 
 struct shortest_command {
-  struct probe probe; // of the LLVM that failed
-  struct engine *editor;
+  struct probe probe;     // of the LLVM that failed
+  struct engine *editor;  // or NULL
   struct command command; // it names the triple, and the GPU if the user or a function did
   char *module;           // without a target of its own, unless the failure needs that
 };

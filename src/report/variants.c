@@ -65,7 +65,7 @@ struct variants variants_find(const struct shortest_command *shortest) {
   struct session_module module = {{shortest->module, strlen(shortest->module), 0},
                                   .load.is_printed = true};
   FREED_BY(site_listing_free) struct site_listing listing = {0};
-  if (session_load(&trials.session, &module, NULL) &&
+  if (shortest->editor && session_load(&trials.session, &module, NULL) &&
       trials.session.facts.instructions <= MAX_INSTRUCTIONS &&
       session_list(&trials.session, DERIVE_VARIANT, &listing))
     read_labels(&listing, &trials.variants);

@@ -45,6 +45,11 @@ static inline void replace_string(char **variable, char *fresh) {
     free((array).items);                          \
     (array).items = NULL;                         \
   } while (0)
+// `name` points at each item in turn.
+#define FOR_ITEMS(name, array)                             \
+  for (__typeof__(*(array).items) *(name) = (array).items; \
+       (name) && (name) < (array).items + (array).count; (name)++)
+
 #define ARRAY_SORT(array, compare) \
   ((array).count ? qsort((array).items, (array).count, sizeof *(array).items, compare) : (void)0)
 

@@ -1,8 +1,10 @@
 #include "syntax/command.h"
 
 #include "support/memory.h"
+#include "support/text.h"
 #include "syntax/command_flags.h"
 #include "syntax/shell_words.h"
+#include <string.h>
 
 static const struct {
   const char *name;
@@ -63,4 +65,11 @@ void command_free(struct command *command) {
   free(command->triple);
   list_free(&command->flags);
   *command = (struct command){0};
+}
+
+char *binary_beside(const char *llc, const struct command *command) {
+  const char *name = basename(llc), *rest = after_prefix(name, "llc");
+  bool is_plain = rest && !rest[strspn(rest, "-0123456789")];
+  return is_plain ? xformat("%.*s%s%s", (int)(name - llc), llc, command_tool(command), rest)
+                  : xstrdup(llc);
 }

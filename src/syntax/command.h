@@ -9,6 +9,7 @@ enum tool { TOOL_LLC, TOOL_OPT, TOOL_NONE };
 struct command {
   enum tool tool;
   char *binary;      // a path that the user typed: that very program compiles. Else NULL
+  bool is_bare;      // the user typed llc or opt, and no more
   char *release;     // "19" from llc-19, else NULL
   struct list flags; // in the normal form of syntax/command_flags.h, without input file or -o
   char *triple;      // what the flags and the module come to, once that is known; else NULL
@@ -28,3 +29,6 @@ struct command command_in_test_style(const struct command *given, const char *tr
 char *command_line(const struct command *command);
 struct command command_copy(const struct command *command);
 void command_free(struct command *command);
+
+// The command's tool in the folder of another, named alike: bin/opt-19 beside bin/llc-19.
+char *binary_beside(const char *llc, const struct command *command);

@@ -6,7 +6,8 @@
 
 struct testcase {
   struct text module;
-  bool is_printed;               // by an engine; otherwise it is the user's own text or bitcode
+  bool is_printed;               // by us; otherwise it is the user's own text or bitcode
+  bool is_plain_text;            // no engine reads it, or prints it so that it fails
   const struct command *command; // borrowed
   struct module_facts facts;
   bool has_failure;

@@ -1,126 +1,72 @@
 #include "toolchain/engine.h"
 
+#include "process/server_process.h"
 #include "process/system_limits.h"
-#include "support/clock.h"
-#include "support/error.h"
 #include "support/file.h"
 #include "syntax/command_flags.h"
 #include "syntax/triple.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-enum { NAME, VERSION, PREFIX, TOOL_FOLDER, LIBRARY, INDEX_FIELDS };
 enum { MAX_IDLE_CHILDREN = 16 };
 
-static int compare_newest_first(const void *left, const void *right) {
-  const struct engine *one = left, *other = right;
-  int order = strverscmp(other->version, one->version);
-  return order ? order : strcmp(one->name, other->name);
+void engine_init(struct engine *engine, struct installation *installation, char *path) {
+  *engine = (struct engine){.installation = *installation,
+                            .path = path,
+                            .lock = PTHREAD_MUTEX_INITIALIZER,
+                            .complaints = -1,
+                            .idle.limit = MAX_IDLE_CHILDREN};
+  *installation = (struct installation){0};
 }
 
-bool engines_load(const char *folder, struct engines *engines, char **error) {
-  *engines = (struct engines){0};
-  FREED char *path = xformat("%s/index", folder);
-  FREED_BY(text_free) struct text index = {0};
-  FREED_BY(list_free) struct list lines = {0};
-  bool ok = file_read(path, 1 << 20, &index, error);
-  list_add_split(&lines, ok ? index.data : "", "\n");
-  for (size_t i = 0; i < lines.count; i++) {
-    FREED_BY(list_free) struct list fields = list_split(lines.items[i], "\t");
-    if (fields.count == INDEX_FIELDS)
-      ARRAY_PUSH(*engines,
-                 (struct engine){.name = xstrdup(fields.items[NAME]),
-                                 .version = xstrdup(fields.items[VERSION]),
-                                 .release = (int)strtol(fields.items[VERSION], NULL, 10),
-                                 .prefix = xstrdup(fields.items[PREFIX]),
-                                 .tool_folder = xstrdup(fields.items[TOOL_FOLDER]),
-                                 .library = xstrdup(fields.items[LIBRARY]),
-                                 .path = xformat("%s/engine-%s", folder, fields.items[NAME]),
-                                 .complaints = -1,
-                                 .idle.limit = MAX_IDLE_CHILDREN});
-  }
-  if (engines->count)
-    qsort(engines->items, engines->count, sizeof *engines->items, compare_newest_first);
-  else if (ok)
-    ok = FAIL(error, "%s lists no engine", path);
-  for (size_t i = 0; i < engines->count; i++)
-    pthread_mutex_init(&engines->items[i].lock, NULL);
-  return ok;
+void engine_set_version(struct engine *engine, const char *version, const char *name) {
+  engine->version = xstrdup(version);
+  engine->name = xstrdup(name);
+  engine->release = (int)strtol(version, NULL, 10);
 }
 
-void engines_continue(void *context) {
-  const struct engines *engines = context;
-  for (size_t i = 0; i < engines->count; i++) {
-    pid_t group = engines->items[i].process;
-    if (group)
-      kill(-group, SIGCONT);
-  }
-}
-
-static void hang_up(struct engine *engine) {
+void engine_hang_up(struct engine *engine) {
   idle_children_dismiss(&engine->idle);
   fork_server_close(&engine->warm);
   if (engine->root.is_open)
     shutdown(engine->root.control, SHUT_WR);
 }
 
-// The root ends when all below it have, and that closes its socket. One that does not is killed.
 static void reap(struct engine *engine) {
-  const double patience_seconds = 1;
-  pid_t root = atomic_exchange(&engine->process, 0);
-  if (root &&
-      cancel_wait(NULL, engine->root.control, clock_seconds() + patience_seconds) == WAIT_LATE)
-    kill(-root, SIGKILL);
-  if (root)
-    (void)TEMP_FAILURE_RETRY(waitpid(root, NULL, 0));
+  server_process_end(atomic_exchange(&engine->process, 0), engine->root.control);
   fork_server_close(&engine->root);
 }
 
-void engines_free(struct engines *engines) {
-  engines_continue(engines);
-  for (size_t i = 0; i < engines->count; i++)
-    hang_up(&engines->items[i]);
-  for (struct engine *engine = engines->items; engines->count--; engine++) {
-    reap(engine);
-    if (engine->complaints >= 0)
-      close(engine->complaints);
-    pthread_mutex_destroy(&engine->lock);
-    free(engine->name);
-    free(engine->version);
-    free(engine->prefix);
-    free(engine->tool_folder);
-    free(engine->library);
-    free(engine->path);
-  }
-  free(engines->items);
-  *engines = (struct engines){0};
+void engine_free(struct engine *engine) {
+  reap(engine);
+  if (engine->complaints >= 0)
+    close(engine->complaints);
+  installation_free(&engine->installation);
+  free(engine->name);
+  free(engine->version);
+  free(engine->path);
+  free(engine->shared_object);
 }
 
 bool engine_matches(const struct engine *engine, const char *wanted) {
   const char *rest = after_prefix(engine->name, wanted);
-  return (rest && (!*rest || *rest == '.')) || file_same(engine->prefix, wanted);
+  return (rest && (!*rest || *rest == '.')) || file_same(engine->installation.prefix, wanted);
 }
 
 char *engine_tool(const struct engine *engine, const char *name) {
-  FREED char *path = xformat("%s/%s", engine->tool_folder, name);
+  FREED char *path = xformat("%s/%s", engine->installation.tool_folder, name);
   return access(path, X_OK) == 0 ? xstrdup(path) : NULL;
 }
 
 bool engine_is_stale(const struct engine *engine) {
   struct stat built, library;
-  return stat(engine->path, &built) == 0 && stat(engine->library, &library) == 0 &&
-         library.st_mtime > built.st_mtime;
+  return !engine->shared_object && stat(engine->path, &built) == 0 &&
+         stat(engine->installation.library, &library) == 0 && library.st_mtime > built.st_mtime;
 }
 
 // The build leaves the compiler's first error beside an engine that it could not make.
@@ -136,71 +82,62 @@ char *engine_absence(const struct engine *engine) {
                        engine->path);
 }
 
-char *engine_explain_silence(struct engine *engine) {
-  char *absence = engine_absence(engine), said[1024] = "";
-  if (absence)
-    return absence;
+// The first line that its process has printed, or why there is no process; "" if neither.
+static char *first_words(struct engine *engine) {
+  char said[1024] = "";
   pthread_mutex_lock(&engine->lock);
   int reason = engine->spawn_error;
   (void)!pread(engine->complaints, said, sizeof said - 1, 0);
   pthread_mutex_unlock(&engine->lock);
   FREED char *why = system_limit_describe(reason);
-  if (reason)
-    snprintf(said, sizeof said, "%s: %s", engine->path, why);
-  return *said ? xformat("the engine for LLVM %s does not start: %.*s", engine->name,
-                         (int)strcspn(said, "\n"), said)
-               : xformat("the engine for LLVM %s died", engine->name);
+  return reason ? xformat("%s: %s", engine->path, why) : xstrndup(said, strcspn(said, "\n"));
 }
 
-// In its own process group, so that the terminal's Ctrl-C reaches only the driver.
-static void spawn(struct engine *engine, int control) {
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  // The dynamic loader tells of a missing library there.
-  if (engine->complaints >= 0)
-    close(engine->complaints);
-  engine->complaints = memfd_create("complaints", MFD_CLOEXEC);
-  posix_spawn_file_actions_adddup2(&actions, engine->complaints, STDERR_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, control, ENGINE_CONTROL_DESCRIPTOR);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t none;
-  sigemptyset(&none);
-  posix_spawnattr_setsigmask(&attributes, &none);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-  // A compile spends much of its time on page faults for fresh heap, which huge pages spare it.
-  FREED_BY(list_free) struct list environment = {0};
-  list_add(&environment, "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=2097152");
-  for (char **variable = environ; *variable; variable++)
-    list_add(&environment, *variable);
-  pid_t process;
-  engine->spawn_error = posix_spawn(&process, engine->path, &actions, &attributes,
-                                    (char *[]){engine->path, NULL}, environment.items);
-  engine->process = engine->spawn_error ? 0 : process;
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
+char *engine_complaint(struct engine *engine) {
+  FREED char *said = first_words(engine);
+  return strstr(said, "LLVMInitializeAMDGPU")
+             ? xstrdup("was built without the AMDGPU target")
+             : xformat("cannot be loaded%s%s", *said ? ": " : "", said);
+}
+
+char *engine_explain_silence(struct engine *engine) {
+  char *absence = engine_absence(engine);
+  if (absence)
+    return absence;
+  FREED char *said = first_words(engine);
+  return *said ? xformat("the engine for LLVM %s does not start: %s", engine->name, said)
+               : xformat("the engine for LLVM %s died", engine->name);
 }
 
 static void ensure_root(struct engine *engine) {
   if (fork_server_is_alive(&engine->root))
     return;
   reap(engine);
-  int ends[2];
-  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
-    engine->spawn_error = errno;
-    return;
-  }
-  spawn(engine, ends[1]);
-  close(ends[1]);
-  engine->root = (struct fork_server){true, ends[0], -1};
+  // The dynamic loader tells of a missing library there.
+  if (engine->complaints >= 0)
+    close(engine->complaints);
+  engine->complaints = memfd_create("complaints", MFD_CLOEXEC);
+  // Only the launcher reads its arguments.
+  char *arguments[] = {engine->path, engine->installation.library, engine->shared_object, NULL};
+  struct server_launch launch = {
+      arguments, engine->installation.host ? engine->shared_object : NULL, engine->complaints};
+  pid_t process;
+  int control;
+  engine->spawn_error = server_process_start(&launch, &process, &control);
+  engine->process = process;
+  engine->root = (struct fork_server){control >= 0, control, -1};
 }
 
 void engine_wake(struct engine *engine) {
   pthread_mutex_lock(&engine->lock);
   ensure_root(engine);
   pthread_mutex_unlock(&engine->lock);
+}
+
+void engine_start_self_test(struct engine *engine, struct job *job) {
+  engine_wake(engine);
+  job_fork(job, &engine->root, NULL, 0);
+  job_send(job, &(struct message){.kind = MESSAGE_SELF_TEST}, 1);
 }
 
 // The flags that LLVM keeps in its own global state, as opposed to a target machine's.

@@ -1,6 +1,7 @@
-// The engines that this build has, one for each LLVM, and their root processes.
+// The engine on one LLVM, and its root process.
 #pragma once
 
+#include "toolchain/installation.h"
 #include "toolchain/job.h"
 
 #include <pthread.h>
@@ -10,9 +11,11 @@ struct engine {
   char *name;    // its version, made unique: "19.1.7", "22.1.8-2"
   char *version; // "19.1.7"
   int release;   // 19
-  char *prefix, *tool_folder, *library;
-  char *path;
-  bool stays_warm; // set before its first job, where many modules will pass through
+  struct installation installation;
+  char *path;          // of the program that runs: the launcher, a host, or one linked to LLVM
+  char *shared_object; // the engine for the first two to load; else NULL
+  bool is_built_for;   // the build has met this LLVM
+  bool stays_warm;     // set before its first job, where many modules will pass through
 
   pthread_mutex_t lock;
   _Atomic pid_t process;
@@ -22,18 +25,13 @@ struct engine {
   struct idle_children idle;
 };
 
-struct engines {
-  struct engine *items; // newest first
-  size_t count;
-};
+// Takes the installation and the path.
+void engine_init(struct engine *engine, struct installation *installation, char *path);
+void engine_set_version(struct engine *engine, const char *version, const char *name);
+// Tells its processes to end, without waiting. Close all its jobs and servers first.
+void engine_hang_up(struct engine *engine);
+void engine_free(struct engine *engine);
 
-// Reads the index that the build wrote beside the engines.
-bool engines_load(const char *folder, struct engines *engines, char **error);
-// When it returns, every process of every engine is gone. Close all jobs and servers first.
-void engines_free(struct engines *engines);
-
-// Lets any of their processes that was stopped go on, so that no write to it waits for ever.
-void engines_continue(void *engines);
 // Whether --llvm's argument means this engine: a release, a name, the start of one, or a prefix.
 bool engine_matches(const struct engine *engine, const char *wanted);
 // The release's own llc or opt, or NULL if that is not installed.
@@ -44,8 +42,12 @@ char *engine_absence(const struct engine *engine);
 // Why a job had no answer: the engine is absent, does not start, or died.
 char *engine_explain_silence(struct engine *engine);
 
+// The same for one that has never run, as the rest of a sentence about its library.
+char *engine_complaint(struct engine *engine);
 // Starts loading LLVM, without waiting for it.
 void engine_wake(struct engine *engine);
+// See MESSAGE_SELF_TEST.
+void engine_start_self_test(struct engine *engine, struct job *job);
 // What a child is told before it reads a module.
 struct engine_setup {
   struct engine *engine;

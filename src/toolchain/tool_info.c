@@ -33,11 +33,15 @@ char *tool_info_build(const char *program, const struct cancel *cancel) {
   return text_take(&build);
 }
 
-char *tool_info_version(const char *program, const struct cancel *cancel) {
-  FREED char *build = tool_info_build(program, cancel);
-  const char *found = strstr(build, "LLVM version ");
+char *tool_info_read_version(const char *said) {
+  const char *found = strstr(said, "LLVM version ");
   const char *number = found ? found + strlen("LLVM version ") : "";
   return *number ? xstrndup(number, strspn(number, "0123456789.git")) : xstrdup("unknown");
+}
+
+char *tool_info_version(const char *program, const struct cancel *cancel) {
+  FREED char *build = tool_info_build(program, cancel);
+  return tool_info_read_version(build);
 }
 
 bool tool_info_knows_flag(const char *program, const char *flag, const struct cancel *cancel) {

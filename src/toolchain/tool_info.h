@@ -8,6 +8,8 @@
 char *tool_info_build(const char *program, const struct cancel *cancel);
 // "19.1.7", or "unknown".
 char *tool_info_version(const char *program, const struct cancel *cancel);
+// The same from the output of --version.
+char *tool_info_read_version(const char *said);
 bool tool_info_knows_flag(const char *program, const char *flag, const struct cancel *cancel);
 // Adds the GPUs in the output of -mcpu=help.
 void tool_info_read_gpus(const char *help, struct list *gpus);

@@ -68,6 +68,6 @@ uint64_t compiler_identity(const struct settings *settings, const struct cancel 
     add_binary(&identity, settings->command.binary, cancel);
   for (size_t i = 0; !settings->command.binary && i < settings->engines->count; i++)
     if (!asked || engine_matches(&settings->engines->items[i], asked))
-      add_file(&identity, settings->engines->items[i].library, cancel);
+      add_file(&identity, settings->engines->items[i].installation.library, cancel);
   return hash_bytes(identity.data, identity.length);
 }

@@ -13,19 +13,16 @@ static enum control run_control(const struct batch *batch, const struct entry *e
   open_input_open(&input, batch, entry->path, GOAL_EXAMINE, 1);
   struct baseline *baseline = &input.baseline;
   FREED_BY(testcase_free)
-  struct testcase origin = {
-      .is_printed = true, .command = &baseline->command, .facts = baseline->input_facts};
-  if (input.status != BASELINE_FAILS ||
-      !session_write(&baseline->session, FORMAT_TEXT, &origin.module))
+  struct testcase origin = {0};
+  if (input.status != BASELINE_FAILS || !baseline_print_input(baseline, &origin))
     return CONTROL_UNTESTED;
   struct tester tester = baseline->tester;
   tester.setup.expected = &baseline->testcase.failure;
   tester.setup.options.shortcuts = settings_shortcuts(&input.settings);
   // A failure that the print alone loses would seem to be cured by anything.
-  if (control_run(&baseline->session, &tester, &origin, &(struct list){0}, NULL) !=
-      CONTROL_STILL_FAILS)
+  if (control_run(baseline, &tester, &origin, &(struct list){0}, NULL) != CONTROL_STILL_FAILS)
     return CONTROL_UNTESTED;
-  return control_run(&baseline->session, &tester, &origin, shapes, NULL);
+  return control_run(baseline, &tester, &origin, shapes, NULL);
 }
 
 enum evidence evidence_find(struct batch *batch, const struct entry *entry,

@@ -53,7 +53,8 @@ static void add_engines(struct text *key_text, const struct settings *settings) 
     struct stat library;
     if (!asked || engine_matches(engine, asked))
       text_format(key_text, "engine %s %lld\n", engine->name,
-                  stat(engine->library, &library) == 0 ? (long long)library.st_size : 0);
+                  stat(engine->installation.library, &library) == 0 ? (long long)library.st_size
+                                                                    : 0);
   }
 }
 

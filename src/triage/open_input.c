@@ -31,11 +31,11 @@ json_t *open_input_message(const struct open_input *input) {
 }
 
 struct list open_input_operations(struct open_input *input) {
-  // The input may be bitcode, or text in any layout; the engine holds it and prints it.
+
   struct baseline *baseline = &input->baseline;
-  FREED_BY(text_free) struct text printed = {0};
-  bool ok = session_write(&baseline->session, FORMAT_TEXT, &printed);
-  return operations_in(ok ? printed.data : "", baseline->testcase.failure.function);
+  FREED_BY(testcase_free) struct testcase printed;
+  bool ok = baseline_print_input(baseline, &printed);
+  return operations_in(ok ? printed.module.data : "", baseline->testcase.failure.function);
 }
 
 void open_input_close(struct open_input *input) {

@@ -9,6 +9,8 @@ CRASH=$SOURCE_DIR/examples/crash.ll
 CASES=$SOURCE_DIR/tests/cases
 DATA=$SOURCE_DIR/tests/data
 export PATH=$BUILD_DIR:$PATH LLVM_DISABLE_SYMBOLIZATION=1
+# Only the LLVMs of the build, whatever else this machine has.
+export AMDGPU_REDUCE_LLVM_PATH=
 
 # Each test runs in an empty folder, with an empty TMPDIR.
 setup() {
@@ -38,6 +40,28 @@ needs_llvm() {
 llvm_tool() {
   awk -F'\t' -v llvm="$1" -v tool="$2" \
     '$1 == llvm || index($1, llvm ".") == 1 { print $4 "/" tool; exit }' "$BUILD_DIR/engines/index"
+}
+
+# private_tool DIR [ENGINE]: a copy of the tool whose index has that LLVM alone, or none.
+private_tool() {
+  mkdir -p "$1/engines"
+  cp "$BUILD_DIR/amdgpu-reduce" "$1"
+  ln -s "$BUILD_DIR"/engines/{oracles,*.so,engine-*} "$1/engines"
+  awk -F'\t' -v engine="${2:-}" '$1 == engine' "$BUILD_DIR/engines/index" >"$1/engines/index"
+}
+
+# linked_engine DIR ENGINE COMMANDS: in that copy, a script stands for a program linked to that LLVM.
+linked_engine() {
+  sed -i 's/[^\t]*$/linked/' "$1/engines/index"
+  rm -f "$1/engines/engine-$2"
+  printf '#!/bin/bash\n%s\n' "$3" >"$1/engines/engine-$2"
+  chmod +x "$1/engines/engine-$2"
+}
+
+# What runs the engine of the build for that LLVM.
+engine_command() {
+  awk -F'\t' -v engine="$1" -v at="$BUILD_DIR/engines/engine" \
+    '$1 == engine { print $6 == "linked" ? at "-" $1 : at "-launcher " $5 " " at ".so" }' "$BUILD_DIR/engines/index"
 }
 
 newest_tool() {

@@ -57,10 +57,14 @@ EOF
 
 @test "an older llc gets an engine whose print it can read" {
   needs_llvm 14 22
-  run -0 amdgpu-reduce "$CRASH" -- "$(llvm_tool 14 llc)" -mcpu=gfx900
+  printf '#!/bin/sh\nexec %s "$@"\n' "$(llvm_tool 14 llc)" >llc
+  chmod +x llc
+  run -0 amdgpu-reduce "$CRASH" -- ./llc -mcpu=gfx900
   has "$output" "editing with LLVM 14."
-  run -1 amdgpu-reduce "$CRASH" --llvm 22 -- "$(llvm_tool 14 llc)" -mcpu=gfx900
-  has "$output" "no engine can print it so that it still does"
+  # LLVM 22 prints pointers that 14 cannot read, so it takes over only when none is left.
+  run -0 amdgpu-reduce "$CRASH" --llvm 22 -o - -- ./llc -mcpu=gfx900
+  lacks "$output" "editing with"
+  has "$output" "define double @func(double %val)"
 }
 
 @test "a flag that only llc itself has makes the real llc judge" {
@@ -215,11 +219,10 @@ write_slow_module() {
   has "$output" "; RUN: llc $(target_flags gfx1010) < %s"
 }
 
-@test "an engine older than its LLVM earns a warning" {
-  mkdir -p tree/engines
-  cp "$BUILD_DIR/amdgpu-reduce" tree
+@test "a linked engine older than its LLVM earns a warning" {
   newest=$(engines | head -n 1)
-  cp "$BUILD_DIR/engines/"{index,"engine-$newest"} tree/engines
+  private_tool tree "$newest"
+  linked_engine tree "$newest" "exec $(engine_command "$newest")"
   run -0 tree/amdgpu-reduce check "$CRASH"
   lacks "$output" "build it again"
   touch -d 2001-01-01 "tree/engines/engine-$newest"
@@ -228,11 +231,8 @@ write_slow_module() {
 }
 
 @test "an engine that is missing or does not start is named with the reason, and passed over" {
-  mkdir -p tree/engines
-  cp "$BUILD_DIR/amdgpu-reduce" tree
-  newest=$(engines | head -n 1)
-  ln -s "$BUILD_DIR/engines/engine-$newest" tree/engines
-  grep "^$newest"$'\t' "$BUILD_DIR/engines/index" | sed 'p; s/^[^\t]*\t[^\t]*/99.1.0\t99.1.0/' >tree/engines/index
+  private_tool tree "$(engines | head -n 1)"
+  sed -i 'p; s/^[^\t]*\t[^\t]*/99.1.0\t99.1.0/; s/[^\t]*$/linked/' tree/engines/index
   run -3 tree/amdgpu-reduce check "$CRASH" --llvm 99
   has "$output" "the engine for LLVM 99.1.0 is missing"
   run -0 tree/amdgpu-reduce check --matrix "$CRASH"
@@ -304,8 +304,7 @@ module=\$(cat)
 EOF
   chmod +x tools/llc
   engine=$(engines | head -n 1)
-  cp "$BUILD_DIR/amdgpu-reduce" own
-  ln -s "$BUILD_DIR/engines/engine-$engine" own/engines
+  private_tool own
   awk -F'\t' -v OFS='\t' -v engine="$engine" -v tools="$PWD/tools" '$1 == engine { $4 = tools; print }' \
     "$BUILD_DIR/engines/index" >own/engines/index
   run -0 own/amdgpu-reduce "$CRASH" -o result.ll --json facts.json

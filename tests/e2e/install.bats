@@ -99,21 +99,24 @@ EOF
   chmod +x tree-config
   copy_source
   source/configure -q --disable-dependency-tracking CFLAGS=-O0 "LLVM_CONFIG=$PWD/tree-config"
-  env -u MAKEFLAGS -u MAKELEVEL make -s -o Makefile -o config.status "engines/engine-$("$config" --version)"
+  env -u MAKEFLAGS -u MAKELEVEL make -s -j2 -o Makefile -o config.status \
+    AM_MAKEFLAGS="-o Makefile -o config.status" all-local engines/engine{.so,-launcher}
   cp "$BUILD_DIR/amdgpu-reduce" .
   ./amdgpu-reduce check -q "$CRASH" --oracle cannot-select
 }
 
 @test "an LLVM that cannot be built for costs its own engine, and says why" {
   config=$(newest_tool llvm-config)
-  mkdir -p future/llvm-c
-  echo '#error "the C API has changed"' >future/llvm-c/Analysis.h
+  mkdir future
+  echo 'void LLVMContextCreate(void) {}' | cc -c -x c - -o future/context.o
+  ar cr future/libLLVMAMDGPUCodeGen.a future/context.o
   cat >future-config <<EOF
 #!/bin/sh
 case \$1 in
   --version) echo 99.1.0 ;;
-  --libdir) echo "\$($config --libdir)/." ;;
-  --cppflags) echo -I$PWD/future "\$($config --cppflags)" ;;
+  --libdir) echo $PWD/future ;;
+  --shared-mode) echo static ;;
+  --link-static) test \$2 = --system-libs || echo $PWD/future/libLLVMAMDGPUCodeGen.a ;;
   *) exec $config "\$@" ;;
 esac
 EOF
@@ -121,10 +124,10 @@ EOF
   copy_source
   source/configure -q --disable-dependency-tracking CFLAGS=-O0 "LLVM_CONFIG=$PWD/future-config $config /no/such/config"
   run -0 env -u MAKEFLAGS -u MAKELEVEL make -s -j2 -o Makefile -o config.status \
-    AM_MAKEFLAGS="-o Makefile -o config.status" all-local
+    AM_MAKEFLAGS="-o Makefile -o config.status" all-local engines/engine{.so,-launcher}
   has "$output" "There will be no engine for LLVM 99.1.0"
   cp "$BUILD_DIR/amdgpu-reduce" .
   run -0 ./amdgpu-reduce check "$CRASH"
   has "$output" "the engine for LLVM 99.1.0 could not be built: "
-  has "$output" "the C API has changed"
+  has "$output" "undefined reference"
 }

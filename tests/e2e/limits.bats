@@ -49,11 +49,9 @@ script() {
 @test "--time-limit ends a run whose engine is stopped, or never answers" {
   { cat "$CRASH" && seq -f '; a line of padding, so that the module fills a socket: %g' 20000; } >large.ll
   engine=$(engines | head -n 1)
-  mkdir engines
-  cp "$BUILD_DIR/amdgpu-reduce" .
-  grep "^$engine"$'\t' "$BUILD_DIR/engines/index" >engines/index
-  for fate in "kill -STOP \$\$; exec $BUILD_DIR/engines/engine-$engine" 'exec sleep 600'; do
-    script "engines/engine-$engine" "$fate"
+  private_tool . "$engine"
+  for fate in "kill -STOP \$\$; exec $(engine_command "$engine")" 'exec sleep 600'; do
+    linked_engine . "$engine" "$fate"
     run -1 timeout -s KILL 15 ./amdgpu-reduce large.ll --time-limit 0.3
   done
 }
@@ -88,7 +86,7 @@ script() {
   cd "$(mktemp -d -p /tmp)" && chmod 755 .
   mkdir engines
   cp "$BUILD_DIR/amdgpu-reduce" "$CRASH" .
-  cp "$BUILD_DIR"/engines/{index,engine-*} engines
+  cp "$BUILD_DIR"/engines/{index,*.so,engine-*} engines
   local refused=0
   for limit in $(seq 1 16); do
     run timeout -s KILL 60 setpriv --reuid 54321 --regid 54321 --clear-groups prlimit --nproc="$limit" \

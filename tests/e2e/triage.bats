@@ -9,11 +9,7 @@ setup_file() {
   local engine
   engine=$(engines | grep '^19\.' || engines)
   engine=${engine%%$'\n'*}
-  mkdir "$BATS_FILE_TMPDIR/engines"
-  cp "$BUILD_DIR/amdgpu-reduce" "$BATS_FILE_TMPDIR"
-  ln -s "$SOURCE_DIR/oracles" "$BATS_FILE_TMPDIR/engines"
-  ln -s "$BUILD_DIR/engines/engine-$engine" "$BATS_FILE_TMPDIR/engines"
-  grep "^$engine"$'\t' "$BUILD_DIR/engines/index" >"$BATS_FILE_TMPDIR/engines/index"
+  private_tool "$BATS_FILE_TMPDIR" "$engine"
   export BUILD_DIR=$BATS_FILE_TMPDIR
 }
 
@@ -43,6 +39,7 @@ wait_at() { while [[ -e $1 ]]; do touch waiting && sleep 0.05; done; }
 [[ $text == *"; as written"* ]] || wait_at gate-printed
 case $text in
 *"; hang"*) sleep 600 ;;
+*"]]>") printf 'llc: error: llc: <stdin>:1:8: error: expected type\n%s\n' "$text" >&2 && exit 1 ;;
 *"; rude"*) fail 'a <b> & "c" ]]> | `d` 100% \033[31m \xff\x01\r::error::injected' ;;
 *"; lost in print"* | *"urem i32"*) fail "Cannot select: t5: i32 = urem t2, t4" ;;
 *"srem i32"*) fail "Cannot select: t5: i32 = srem t2, t4" ;;

@@ -45,9 +45,8 @@ EOF
 
 @test "check takes the real llc's word over the engine's" {
   needs_llvm 19
-  mkdir engines bin
-  cp "$BUILD_DIR/amdgpu-reduce" .
-  ln -s "$BUILD_DIR"/engines/engine-19* engines
+  mkdir bin
+  private_tool .
   awk -F'\t' -v OFS='\t' -v bin="$PWD/bin" '$1 ~ /^19/ { $4 = bin; print }' "$BUILD_DIR/engines/index" >engines/index
   script bin/llc 'cat >/dev/null'
   run -1 ./amdgpu-reduce check "$CRASH"

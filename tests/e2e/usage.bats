@@ -123,5 +123,5 @@ refuses() {
 
 @test "opaque pointers on LLVM 14 get a hint" {
   needs_llvm 14
-  refuses $'^\n  | `ptr` needs an engine for LLVM 15 or later' "$DATA/modules/two-bugs.ll" --llvm 14
+  refuses $'^\n  | `ptr` needs LLVM 15 or later' "$DATA/modules/two-bugs.ll" --llvm 14
 }

@@ -3,6 +3,7 @@
 // Prints what the engine compiles the file to, for comparison with llc.
 #include "compiler/compiler.h"
 #include "support/file.h"
+#include "toolchain/engine_list.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,7 @@ int main(int argc, char **argv) {
   if (argc < 4 || !engines_load(argv[1], &engines, &error) ||
       !file_read(argv[3], SIZE_MAX, &module, &error))
     abort();
+  engines_test_new(&engines, NULL);
   for (int i = 4; i < argc; i++)
     list_add(&command.flags, argv[i]);
   struct engine *engine = engines.items;

@@ -7,6 +7,7 @@
 #include "support/file.h"
 #include "syntax/tokens.h"
 #include "testcase/candidate.h"
+#include "toolchain/engine_list.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -135,6 +136,7 @@ int main(int argc, char **argv) {
   char *error = NULL;
   if (argc < 5 || !engines_load(argv[1], &engines, &error))
     return 2;
+  engines_test_new(&engines, NULL);
   struct list flags = {(char *[]){"-mtriple=amdgcn-amd-amdhsa"}, 1};
   struct trial_run run = {.session.setup = {engines.items, {.only_edits = true}, &flags},
                           .random = strtoull(argv[3], NULL, 10)};

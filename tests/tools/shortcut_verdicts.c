@@ -5,6 +5,7 @@
 #include "compiler/shortcuts.h"
 #include "input/load.h"
 #include "reduce/baseline.h"
+#include "toolchain/engine_list.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -62,6 +63,7 @@ int main(int argc, char **argv) {
   if (argc < 4 || !engines_load(argv[1], &engines, &error) ||
       !input_load(argv[3], &(struct input_options){0}, &input, &error))
     abort();
+  engines_test_new(&engines, NULL);
   struct settings settings = {&engines,
                               argv[2],
                               .has_command = true,

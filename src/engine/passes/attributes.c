@@ -7,10 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const occupancy_attributes[] = {
-    "amdgpu-flat-work-group-size", "amdgpu-waves-per-eu", "amdgpu-num-vgpr", "amdgpu-num-sgpr",
-    "amdgpu-agpr-alloc",           "amdgpu-no-agpr",      "amdgpu-lds-size"};
-
 static bool must_stay(const struct edit *edit, LLVMValueRef holder, LLVMAttributeRef attribute) {
   if (attribute_is(attribute, "immarg") || attribute_is(attribute, "elementtype"))
     return true;
@@ -19,9 +15,12 @@ static bool must_stay(const struct edit *edit, LLVMValueRef holder, LLVMAttribut
            LLVMGetNamedFunction(edit->parsed->module, "llvm.experimental.convergence.anchor");
   if (attribute_is(attribute, "inreg"))
     return edit_guards(edit, GUARD_UNIFORMITY);
-  for (size_t i = 0; i < COUNT_OF(occupancy_attributes); i++)
-    if (attribute_is(attribute, occupancy_attributes[i]))
-      return edit_guards(edit, GUARD_OCCUPANCY);
+  unsigned length = 0;
+  const char *kind =
+      LLVMIsStringAttribute(attribute) ? LLVMGetStringAttributeKind(attribute, &length) : "";
+  FREED char *name = xstrndup(kind, length);
+  if (guard_of_attribute(name) == GUARD_OCCUPANCY)
+    return edit_guards(edit, GUARD_OCCUPANCY);
   if (!LLVMIsAFunction(holder) || LLVMIsDeclaration(holder) || edit->target->tool == TOOL_NONE)
     return false;
   if (attribute_is(attribute, "target-cpu"))

@@ -1,5 +1,5 @@
-// The engine: the only program that links LLVM. The driver starts one for each release it needs,
-// and talks to it as protocol/messages.h describes.
+#include "engine/root.h"
+
 #include "engine/crash.h"
 #include "engine/server.h"
 #include "engine/target.h"
@@ -11,9 +11,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-int main(void) {
+int engine_main(void) {
   struct stat control;
-  if (fstat(ENGINE_CONTROL_DESCRIPTOR, &control) != 0 || !S_ISSOCK(control.st_mode)) {
+  if (fstat(SERVER_CONTROL_DESCRIPTOR, &control) != 0 || !S_ISSOCK(control.st_mode)) {
     fputs("This program is a part of amdgpu-reduce, and is not run by hand.\n", stderr);
     return 2;
   }
@@ -22,7 +22,7 @@ int main(void) {
   target_initialize_llvm();
   crash_install();
   pid_t root = getpid();
-  server_run(ENGINE_CONTROL_DESCRIPTOR);
+  server_run(SERVER_CONTROL_DESCRIPTOR);
   // The driver waits for the root, and so knows that the whole tree is gone.
   if (getpid() == root)
     wait(NULL);

@@ -1,0 +1,10 @@
+// Text for bitcode that only the user's own llc or opt can read.
+#pragma once
+
+#include "process/cancel.h"
+#include "protocol/problem.h"
+#include "support/text.h"
+#include "syntax/command.h"
+
+bool disassemble(const struct command *command, const struct text *bitcode,
+                 const struct cancel *cancel, struct text *text, struct problem *problem);

@@ -1,0 +1,144 @@
+// Passes over what decorates plain IR. A keyword is known by where it stands, not by its name.
+#include "domain/plain_ir/passes.h"
+#include "syntax/command_flags.h"
+#include "syntax/triple.h"
+
+#include <string.h>
+
+static void add_token(struct plain_sites *sites, const struct line *line, struct token token) {
+  ADD_PLAIN_SITE(sites, line, token.begin, token.end);
+}
+
+static void add_line(struct plain_sites *sites, const struct line *line) {
+  ADD_PLAIN_SITE(sites, line, line->begin, line->end);
+}
+
+static bool must_stay(const struct plain_module *module, struct token attribute) {
+  const char *begin = attribute.begin + (*attribute.begin == '"');
+  FREED char *name = xstrndup(begin, strcspn(begin, "\"( ,)=\n"));
+  if (strcmp(name, "target-cpu") != 0)
+    return module->policy->guards & guard_of_attribute(name) || strcmp(name, "elementtype") == 0;
+  const char *value = token_after(token_after(token_at(attribute.begin))).begin;
+  value += *value == '"';
+  const struct command *command = module->testcase->command;
+  const char *flag = flags_get(&command->flags, "mcpu");
+  FREED char *own = xstrndup(value, strcspn(value, "\"\n")),
+             *of_triple = triple_gpu(command->triple ? command->triple : "");
+  return !gpu_same(own, flag ? flag : of_triple);
+}
+
+static void list_attributes_between(const struct plain_module *module, struct plain_sites *sites,
+                                    const struct line *line, const char *begin, const char *end) {
+  for (struct token token = token_at(begin); token.begin < end; token = token_after(token)) {
+    token = attribute_at(token);
+    if (!is_calling_convention(token) && (token.kind == TOKEN_WORD || token.kind == TOKEN_STRING) &&
+        !must_stay(module, token))
+      add_token(sites, line, token);
+  }
+}
+
+// A group goes with its last attribute.
+void plain_list_attributes(const struct plain_module *module, struct plain_sites *sites) {
+  FOR_OUTLINE(line, &module->outline) {
+    if (line->kind == LINE_ATTRIBUTES) {
+      list_attributes_between(module, sites, line, line_find(line->begin, " { ").end,
+                              line->end - 1);
+    } else if (line->kind == LINE_DEFINITION || line->kind == LINE_DECLARATION) {
+      FREED_ITEMS struct parameters parameters = line_parameters(line);
+      FOR_ITEMS(at, parameters)
+        list_attributes_between(module, sites, line, at->type.end, at->end);
+      struct token personality = line_find(parameters.close.end, " personality prefix prologue ");
+      list_attributes_between(module, sites, line, parameters.close.end, personality.begin);
+    } else if (line->kind == LINE_INSTRUCTION && token_in(line_opcode(line), " call invoke ")) {
+      FREED_ITEMS struct operands operands = outline_operands(&module->outline, line);
+      FOR_ITEMS(use, operands)
+        if (use->type.end > line->begin && use->type.end < use->value.begin)
+          list_attributes_between(module, sites, line, use->type.end, use->value.begin);
+    }
+  }
+}
+
+// `, !kind !12`, with the comma if it has one.
+static void list_attachments(struct plain_sites *sites, const struct line *line, const char *kind) {
+  struct token before = token_at(line->begin);
+  if (line->kind == LINE_NODE || line->kind == LINE_NAMED_METADATA || line->kind == LINE_RECORD)
+    return;
+  FOR_LINE_TOKENS(token, line->begin) {
+    struct token node = token_after(token);
+    if (*token.begin == '!' && token.kind == TOKEN_METADATA && *node.begin == '!' &&
+        (!kind || token_is(token, kind)))
+      ADD_PLAIN_SITE(sites, line, token_is(before, ",") ? before.begin : token.begin,
+                     strchr("{(", *node.end) ? token_closing(token_after(node)).end : node.end);
+    before = token;
+  }
+}
+
+void plain_list_debug_info(const struct plain_module *module, struct plain_sites *sites) {
+  static const char call[] = "@llvm.dbg.";
+  FOR_OUTLINE(line, &module->outline) {
+    if (line->kind == LINE_RECORD || token_is(line->name, "!llvm.dbg.cu") ||
+        (line->kind == LINE_INSTRUCTION &&
+         memmem(line->begin, (size_t)(line->end - line->begin), call, strlen(call))))
+      add_line(sites, line);
+    else
+      list_attachments(sites, line, "!dbg");
+  }
+}
+
+// Some module flags stand for target features.
+void plain_list_metadata(const struct plain_module *module, struct plain_sites *sites) {
+  bool keeps_flags =
+      module->policy->guards & GUARD_FEATURES && strstr(module->text.data, "!\"amdgpu.");
+  FOR_OUTLINE(line, &module->outline) {
+    if (line->kind == LINE_NAMED_METADATA &&
+        !(keeps_flags && token_is(line->name, "!llvm.module.flags")))
+      add_line(sites, line);
+    list_attachments(sites, line, NULL);
+  }
+}
+
+void plain_list_header(const struct plain_module *module, struct plain_sites *sites) {
+  bool needs_triple = !flags_get(&module->testcase->command->flags, "mtriple");
+  FOR_OUTLINE(line, &module->outline)
+    if (line->kind == LINE_HEADER && !(needs_triple && starts_with(line->begin, "target triple")))
+      add_line(sites, line);
+}
+
+// The words from `word` up to the first type.
+static void list_leading_words(struct plain_sites *sites, const struct line *line,
+                               struct token word, bool keeps_last) {
+  struct token type = type_find(word);
+  for (; word.begin < type.begin; word = token_after(word)) {
+    word = attribute_at(word);
+    if (word.kind == TOKEN_WORD && !is_calling_convention(word) && !token_is(word, "atomic") &&
+        !(keeps_last && token_after(word).begin == type.begin))
+      add_token(sites, line, word);
+  }
+}
+
+void plain_list_linkage(const struct plain_module *module, struct plain_sites *sites) {
+  FOR_OUTLINE(line, &module->outline)
+    if (line->kind == LINE_DEFINITION || line->kind == LINE_DECLARATION)
+      list_leading_words(sites, line, token_after(token_at(line->begin)), /*keeps_last=*/false);
+}
+
+void plain_list_flags(const struct plain_module *module, struct plain_sites *sites) {
+  FOR_OUTLINE(line, &module->outline) {
+    struct token opcode = line_opcode(line), tail = line_find(line->begin, " tail ");
+    if (line->kind != LINE_INSTRUCTION || token_is(opcode, "fence"))
+      continue;
+    if (tail.begin < opcode.begin)
+      add_token(sites, line, tail);
+    list_leading_words(sites, line, token_after(opcode), token_in(opcode, " icmp fcmp atomicrmw "));
+  }
+}
+
+// An atomic load or store must state its own.
+void plain_list_alignments(const struct plain_module *module, struct plain_sites *sites) {
+  FOR_OUTLINE(line, &module->outline) {
+    struct token word = line_find(line->begin, " align ");
+    if (line->kind == LINE_INSTRUCTION && !token_ends_line(word) && word.begin[-2] == ',' &&
+        !line_has(line->begin, " atomic "))
+      ADD_PLAIN_SITE(sites, line, word.begin - 2, token_after(word).end);
+  }
+}

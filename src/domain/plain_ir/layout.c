@@ -1,0 +1,199 @@
+#include "domain/plain_ir/layout.h"
+
+#include "domain/plain_ir/outline.h"
+#include "support/memory.h"
+
+#include <ctype.h>
+#include <string.h>
+
+struct writer {
+  struct text text;
+  char *stem;           // in place of nothing before a number: %12 becomes %n12
+  unsigned next_number; // that a value without a name would get
+  bool needs_label;
+  enum line_kind last_kind;
+};
+
+static struct token solid_token(const char *at) {
+  for (;;) {
+    struct token token = token_at(at);
+    const char *comment_end = starts_with(token.begin, "/*") ? strstr(token.begin + 2, "*/") : NULL;
+    if (!comment_end && (token.kind != TOKEN_SIGN || !isspace((unsigned char)*token.begin)))
+      return token;
+    at = comment_end ? comment_end + strlen("*/") : token.end;
+  }
+}
+
+static struct token past_newlines(struct token token) {
+  while (token.kind == TOKEN_NEWLINE)
+    token = solid_token(token.end);
+  return token;
+}
+
+static bool continues_line(struct token last, struct token next) {
+  return token_in(last, " , = ") || next.kind == TOKEN_STRING ||
+         token_in(next, " , [ ( { to unwind catch cleanup filter ");
+}
+
+static void append_token(struct text *line, struct token token) {
+  for (const char *at = token.begin, *end; at < token.end; at = end + 1) {
+    end = memchr(at, '\n', (size_t)(token.end - at)); // in a string
+    text_append(line, at, (size_t)((end ? end : token.end) - at));
+    if (!end)
+      return;
+    text_add(line, "\\0A");
+  }
+}
+
+enum place { AT_TOP, IN_BODY };
+
+// Copies the statement that starts at `token` to one line, and returns what follows it.
+static struct token join_statement(struct token token, enum place place, struct text *line) {
+  bool is_definition = token_is(token, "define"), has_name = false;
+  struct token last = {TOKEN_END, token.begin, token.begin};
+  for (int depth = 0; token.kind != TOKEN_END; last = token, token = solid_token(token.end)) {
+    if (token.kind == TOKEN_NEWLINE && !depth && !is_definition &&
+        !continues_line(last, past_newlines(token)))
+      break;
+    token = past_newlines(token);
+    bool starts_another =
+        token_is(token, "}") || (*token.begin == '%' && token_is(solid_token(token.end), "="));
+    if (token.kind == TOKEN_END || (place == IN_BODY && line->length && !depth && starts_another))
+      break;
+    bool is_stray =
+        token_is(token, ",") && (strchr("({,", line->length ? line->data[line->length - 1] : ',') ||
+                                 token_in(past_newlines(solid_token(token.end)), " ) } , "));
+    if (is_stray)
+      continue;
+    if (line->length && token.begin != last.end && !token_in(token, " , ) ") &&
+        line->data[line->length - 1] != '(')
+      text_add(line, " ");
+    append_token(line, token);
+    has_name |= *token.begin == '@';
+    if ((is_definition && has_name && !depth && token_is(token, "{") && !token_is(last, "!")) ||
+        (place == IN_BODY && last.kind == TOKEN_END &&
+         (token.kind == TOKEN_LABEL || token_is(token, "}"))))
+      return solid_token(token.end);
+    if (token.kind == TOKEN_SIGN)
+      depth += token_in(token, " ( [ { < ") - (depth && token_in(token, " ) ] } > "));
+  }
+  return token;
+}
+
+static bool is_numbered(struct token name) {
+  const char *digits = name.begin + (name.kind == TOKEN_NAME);
+  return isdigit((unsigned char)*digits) &&
+         digits + strspn(digits, "0123456789") == name.end - (name.kind == TOKEN_LABEL);
+}
+
+// Copies up to `end`, with the stem before each number that is a name.
+static void write_renamed(struct writer *writer, const char *begin, const char *end) {
+  for (struct token token = token_at(begin); token.begin < end; token = token_after(token)) {
+    if ((token.kind == TOKEN_NAME || token.kind == TOKEN_LABEL) && is_numbered(token)) {
+      const char *digits = token.begin + (token.kind == TOKEN_NAME);
+      text_append(&writer->text, begin, (size_t)(digits - begin));
+      text_add(&writer->text, writer->stem);
+      begin = digits;
+    }
+  }
+  text_append(&writer->text, begin, (size_t)(end - begin));
+}
+
+static void count_name(struct writer *writer, struct token name) {
+  if (is_numbered(name))
+    writer->next_number = (unsigned)strtoul(name.begin + (name.kind == TOKEN_NAME), NULL, 10) + 1;
+}
+
+static void write_definition(struct writer *writer, const struct line *line) {
+  const char *rest = line->begin;
+  FREED_ITEMS struct parameters parameters = line_parameters(line);
+  writer->next_number = 0;
+  FOR_ITEMS(at, parameters) {
+    if (at->name.kind == TOKEN_NAME) {
+      count_name(writer, at->name);
+    } else if (*at->begin != '.') {
+      write_renamed(writer, rest, at->end);
+      text_format(&writer->text, " %%%s%u", writer->stem, writer->next_number++);
+      rest = at->end;
+    }
+  }
+  write_renamed(writer, rest, line->end);
+  writer->needs_label = true;
+}
+
+static bool has_result(const struct line *line) {
+  struct token opcode = line_opcode(line);
+  if (token_in(opcode, " call invoke callbr "))
+    return !token_is(type_find(token_after(opcode)), "void");
+  return !line_is_terminator(line) && !token_in(opcode, " store fence ");
+}
+
+static void write_instruction(struct writer *writer, const struct line *line) {
+  if (writer->needs_label)
+    text_format(&writer->text, "%s%s%u:\n", writer->last_kind == LINE_DEFINITION ? "" : "\n",
+                writer->stem, writer->next_number++);
+  writer->needs_label = line_is_terminator(line);
+  text_add(&writer->text, "  ");
+  if (line->name.kind == TOKEN_NAME)
+    count_name(writer, line->name);
+  else if (line->kind == LINE_INSTRUCTION && has_result(line))
+    text_format(&writer->text, "%%%s%u = ", writer->stem, writer->next_number++);
+  write_renamed(writer, token_at(line->begin).begin, line->end);
+}
+
+static void write_line(struct writer *writer, const struct line *line) {
+  bool is_code = line->kind == LINE_INSTRUCTION || line->kind == LINE_RECORD;
+  bool stands_apart = line->kind == LINE_LABEL
+                          ? writer->last_kind != LINE_DEFINITION
+                          : !is_code && line->kind != LINE_CLOSE && line->kind != writer->last_kind;
+  if (stands_apart && writer->text.length)
+    text_add(&writer->text, "\n");
+  if (line->kind == LINE_LABEL) {
+    count_name(writer, line->name);
+    writer->needs_label = false;
+  }
+  if (line->kind == LINE_DEFINITION)
+    write_definition(writer, line);
+  else if (is_code)
+    write_instruction(writer, line);
+  else
+    write_renamed(writer, line->begin, line->end);
+  writer->last_kind = line->kind;
+}
+
+// No name of the user's may be the stem and a number.
+static char *choose_stem(const char *text) {
+  char *stem = xstrdup("n");
+  for (const char *at = text; (at = strpbrk(at, "%@\n")); at++) {
+    const char *digits = after_prefix(at + 1, stem);
+    if (digits && isdigit((unsigned char)*digits)) {
+      replace_string(&stem, xformat("%s.", stem));
+      at = text;
+    }
+  }
+  return stem;
+}
+
+struct text layout_module(const char *text) {
+  struct writer writer = {.stem = choose_stem(text)};
+  FREED_BY(text_free) struct text joined = {0}, statement = {0};
+  enum place place = AT_TOP;
+  text_add(&writer.text, "");
+  for (struct token token = solid_token(text); (token = past_newlines(token)).kind != TOKEN_END;) {
+    text_truncate(&statement, 0);
+    token = join_statement(token, place, &statement);
+    struct token first = token_at(statement.length ? statement.data : "");
+    // The order of uses does not outlast an edit.
+    if (first.kind == TOKEN_END || starts_with(first.begin, "uselistorder"))
+      continue;
+    text_truncate(&joined, 0);
+    text_format(&joined, "%s%s\n",
+                place == IN_BODY && first.kind != TOKEN_LABEL && *first.begin != '}' ? "  " : "",
+                statement.data);
+    struct line line = line_read(joined.data);
+    write_line(&writer, &line);
+    place = line.kind == LINE_DEFINITION ? IN_BODY : line.kind == LINE_CLOSE ? AT_TOP : place;
+  }
+  free(writer.stem);
+  return writer.text;
+}

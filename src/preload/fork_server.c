@@ -1,0 +1,178 @@
+// Preloaded into the user's own llc or opt, in processes that the driver starts. The program runs
+// as ever until it reads its standard input. There it stops, with LLVM loaded and its flags parsed,
+// and forks for each test; see protocol/fork_call.h.
+//
+// It takes nothing from the heap, so that every child finds the heap as a new process would.
+#include "protocol/fork_call.h"
+#include "support/symbol_cache.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { CONTROL, EXITS, FIRST_CHILD, MAX_WATCHED = 4096 };
+
+// A child's supervision socket is -1 once the driver has closed it.
+static struct pollfd watched[MAX_WATCHED];
+static pid_t children[MAX_WATCHED];
+static size_t watched_count = FIRST_CHILD;
+
+// Any sanitizer's runtime has it. Such a runtime keeps state that does not survive a fork.
+__attribute__((weak)) void sanitizer_hook(void) __asm__("__sanitizer_set_report_path");
+
+// In a wrapper, a fork would skip what it does before and after, or share its files between tests.
+// One that ends in `exec llc` has become llc.
+static bool is_the_compiler(void) {
+  struct ucred driver;
+  if (getsockopt(SERVER_CONTROL_DESCRIPTOR, SOL_SOCKET, SO_PEERCRED, &driver,
+                 &(socklen_t){sizeof driver}) != 0 ||
+      driver.pid != getppid())
+    return false;
+  char path[4096] = "";
+  (void)!readlink("/proc/self/exe", path, sizeof path - 1);
+  return strstr(basename(path), "llc") || strstr(basename(path), "opt");
+}
+
+// The folder has a link for each thread, and two more.
+static bool has_one_thread(void) {
+  struct stat threads;
+  return stat("/proc/self/task", &threads) == 0 && threads.st_nlink == 3;
+}
+
+static void limit(int resource, uint64_t bytes) {
+  if (bytes)
+    setrlimit(resource, &(struct rlimit){bytes, bytes});
+}
+
+// The program has closed its output by then, and LLVM's destructors take as long as a small
+// compile.
+static void end_at_once(int status, void *unused) {
+  (void)unused;
+  _exit(status);
+}
+
+static void become_test(const int *call, const struct fork_limits *limits, pid_t server) {
+  if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != server)
+    _exit(1);
+  dup2(call[FORK_INPUT], STDIN_FILENO);
+  dup2(call[FORK_OUTPUT], STDOUT_FILENO);
+  dup2(call[FORK_ERRORS], STDERR_FILENO);
+  for (size_t i = 0; i < FORK_DESCRIPTORS; i++)
+    close(call[i]);
+  for (size_t i = 0; i < watched_count; i++)
+    close(watched[i].fd);
+  limit(RLIMIT_DATA, limits->data_bytes);
+  limit(RLIMIT_STACK, limits->stack_bytes);
+  on_exit(end_at_once, NULL);
+}
+
+// True in the child. A call that cannot be served is closed without a status.
+static bool answer(const int *call) {
+  struct fork_limits limits;
+  pid_t server = getpid();
+  bool can_fork = watched_count < MAX_WATCHED && recv(call[FORK_SUPERVISION], &limits,
+                                                      sizeof limits, MSG_DONTWAIT) == sizeof limits;
+  pid_t child = can_fork ? fork() : -1;
+  if (child == 0) {
+    become_test(call, &limits, server);
+    return true;
+  }
+  for (size_t i = 0; i < (child > 0 ? FORK_SUPERVISION : FORK_DESCRIPTORS); i++)
+    close(call[i]);
+  if (child > 0) {
+    children[watched_count] = child;
+    watched[watched_count++] = (struct pollfd){call[FORK_SUPERVISION], POLLIN, 0};
+  }
+  return false;
+}
+
+static void pass_on_signals(void) {
+  for (size_t i = FIRST_CHILD; i < watched_count; i++) {
+    int number = SIGKILL;
+    if (!watched[i].revents)
+      continue;
+    if (recv(watched[i].fd, &number, sizeof number, MSG_DONTWAIT) <= 0) {
+      close(watched[i].fd);
+      watched[i].fd = -1;
+    }
+    kill(children[i], number);
+  }
+}
+
+static void report_exits(void) {
+  (void)!syscall(SYS_read, watched[EXITS].fd, &(struct signalfd_siginfo){0},
+                 sizeof(struct signalfd_siginfo));
+  for (size_t i = watched_count; i-- > FIRST_CHILD;) {
+    int status;
+    if (waitpid(children[i], &status, WNOHANG) <= 0)
+      continue;
+    send(watched[i].fd, &status, sizeof status, MSG_NOSIGNAL);
+    close(watched[i].fd);
+    watched[i] = watched[--watched_count];
+    children[i] = children[watched_count];
+  }
+}
+
+static _Noreturn void end_with_children(void) {
+  for (size_t i = FIRST_CHILD; i < watched_count; i++)
+    kill(children[i], SIGKILL);
+  while (wait(NULL) > 0)
+    continue;
+  _exit(0);
+}
+
+// Returns in each child.
+static void serve(void) {
+  sigset_t exits, before;
+  sigemptyset(&exits);
+  sigaddset(&exits, SIGCHLD);
+  sigprocmask(SIG_BLOCK, &exits, &before);
+  watched[CONTROL] = (struct pollfd){SERVER_CONTROL_DESCRIPTOR, POLLIN, 0};
+  watched[EXITS] = (struct pollfd){signalfd(-1, &exits, SFD_NONBLOCK), POLLIN, 0};
+  symbol_cache_create();
+  limit(RLIMIT_CORE, 1); // unlike 0, it also stops dumps that are piped to a collector
+  if (watched[EXITS].fd < 0 || send(SERVER_CONTROL_DESCRIPTOR, "", 1, MSG_NOSIGNAL) != 1)
+    _exit(1);
+  for (bool is_child = false; !is_child;) {
+    if (poll(watched, watched_count, -1) <= 0)
+      continue;
+    pass_on_signals();
+    if (watched[EXITS].revents)
+      report_exits();
+    int call[CALL_DESCRIPTORS];
+    if (watched[CONTROL].revents &&
+        call_receive(SERVER_CONTROL_DESCRIPTOR, call) != FORK_DESCRIPTORS)
+      end_with_children();
+    is_child = watched[CONTROL].revents && answer(call);
+  }
+  sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+__attribute__((visibility("default"))) ssize_t read_or_serve(int descriptor, void *bytes,
+                                                             size_t length) __asm__("read");
+
+ssize_t read_or_serve(int descriptor, void *bytes, size_t length) {
+  static bool has_read_input;
+  if (descriptor == STDIN_FILENO && !has_read_input) {
+    has_read_input = true;
+    if (is_the_compiler() && has_one_thread() && !sanitizer_hook)
+      serve();
+  }
+  return syscall(SYS_read, descriptor, bytes, length);
+}
+
+__attribute__((visibility("default"))) int name_frame(const void *address,
+                                                      Dl_info *info) __asm__("dladdr");
+
+int name_frame(const void *address, Dl_info *info) {
+  return symbol_cache_find(address, info);
+}

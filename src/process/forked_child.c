@@ -1,0 +1,38 @@
+// A child that a fork server makes for us; see protocol/fork_call.h.
+#include "process/child.h"
+
+#include "process/program.h"
+#include "protocol/fork_call.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+static int start(struct child *child) {
+  int ends[2];
+  if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+    return errno;
+  struct fork_limits limits = {child->data_limit, child->program->stack_limit_kb << 10};
+  int call[] = {[FORK_INPUT] = child->descriptors[INPUT],
+                [FORK_OUTPUT] = child->descriptors[OUTPUT_WRITE],
+                [FORK_ERRORS] = child->descriptors[ERRORS_WRITE],
+                [FORK_SUPERVISION] = ends[1]};
+  child->descriptors[EXIT_EVENT] = ends[0];
+  bool is_sent = send(ends[0], &limits, sizeof limits, MSG_NOSIGNAL) > 0 &&
+                 call_send(*child->program->fork_server, call, FORK_DESCRIPTORS);
+  int reason = is_sent ? 0 : errno;
+  close(ends[1]);
+  return reason;
+}
+
+static void ask_for_signal(const struct child *child, int number) {
+  send(child->descriptors[EXIT_EVENT], &number, sizeof number, MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+// One that had not ended by itself is left to the server, so that no test waits for a kill.
+static bool reap(const struct child *child, int *status) {
+  return recv(child->descriptors[EXIT_EVENT], status, sizeof *status, MSG_DONTWAIT) ==
+         sizeof *status;
+}
+
+const struct child_kind forked_child = {start, ask_for_signal, reap};

@@ -1,0 +1,24 @@
+// Between the driver and a real llc or opt that preload/fork_server.c has made a server.
+//
+// The server greets with one byte on its control socket. For each call it forks, and the child goes
+// on with the call's standard streams.
+#pragma once
+
+#include "protocol/calls.h"
+
+#include <stdint.h>
+
+enum {
+  FORK_INPUT,
+  FORK_OUTPUT,
+  FORK_ERRORS,
+  // A socket of packets. The driver sends the limits first, and later the number of any signal for
+  // the child; closing it kills the child. The server sends the status from waitpid().
+  FORK_SUPERVISION,
+  FORK_DESCRIPTORS
+};
+
+// Zero is no limit.
+struct fork_limits {
+  uint64_t data_bytes, stack_bytes;
+};

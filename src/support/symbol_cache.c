@@ -1,0 +1,41 @@
+#include "support/symbol_cache.h"
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <sys/mman.h>
+
+enum { SLOTS = 4093, PROBES = 8 };
+
+// A child that is killed between the two flags costs only its slot.
+static struct slot {
+  atomic_bool is_taken, is_filled;
+  const void *address;
+  Dl_info info;
+} * slots;
+
+void symbol_cache_create(void) {
+  void *shared =
+      mmap(NULL, SLOTS * sizeof *slots, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  slots = shared == MAP_FAILED ? NULL : shared;
+}
+
+int symbol_cache_find(const void *address, Dl_info *info) {
+  struct slot *vacant = NULL;
+  for (size_t i = 0; slots && !vacant && i < PROBES; i++) {
+    struct slot *slot = &slots[((uintptr_t)address + i) % SLOTS];
+    if (slot->is_filled && slot->address == address) {
+      *info = slot->info;
+      return 1;
+    }
+    vacant = atomic_exchange(&slot->is_taken, 1) ? NULL : slot;
+  }
+  int found = dladdr1(address, info, NULL, 0); // dladdr() itself may be the caller
+  if (found && vacant) {
+    vacant->address = address;
+    vacant->info = *info;
+    vacant->is_filled = true;
+  }
+  return found;
+}
