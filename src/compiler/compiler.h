@@ -27,6 +27,7 @@ struct compilation {
   bool has_failure;
   struct failure failure;
   char *unknown_intrinsics; // that were compiled as plain calls, if the compiler can tell; or NULL
+  bool faults_at_null;      // if the compiler can tell
   double processor_seconds; // these two are 0 if not known
   uint64_t peak_memory_kb;
 };

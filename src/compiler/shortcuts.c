@@ -19,6 +19,21 @@ static const char *last_pass_that_matters(const struct failure *failure) {
       {"Register Bank", "instruction-select"},
       {"InstructionSelect", "instruction-select"},
   };
+  // Each runs once in the pipeline, and a verifier that follows it still runs.
+  static const struct {
+    const char *printed, *argument;
+  } machine_passes[] = {
+      {"SI Fix SGPR copies", "si-fix-sgpr-copies"},
+      {"SI Peephole SDWA", "si-peephole-sdwa"},
+      {"SI Load Store Optimizer", "si-load-store-opt"},
+      {"SI Lower control flow pseudo instructions", "si-lower-control-flow"},
+      {"Two-Address instruction pass", "twoaddressinstruction"},
+      {"SI Whole Quad Mode", "si-wqm"},
+      {"Machine Instruction Scheduler", "machine-scheduler"},
+  };
+  for (size_t i = 0; i < COUNT_OF(machine_passes); i++)
+    if (strcmp(failure->pass, machine_passes[i].printed) == 0)
+      return machine_passes[i].argument;
   if (failure->kind == FAILURE_MACHINE_VERIFIER) // its pass is not the one that runs
     return "";
   for (size_t i = 0; i < COUNT_OF(passes); i++)
@@ -51,6 +66,8 @@ struct shortcuts shortcuts_for_search(struct shortcuts allowed, const struct tes
   // Past its first error the register allocator may run for hours, and the result must let llc end.
   allowed.stops_at_error &= failure->kind != FAILURE_REGISTER_ALLOCATION;
   struct shortcuts shortcuts = shortcuts_for_any_command(allowed, failure);
+  // A null pointer is no accident of the heap.
+  shortcuts.reuses_children |= failure->kind == FAILURE_SEGFAULT && testcase->faults_at_null;
   if (testcase->command->tool != TOOL_LLC)
     return shortcuts;
   shortcuts.stack_limit_kb = failure->kind == FAILURE_STACK_OVERFLOW ? SMALL_STACK_KB : 0;

@@ -154,12 +154,15 @@ void compile_and_end(struct target *target, const struct parsed_module *parsed,
             wants_output ? LLVMGetBufferSize(output) : 0);
 }
 
-static void ignore_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
-  (void)diagnostic, (void)context;
+// A warm server that is alive has thus shown that its flags are taken.
+static void end_at_error(LLVMDiagnosticInfoRef diagnostic, void *context) {
+  (void)context;
+  if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError)
+    _exit(0);
 }
 
 char *compile_to_assembly(const struct target *target, const struct parsed_module *parsed) {
-  LLVMContextSetDiagnosticHandler(parsed->context, ignore_diagnostic, NULL);
+  LLVMContextSetDiagnosticHandler(parsed->context, end_at_error, NULL);
   apply_flags(target, parsed);
   LLVMMemoryBufferRef output = emit(target, parsed->module);
   char *assembly = xstrndup(LLVMGetBufferStart(output), LLVMGetBufferSize(output));

@@ -30,6 +30,7 @@ enum {
   FRAMES_TO_NAME = 3,
   ASSERTION_FRAMES = 20, // all are named: which of them count, only the driver knows
   MAX_POSTPONEMENTS = 200,
+  NULL_PAGE_BYTES = 4096,
   HANDLER_STACK_BYTES = 1 << 20,
 };
 
@@ -46,7 +47,8 @@ static struct {
   size_t output_length;
   void *frames[MAX_FRAMES];
   int first_frame, frame_count;
-  bool timed_out, is_ending, skips_stack_dump, cannot_jump, has_jumped, aborts_itself, is_snapshot;
+  bool timed_out, is_ending, skips_stack_dump, cannot_jump, has_jumped, aborts_itself, is_snapshot,
+      faults_at_null;
   int postponements;
   sigjmp_buf *resume, *survivor;
   double started;
@@ -79,7 +81,8 @@ void crash_end(enum process_end kind, int code, const char *output, size_t lengt
     send_last_reply();
   state.is_ending = true;
   set_timer(ITIMER_VIRTUAL, 0);
-  state.reply = (struct reply){REPLY_ENDED, .ended = {.kind = kind, .code = code}};
+  state.reply = (struct reply){
+      REPLY_ENDED, .ended = {.kind = kind, .code = code, .faults_at_null = state.faults_at_null}};
   struct rusage usage;
   getrusage(RUSAGE_SELF, &usage);
   state.reply.ended.peak_memory_kb = (uint64_t)usage.ru_maxrss;
@@ -128,6 +131,8 @@ static void after_llvm_handler(int signal) {
 static void before_llvm_handler(int signal, siginfo_t *info, void *context) {
   if (state.survivor)
     siglongjmp(*state.survivor, 1);
+  state.faults_at_null = signal == SIGSEGV && info->si_code == SEGV_MAPERR &&
+                         (uintptr_t)info->si_addr < NULL_PAGE_BYTES;
   state.resume = NULL;
   set_timer(ITIMER_VIRTUAL, 0);
   // After a jump out of LLVM, its list of running passes points into dead frames.

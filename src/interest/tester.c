@@ -108,6 +108,7 @@ void tester_run(const struct tester *tester, struct test *test, struct rejection
   job_close(&candidate->job);
   candidate->testcase.has_failure = compilation->has_failure;
   candidate->testcase.failure = failure_copy(&compilation->failure);
+  candidate->testcase.faults_at_null = compilation->faults_at_null;
   candidate->testcase.processor_seconds = compilation->processor_seconds;
 }
 

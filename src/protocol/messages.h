@@ -131,7 +131,7 @@ struct reply {
       int code;
       uint64_t peak_memory_kb;
       double processor_seconds;
-      bool left_broken_ir;
+      bool left_broken_ir, faults_at_null;
     } ended;
   };
   size_t text_length; // set as it is sent

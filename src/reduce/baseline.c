@@ -336,7 +336,10 @@ static bool try_attempt(struct finder *finder, struct attempt *attempt) {
   if (finder->goal == GOAL_CHECK && !reprints)
     test_ask_real_tool(&tester, &baseline->command, &baseline->input->module, &test,
                        finder->cancel);
-  if (test.compilation.has_failure &&
+  bool flags_are_taken = baseline->command.tool == TOOL_LLC &&
+                         tester.setup.compiler.kind->is_engine && test.compilation.has_failure &&
+                         session_await_warm(&baseline->session);
+  if (test.compilation.has_failure && !flags_are_taken &&
       failure_refuses_flags(&tester, &baseline->command, &test.compilation.failure,
                             finder->cancel)) {
     FAIL_WITH(&test.compilation.problem, PROBLEM_BAD_FLAG,

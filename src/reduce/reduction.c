@@ -329,6 +329,7 @@ void reduction_run(struct baseline *baseline, const struct testcase *start,
   if (current->failure.kind == FAILURE_HANG && !current->facts.instructions && !reduction->message)
     reduction->message =
         xstrdup("even a module without code takes longer than --timeout; raise it");
+  session_rest(&baseline->session); // its processes end while llc confirms
   if (!reduction->message)
     confirm_result(&run);
   conclude(&run, autosave_finish(&autosave));

@@ -12,6 +12,7 @@ struct testcase {
   struct module_facts facts;
   bool has_failure;
   struct failure failure;
+  bool faults_at_null;      // as far as an engine has seen
   double processor_seconds; // that the engine took to fail; 0 if not known
 };
 

@@ -1,10 +1,12 @@
 #include "toolchain/session.h"
+#include "support/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-  ATTEMPTS = 3,            // to start a server that is killed from outside
+  ATTEMPTS = 3, // to start a server that is killed from outside
+  WARM_UP_SECONDS = 5,
   MAX_LOADS_IN_PLACE = 64, // each leaks a little
 };
 
@@ -96,6 +98,18 @@ void session_warm_up(struct session *session) {
                        module_detail(&session->details, DETAIL_GPU));
 }
 
+bool session_await_warm(struct session *session) {
+  struct job job;
+  struct reply reply;
+  FREED_BY(text_free) struct text text = {0};
+  job_open_inline(&job, &session->warm);
+  job_send(&job, &(struct message){.kind = MESSAGE_SERVE}, 1);
+  bool is_warm = job_next(&job, clock_seconds() + WARM_UP_SECONDS, session->cancel, &reply,
+                          &text) == JOB_REPLIED;
+  job_close(&job);
+  return is_warm;
+}
+
 // Returns with the lock held.
 static void lock_loaded_server(struct session *session) {
   pthread_mutex_lock(&session->lock);
@@ -159,11 +173,15 @@ bool session_convert(const struct engine_setup *setup, const struct text *module
          session_write(&session, format, written);
 }
 
-void session_close(struct session *session) {
+void session_rest(struct session *session) {
   idle_children_dismiss(&session->idle);
   fork_server_close(&session->loaded);
   fork_server_close(&session->warm);
   fork_server_close(&session->configured);
+}
+
+void session_close(struct session *session) {
+  session_rest(session);
   text_free(&session->details);
   *session = (struct session){0};
 }

@@ -43,6 +43,8 @@ bool session_load(struct session *session, const struct session_module *module,
                   struct problem *problem);
 // Lets later modules be compiled below a server that has compiled before. It does not wait.
 void session_warm_up(struct session *session);
+// Whether that compile, of a kernel, has been asked for and has succeeded.
+bool session_await_warm(struct session *session);
 // Starts a job whose child has the current module, and sends it the message. Children are reused
 // for small modules only; they keep the options of their first compile.
 void session_start_job(struct session *session, enum child_use use, const struct message *message,
@@ -57,4 +59,6 @@ bool session_write(struct session *session, enum module_format format, struct te
 // The same for any module, in a session of its own.
 bool session_convert(const struct engine_setup *setup, const struct text *module,
                      enum module_format format, struct text *written);
+// Ends its processes, which start again if they are needed.
+void session_rest(struct session *session);
 void session_close(struct session *session);

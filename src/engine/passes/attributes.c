@@ -57,36 +57,49 @@ void apply_attributes(struct edit *edit, const struct sites *chosen) {
   }
 }
 
+static LLVMValueRef add_probe(LLVMBuilderRef builder, LLVMModuleRef probe, const char *gpu,
+                              const char *features) {
+  LLVMContextRef context = LLVMGetModuleContext(probe);
+  LLVMValueRef function = LLVMAddFunction(
+      probe, "f", LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, /*IsVarArg=*/false));
+  LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));
+  function_set_string(function, "target-cpu", gpu);
+  function_set_string(function, "target-features", features);
+  return function;
+}
+
 // The C API cannot say which features a GPU has. But the inliner refuses a callee that has a
-// feature which its caller lacks, so one caller with a callee for each feature tells.
-static struct list implied_features(const struct edit *edit, const char *gpu,
-                                    const struct list *features) {
-  struct list implied = {0};
+// feature which its caller lacks.
+static bool gpu_has_all(const struct edit *edit, const char *gpu, const struct list *features) {
   LLVMContextRef context = LLVMContextCreate();
   LLVMModuleRef probe = LLVMModuleCreateWithNameInContext("", context);
   LLVMSetTarget(probe, edit->parsed->triple);
-  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(context), NULL, 0, /*IsVarArg=*/false);
   LLVMBuilderRef builder = compat_create_builder(probe);
-  FREED_ITEMS struct values callees = {0};
-  for (size_t i = 0; i <= features->count; i++) {
-    LLVMValueRef function = LLVMAddFunction(probe, "f", type);
-    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(context, function, ""));
-    function_set_string(function, "target-cpu", gpu);
-    function_set_string(function, "target-features", i < features->count ? features->items[i] : "");
-    for (size_t c = 0; i == features->count && c < callees.count; c++)
-      LLVMBuildCall2(builder, type, callees.items[c], NULL, 0, "");
-    LLVMBuildRetVoid(builder);
-    ARRAY_PUSH(callees, function);
-  }
+  FREED char *joined = list_join(features, ",");
+  LLVMValueRef callee = add_probe(builder, probe, gpu, joined);
+  LLVMBuildRetVoid(builder);
+  add_probe(builder, probe, gpu, "");
+  LLVMBuildCall2(builder, LLVMGlobalGetValueType(callee), callee, NULL, 0, "");
+  LLVMBuildRetVoid(builder);
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = LLVMRunPasses(probe, "cgscc(inline)", edit->target->machine, options);
-  for (size_t i = 0; !error && i < features->count; i++)
-    if (!LLVMGetFirstUse(callees.items[i]))
-      list_add(&implied, features->items[i]);
+  bool has_all = !LLVMRunPasses(probe, "cgscc(inline)", edit->target->machine, options) &&
+                 !LLVMGetFirstUse(callee);
   LLVMDisposePassBuilderOptions(options);
   LLVMDisposeBuilder(builder);
   LLVMContextDispose(context);
-  return implied;
+  return has_all;
+}
+
+// By halves, as each question makes LLVM build a subtarget, and clang lists only what the GPU has.
+static void add_implied(const struct edit *edit, const char *gpu, const struct list *features,
+                        struct list *implied) {
+  size_t half = features->count / 2;
+  if (gpu_has_all(edit, gpu, features)) {
+    list_add_all(implied, features);
+  } else if (half) {
+    add_implied(edit, gpu, &(struct list){features->items, half}, implied);
+    add_implied(edit, gpu, &(struct list){features->items + half, features->count - half}, implied);
+  }
 }
 
 static struct list features_of(LLVMValueRef function) {
@@ -100,10 +113,13 @@ static struct list features_of(LLVMValueRef function) {
 static struct list needless_features(const struct edit *edit, LLVMValueRef function,
                                      const struct list *features) {
   const char *gpu = function_string(function, "target-cpu");
-  struct list needless = implied_features(edit, gpu ? gpu : edit->target->default_gpu, features);
-  for (size_t i = needless.count; i--;)
-    if (needless.items[i][0] != '+')
-      list_remove(&needless, i);
+  FREED_BY(list_free) struct list added = {0};
+  struct list needless = {0};
+  for (size_t i = 0; i < features->count; i++)
+    if (*features->items[i] == '+')
+      list_add(&added, features->items[i]);
+  if (added.count)
+    add_implied(edit, gpu ? gpu : edit->target->default_gpu, &added, &needless);
   list_add_split(&needless, edit->target->features, ",");
   return needless;
 }
