@@ -153,6 +153,7 @@ libengine_a_SOURCES = \
   src/engine/passes/keywords.c src/engine/passes/metadata.c src/engine/passes/names.c \
   src/engine/passes/operands.c src/engine/passes/optimize.c src/engine/passes/pass.c \
   src/engine/passes/pass.h src/engine/passes/retype.c src/engine/passes/retype.h \
+  src/engine/passes/storage_slice.c src/engine/passes/storage_slice.h \
   src/engine/passes/suspect_ranking.c src/engine/passes/suspect_ranking.h \
   src/engine/passes/suspects.c src/engine/passes/symbols.c src/engine/passes/types.c \
   src/engine/passes/variants.c src/engine/root.c src/engine/root.h src/engine/self_test.c \

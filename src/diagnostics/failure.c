@@ -119,3 +119,9 @@ void failure_free(struct failure *failure) {
     free(*field_of(failure, &fields[i]));
   *failure = (struct failure){0};
 }
+
+bool failure_is_storage_limit(const struct failure *failure) {
+  static const char *const limits[] = {"local memory exceeds limit",
+                                       "stack frame size exceeds limit"};
+  return failure->signature && STARTS_WITH_ANY(failure->signature, limits);
+}

@@ -55,3 +55,6 @@ bool failure_alike(const struct failure *one, const struct failure *other);
 const char *failure_kind_name(enum failure_kind kind);
 struct failure failure_copy(const struct failure *failure);
 void failure_free(struct failure *failure);
+
+// Whether the variables in LDS or on the stack are too large together.
+bool failure_is_storage_limit(const struct failure *failure);

@@ -17,7 +17,7 @@
 #include <unistd.h>
 
 // A child frees next to nothing, so it takes only so many modules, or grows only by so much.
-enum { MAX_MODULES = 256, MAX_GROWTH_BYTES = 16 << 20 };
+enum { MAX_MODULES = 256, MAX_GROWTH_BYTES = 32 << 20 };
 
 struct server {
   struct loaded_module loaded;

@@ -42,11 +42,15 @@ enum module_detail {
   DETAIL_COUNT
 };
 
+// What the failure is about.
+enum suspicion { SUSPECT_OPERATION, SUSPECT_STORAGE, SUSPECT_ASSEMBLY };
+
 // What edits of a module may do.
 struct edit_policy {
   unsigned guards; // enum guard
   struct pass_set passes;
   bool anonymizes, keeps_use_order;
+  enum suspicion suspicion;
 };
 
 // Zero is no limit.

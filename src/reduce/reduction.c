@@ -260,11 +260,18 @@ static struct tester search_tester(const struct baseline *baseline, const struct
   return tester;
 }
 
+static enum suspicion suspicion_of(const struct failure *failure) {
+  return failure_is_storage_limit(failure)               ? SUSPECT_STORAGE
+         : starts_with(failure->signature, "inline asm") ? SUSPECT_ASSEMBLY
+                                                         : SUSPECT_OPERATION;
+}
+
 static struct edit_policy policy_for(const struct settings *settings,
                                      const struct testcase *start) {
-  struct edit_policy policy = {interests_guards(&settings->interests, start),
-                               passes_with_any(settings->anonymizes ? SCRUBS : 0),
-                               .anonymizes = settings->anonymizes};
+  struct edit_policy policy = {
+      interests_guards(&settings->interests, start),
+      passes_with_any(settings->anonymizes ? SCRUBS : 0), .anonymizes = settings->anonymizes,
+      .suspicion = start->has_failure ? suspicion_of(&start->failure) : SUSPECT_OPERATION};
   for (size_t i = 0; i < PASS_COUNT; i++)
     policy.passes.has[i] |= !settings->skipped_passes.has[i];
   return policy;

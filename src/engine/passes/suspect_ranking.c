@@ -55,12 +55,15 @@ struct clues {
   const char *subject;
   bool names_space;
   unsigned space;
+  bool blames_assembly;
 };
 
 // The more letters agree, the surer: "fptoui" is better evidence than "or".
 static int score_operation(const struct clues *clues, LLVMValueRef instruction) {
   const char *callee = callee_name(instruction);
-  if (*callee && strstr(clues->subject, callee))
+  if ((*callee && strstr(clues->subject, callee)) ||
+      (clues->blames_assembly && LLVMIsACallInst(instruction) &&
+       LLVMIsAInlineAsm(LLVMGetCalledValue(instruction))))
     return CERTAIN;
   size_t opcode = LLVMGetInstructionOpcode(instruction);
   struct opcode_words words =
@@ -199,7 +202,8 @@ struct values suspects_rank(struct edit *edit, LLVMValueRef function, size_t lim
   struct clues clues = {operation_squeeze(edit->settings->operation), subject,
                         strstr(subject, "(load") || strstr(subject, "(store") ||
                             strstr(subject, " load ") || strstr(subject, " store "),
-                        space ? (unsigned)strtoul(space + strlen("addrspace "), NULL, 10) : 0};
+                        space ? (unsigned)strtoul(space + strlen("addrspace "), NULL, 10) : 0,
+                        edit->settings->policy.suspicion == SUSPECT_ASSEMBLY};
   FREED_ITEMS ARRAY(struct scored) all = {0};
   FOR_BODY(instruction, function) {
     int points = is_removable(instruction) ? score(&clues, instruction) : 0;

@@ -7,6 +7,7 @@
 #include "engine/edit/symbol_removal.h"
 #include "engine/ir/cfg.h"
 #include "engine/passes/pass.h"
+#include "engine/passes/storage_slice.h"
 #include "engine/passes/suspect_ranking.h"
 
 #include <stdlib.h>
@@ -15,6 +16,8 @@ enum style {
   PLAIN,   // a plain function with divergent arguments, tidied
   UNIFORM, // a kernel, tidied
   AS_IT_IS,
+  STORAGE, // see storage_slice.h
+  JOINED_STORAGE,
 };
 
 // In order: how many of the suspects to try, how many steps of data flow around each, and how.
@@ -81,6 +84,12 @@ void list_suspects(struct edit *edit, struct sites *sites) {
   LLVMValueRef function = failing_function(edit);
   if (!function || !has_plain_flow(function))
     return;
+  if (edit->settings->policy.suspicion == SUSPECT_STORAGE) {
+    if (edit_allows(edit, PASS_allocations))
+      ADD_SITE(sites, .value = function, .variant = JOINED_STORAGE);
+    ADD_SITE(sites, .value = function, .variant = STORAGE);
+    return;
+  }
   size_t total = 0;
   FOR_FUNCTIONS(other, edit->parsed->module)
     total += body_size(other);
@@ -135,6 +144,14 @@ static void cut_out(struct edit *edit, LLVMValueRef suspect, const struct slice 
 
 void apply_suspects(struct edit *edit, const struct sites *chosen) {
   const struct site *site = chosen->items;
+  if (site->variant >= STORAGE) {
+    storage_slice_keep(edit, site->value);
+    struct sites joins = {0};
+    if (site->variant == JOINED_STORAGE)
+      list_allocations(edit, &joins);
+    apply_allocations(edit, &joins);
+    return;
+  }
   LLVMValueRef function = function_of(site->value);
   struct slice slice = slice_around(site->value, site->index);
   // First, so that its type is free of callers and no later step looks at the other functions.

@@ -1,0 +1,72 @@
+#include "engine/passes/storage_slice.h"
+
+#include "engine/edit/control_flow.h"
+#include "engine/edit/control_flow_repair.h"
+#include "engine/edit/instruction_removal.h"
+#include "engine/edit/symbol_removal.h"
+#include "engine/ir/cfg.h"
+
+// The alloca or variable that a pointer is computed from, or NULL.
+static LLVMValueRef storage_behind(LLVMValueRef pointer) {
+  while (pointer && (LLVMIsAGetElementPtrInst(pointer) || LLVMIsACastInst(pointer) ||
+                     LLVMIsAConstantExpr(pointer)))
+    pointer = LLVMGetOperand(pointer, 0);
+  return pointer && (LLVMIsAAllocaInst(pointer) || LLVMIsAGlobalVariable(pointer)) ? pointer : NULL;
+}
+
+static void keep_with_address(struct map *kept, LLVMValueRef user, LLVMValueRef pointer) {
+  map_put(kept, user, true);
+  for (; is_instruction(pointer) && !map_get(kept, pointer); pointer = LLVMGetOperand(pointer, 0))
+    map_put(kept, pointer, true);
+}
+
+// A store is the best access, as it needs nothing to keep it alive.
+static struct map needed_in(LLVMValueRef function) {
+  struct map kept = {0};
+  FREED_BY(map_free) struct map is_covered = {0};
+  FOR_BODY(call, function) {
+    LLVMValueRef callee = LLVMIsACallInst(call) ? LLVMGetCalledValue(call) : NULL;
+    if (callee && LLVMIsAFunction(callee) && !LLVMIsDeclaration(callee) &&
+        !map_get(&is_covered, callee)) {
+      map_put(&is_covered, callee, true);
+      map_put(&kept, call, true);
+    }
+  }
+  for (int round = 0; round < 2; round++) {
+    FOR_BODY(user, function) {
+      bool is_access =
+          round ? LLVMIsACallInst(user) || accessed_pointer(user) : LLVMIsAStoreInst(user) != NULL;
+      for (unsigned i = 0; is_access && !needs_its_operands(user) && i < operand_count(user); i++) {
+        LLVMValueRef storage = storage_behind(LLVMGetOperand(user, i));
+        if (storage && !map_get(&is_covered, storage)) {
+          map_put(&is_covered, storage, true);
+          keep_with_address(&kept, user, LLVMGetOperand(user, i));
+        }
+      }
+    }
+  }
+  return kept;
+}
+
+static void cut_down(struct edit *edit, LLVMValueRef function) {
+  FREED_BY(map_free) struct map kept = needed_in(function);
+  FREED_ITEMS struct values rest = {0};
+  control_flow_flatten(edit, function);
+  FOR_BODY(instruction, function)
+    if (!map_get(&kept, instruction) && !LLVMIsATerminatorInst(instruction) &&
+        value_type_kind(instruction) != LLVMTokenTypeKind)
+      ARRAY_PUSH(rest, instruction);
+  removal_remove(edit, &rest, INPUTS_LEFT);
+  control_flow_repair(edit, function);
+  FOR_BODY(instruction, function)
+    if (map_get(&kept, instruction) && LLVMIsALoadInst(instruction) &&
+        !LLVMGetFirstUse(instruction))
+      LLVMSetVolatile(instruction, true);
+}
+
+void storage_slice_keep(struct edit *edit, LLVMValueRef root) {
+  symbols_keep_only(edit, root, /*deep=*/true);
+  FOR_FUNCTIONS(function, edit->parsed->module)
+    if (!LLVMIsDeclaration(function) && has_plain_flow(function))
+      cut_down(edit, function);
+}
