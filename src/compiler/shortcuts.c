@@ -63,8 +63,7 @@ struct shortcuts shortcuts_for_search(struct shortcuts allowed, const struct tes
   enum { SMALL_STACK_KB = 1024 };
   const struct failure *failure = &testcase->failure;
   const struct list *flags = &testcase->command->flags;
-  // Past its first error the register allocator may run for hours, and the result must let llc end.
-  allowed.stops_at_error &= failure->kind != FAILURE_REGISTER_ALLOCATION;
+
   struct shortcuts shortcuts = shortcuts_for_any_command(allowed, failure);
   // A null pointer is no accident of the heap.
   shortcuts.reuses_children |= failure->kind == FAILURE_SEGFAULT && testcase->faults_at_null;

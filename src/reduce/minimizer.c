@@ -36,6 +36,7 @@ static void note_milestone(struct minimizer *minimizer) {
                (struct milestone){clock_seconds() - minimizer->started, size});
   struct testcases *kept = &minimizer->checkpoints;
   if (!kept->count ||
+      (minimizer->keeps_every_step && minimizer->current.module.length <= SMALL_MODULE_BYTES) ||
       minimizer->current.module.length <= kept->items[kept->count - 1].module.length / 2)
     ARRAY_PUSH(*kept, testcase_copy(&minimizer->current));
 }

@@ -16,6 +16,8 @@ struct minimizer {
   struct statistics *statistics;
   struct autosave *autosave; // or NULL
   bool may_save, is_strict;
+  bool keeps_every_step; // as a checkpoint, once the module is small
+
   unsigned extra_tries; // before a candidate counts as rejected
 
   // The next run tests the current module beside its first candidates, and believes no verdict

@@ -9,6 +9,7 @@
 #include "reduce/same_cause.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // A test that takes this much longer than the first has slipped into a hang of its own.
 static const double timeout_factor = 10, least_timeout_seconds = 10;
@@ -118,6 +119,43 @@ static void search_from_start(struct reducer *run) {
   warm_tool_free(run->warm);
   run->warm = NULL;
   search_on_trial(run);
+}
+
+// The last checkpoint on which the compiler ends, and then those after it go. The first always
+// counts.
+static const struct testcase *last_that_ends(struct reducer *run) {
+  const double least_seconds = 1, factor = 3;
+  struct testcases *steps = &run->minimizer.checkpoints;
+  struct tester tester = run->minimizer.tester;
+  tester.setup.options.limits.timeout_seconds =
+      least_seconds + factor * run->baseline->first_test_seconds;
+  for (; steps->count > 1; testcase_free(&steps->items[--steps->count])) {
+    const struct testcase *step = &steps->items[steps->count - 1];
+    FREED_BY(test_free)
+    struct test test =
+        tester_run_module(&tester, step->command, &step->module, run->minimizer.cancel);
+    if (test.verdict == VERDICT_KEEPS || cancel_is_fired(run->minimizer.cancel))
+      break;
+  }
+  return &steps->items[steps->count - 1];
+}
+
+// Past its first error the register allocator may run for hours, and the result must let llc end.
+// Waiting for each such candidate would take most of the time, so tests stop at that error at
+// first. If the result does not end, the search goes on from the last step that does, with whole
+// compiles.
+static void search_until_it_ends(struct reducer *run) {
+  struct minimizer *minimizer = &run->minimizer;
+  minimizer->keeps_every_step = true;
+  search_from_start(run);
+  minimizer->keeps_every_step = false;
+  struct shortcuts *shortcuts = &minimizer->tester.setup.options.shortcuts;
+  if (!run->is_finished || !shortcuts->stops_at_error)
+    return;
+  shortcuts->stops_at_error = shortcuts->skips_stack_dump = false;
+  const struct testcase *sound = last_that_ends(run);
+  if (strcmp(sound->module.data, minimizer->current.module.data) != 0)
+    search_from(run, sound);
 }
 
 static void expect_flakiness(struct reducer *run) {
@@ -330,7 +368,10 @@ void reduction_run(struct baseline *baseline, const struct testcase *start,
                                      .is_strict = settings->is_strict};
 
   const struct testcase *current = &run.minimizer.current;
-  search_from_start(&run);
+  if (start->failure.kind == FAILURE_REGISTER_ALLOCATION)
+    search_until_it_ends(&run);
+  else
+    search_from_start(&run);
   if (run.is_finished && !current->is_printed)
     search_unprinted(&run);
   if (current->failure.kind == FAILURE_HANG && !current->facts.instructions && !reduction->message)
