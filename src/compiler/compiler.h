@@ -30,6 +30,7 @@ struct compilation {
   bool faults_at_null;      // if the compiler can tell
   double processor_seconds; // these two are 0 if not known
   uint64_t peak_memory_kb;
+  uint64_t instructions; // of a module that an engine had to read; else 0
 };
 
 struct compiler {

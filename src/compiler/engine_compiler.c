@@ -28,15 +28,18 @@ static void start_from_bytes(const struct compiler *compiler, struct candidate *
                                candidate->module->length <= SMALL_MODULE_BYTES
                            ? CHILD_REUSED
                            : CHILD_FRESH;
-  struct message messages[] = {{MESSAGE_LOAD, .bytes = *candidate->module},
-                               compile_message(options, use)};
+  struct message messages[] = {
+      {MESSAGE_LOAD, .load.only_compiles = true, .bytes = *candidate->module},
+      compile_message(options, use)};
   struct engine_setup setup = {compiler->engine, {.tool = command->tool}, &command->flags};
   engine_start_job(&setup, use, messages, COUNT_OF(messages), &candidate->job);
   struct reply reply;
   FREED_BY(text_free) struct text details = {0};
-  if (job_expect(&candidate->job, REPLY_LOADED, edit_deadline(&options->limits), cancel, &reply,
-                 &details, &compilation->problem) &&
-      *module_detail(&details, DETAIL_UNKNOWN_INTRINSICS))
+  if (!job_expect(&candidate->job, REPLY_LOADED, edit_deadline(&options->limits), cancel, &reply,
+                  &details, &compilation->problem))
+    return;
+  compilation->instructions = reply.facts.instructions;
+  if (*module_detail(&details, DETAIL_UNKNOWN_INTRINSICS))
     compilation->unknown_intrinsics = xstrdup(module_detail(&details, DETAIL_UNKNOWN_INTRINSICS));
 }
 

@@ -49,7 +49,8 @@ bool loaded_module_read(struct loaded_module *loaded, const struct text *bytes,
                              !compile_check_pipeline(&loaded->target, problem))
     return false;
   loaded->facts = load->is_measured ? load->facts : size_measure(parsed);
-  if (!load->is_measured && !load->is_printed && bytes->length <= SMALL_INPUT_BYTES)
+  if (!load->is_measured && !load->is_printed && !load->only_compiles &&
+      bytes->length <= SMALL_INPUT_BYTES)
     measure_as_printed(loaded, bytes);
   return true;
 }

@@ -3,6 +3,7 @@
 #include "engine/captured_stderr.h"
 #include "engine/compat.h"
 #include "engine/library_options.h"
+#include "support/map.h"
 #include "syntax/command_flags.h"
 
 #include <string.h>
@@ -55,8 +56,7 @@ bool target_configure(struct target *target, const struct configure_message *con
                       const struct list *flags, struct problem *problem) {
   // A reused child is given the same library options again, and they cannot be set twice.
   bool has_options = target->configured_by == getpid();
-  if (has_options && target->machine)
-    LLVMDisposeTargetMachine(target->machine);
+
   *target = (struct target){.tool = configure->tool,
                             .only_edits = configure->only_edits,
                             .configured_by = getpid(),
@@ -124,6 +124,20 @@ static bool check_complaints(const struct target *target, const char *complaints
   return true;
 }
 
+// A machine keeps its subtargets and their tables, which take longer to make than a small compile.
+// A reused child has the same library options all its life, so it can use its machines again.
+static LLVMTargetMachineRef machine_for(LLVMTargetRef back_end, const char *triple, const char *gpu,
+                                        const char *features, LLVMCodeGenOptLevel level) {
+  static struct map machines;
+  FREED char *description = xformat("%d %d %s %s %s", getpid(), level, triple, gpu, features);
+  uintptr_t key = hash_string(description) | 1;
+  if (!map_get_word(&machines, key))
+    map_put_word(&machines, key,
+                 (uintptr_t)LLVMCreateTargetMachine(back_end, triple, gpu, features, level,
+                                                    LLVMRelocDefault, LLVMCodeModelDefault));
+  return map_get_pointer(&machines, (void *)key); // NOLINT(performance-no-int-to-ptr)
+}
+
 bool target_select(struct target *target, const char *triple, struct problem *problem) {
   if (target->machine && strcmp(target->machine_triple, triple) == 0)
     return true;
@@ -144,9 +158,8 @@ bool target_select(struct target *target, const char *triple, struct problem *pr
   // Another program may know GPUs that this release does not.
   bool generic = target->only_edits;
   off_t mark = captured_stderr_mark();
-  target->machine = LLVMCreateTargetMachine(
-      back_end, known, generic ? "" : target->gpu, generic ? "" : target->features,
-      optimization_level(target), LLVMRelocDefault, LLVMCodeModelDefault);
+  target->machine = machine_for(back_end, known, generic ? "" : target->gpu,
+                                generic ? "" : target->features, optimization_level(target));
   FREED char *complaints = captured_stderr_take(mark);
   bool ok = check_complaints(target, complaints, problem);
   LLVMSetTargetMachineAsmVerbosity(target->machine,

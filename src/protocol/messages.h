@@ -94,8 +94,10 @@ struct message {
     } configure;
     struct edit_policy policy;
     struct load_message {
-      bool is_printed;  // by an engine
-      bool is_measured; // `facts` are its own
+      bool is_printed;    // by an engine
+      bool is_measured;   // `facts` are its own
+      bool only_compiles; // so its size does not matter
+
       struct module_facts facts;
       struct limits limits;
     } load;

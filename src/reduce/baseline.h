@@ -52,6 +52,17 @@ struct baseline {
 enum baseline_status baseline_find(const struct settings *settings, const char *path,
                                    const struct input *input, enum baseline_goal goal,
                                    const struct cancel *cancel, struct baseline *baseline);
+// What a small input's likeliest attempt comes to, at a fraction of the cost: no more than a
+// failure's signature, which has passed none of the doubts that baseline_find() has.
+struct glance {
+  char *key; // the same for one failure under one compiler and command; NULL without a failure
+  uint64_t instructions;
+};
+struct glance baseline_glance(const struct settings *settings, const struct input *input,
+                              const struct cancel *cancel);
+// That of a baseline that fails; NULL if a glance could not tell this failure from others.
+char *baseline_glance_key(const struct baseline *baseline);
+
 // The command as a RUN line would have it. The caller frees it.
 struct command baseline_command(const struct baseline *baseline);
 // What edits the input and the modules that come of it, in the baseline's session. The caller frees

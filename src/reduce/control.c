@@ -14,6 +14,20 @@ static struct candidate candidate_without(struct domain *domain, const struct li
   return ranges.count ? domain->make(domain, &trial, use) : domain->unchanged(domain);
 }
 
+// A later function may fail with the same message, and only the stack dump tells them apart.
+static bool fails_elsewhere(struct domain *domain, const struct tester *tester,
+                            const struct list *shapes, const struct cancel *cancel) {
+  struct tester dumping = *tester;
+  struct shortcuts *shortcuts = &dumping.setup.options.shortcuts;
+  shortcuts->skips_stack_dump = shortcuts->reuses_children = false;
+  FREED_BY(test_free) struct test whole = test_of(domain->unchanged(domain));
+  FREED_BY(test_free) struct test rest = test_of(candidate_without(domain, shapes, CHILD_FRESH));
+  tester_run(&dumping, &whole, NULL, cancel);
+  tester_run(&dumping, &rest, NULL, cancel);
+  return whole.verdict == VERDICT_KEEPS && rest.verdict == VERDICT_KEEPS &&
+         strcmp(whole.compilation.failure.function, rest.compilation.failure.function) != 0;
+}
+
 enum control control_run(struct baseline *baseline, const struct tester *tester,
                          const struct testcase *origin, const struct list *shapes,
                          struct testcase *rest) {
@@ -23,25 +37,16 @@ enum control control_run(struct baseline *baseline, const struct tester *tester,
   FREED char *error = NULL;
   if (!domain->set_current(domain, origin, &error))
     return CONTROL_UNTESTED;
-  // A later function may fail with the same message, and only the stack dump tells them apart.
-  struct tester asking = *tester;
-  struct shortcuts *shortcuts = &asking.setup.options.shortcuts;
-  FREED_BY(test_free) struct test whole = test_of(domain->unchanged(domain));
-  if (origin->facts.functions > 1) {
-    shortcuts->skips_stack_dump = shortcuts->reuses_children = false;
-    tester_run(&asking, &whole, NULL, cancel);
-  }
-  FREED_BY(test_free)
-  struct test test = test_of(
-      candidate_without(domain, shapes, shortcuts->reuses_children ? CHILD_REUSED : CHILD_FRESH));
-  tester_run(&asking, &test, NULL, cancel);
+  enum child_use use = tester->setup.options.shortcuts.reuses_children ? CHILD_REUSED : CHILD_FRESH;
+  FREED_BY(test_free) struct test test = test_of(candidate_without(domain, shapes, use));
+  tester_run(tester, &test, NULL, cancel);
   if (test.verdict == VERDICT_NOT_RUN || test.verdict == VERDICT_INVALID)
     return CONTROL_UNTESTED;
+  bool is_edited = test.candidate.testcase.module.data;
   if (test.verdict != VERDICT_KEEPS ||
-      (whole.verdict == VERDICT_KEEPS &&
-       strcmp(whole.compilation.failure.function, test.compilation.failure.function) != 0))
+      (is_edited && origin->facts.functions > 1 && fails_elsewhere(domain, tester, shapes, cancel)))
     return CONTROL_CURED;
   if (rest)
-    *rest = testcase_copy(test.candidate.testcase.module.data ? &test.candidate.testcase : origin);
+    *rest = testcase_copy(is_edited ? &test.candidate.testcase : origin);
   return CONTROL_STILL_FAILS;
 }

@@ -62,10 +62,10 @@ static void search(struct reducer *run) {
       autosave_offer(minimizer->autosave, &minimizer->current);
   }
   const bool *enabled = run->policy.passes.has;
-  run->is_finished =
-      minimizer_run(minimizer, enabled) &&
-      (!run->origin.is_printed ||
-       same_cause_ensure(minimizer, run->baseline, &run->origin, enabled, &run->reduction->notes));
+  run->is_finished = minimizer_run(minimizer, enabled) &&
+                     (!run->origin.is_printed ||
+                      same_cause_ensure(minimizer, run->baseline, &run->origin, enabled,
+                                        &run->reduction->other_causes, &run->reduction->notes));
 }
 
 static void search_from(struct reducer *run, const struct testcase *testcase) {
@@ -397,6 +397,7 @@ void reduction_free(struct reduction *reduction) {
   testcase_free(&reduction->result);
   list_free(&reduction->notes);
   list_free(&reduction->kept_words);
+  list_free(&reduction->other_causes);
   free(reduction->statistics.milestones.items);
   free(reduction->message);
   free(reduction->confirmed_by);

@@ -19,6 +19,8 @@ struct reduction {
   struct testcase result;
   char *message; // why, unless it is done or cut short with a result
   struct list notes;
+  struct list other_causes; // see reduce/same_cause.h
+
   struct list kept_words; // with --anonymize: the input's names and strings that are left
   char *confirmed_by;     // the real llc or opt that confirmed the result, or NULL
   struct statistics statistics;

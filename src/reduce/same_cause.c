@@ -35,7 +35,8 @@ static enum control exhaust_causes(struct minimizer *minimizer, struct baseline 
 }
 
 bool same_cause_ensure(struct minimizer *minimizer, struct baseline *baseline,
-                       const struct testcase *origin, const bool *enabled, struct list *notes) {
+                       const struct testcase *origin, const bool *enabled,
+                       struct list *other_causes, struct list *notes) {
   FREED_BY(testcase_free) struct testcase first = testcase_copy(&minimizer->current);
   FREED_BY(list_free) struct list later = {0};
   bool may_save = minimizer->may_save;
@@ -49,6 +50,8 @@ bool same_cause_ensure(struct minimizer *minimizer, struct baseline *baseline,
       testcase_free(&minimizer->checkpoints.items[--minimizer->checkpoints.count]);
   } else {
     testcase_take(&minimizer->current, &first);
+    if (control == CONTROL_CURED)
+      list_add_all(other_causes, &later);
   }
   if (control == CONTROL_UNTESTED)
     list_adopt_once(notes, xstrdup("the result has the input's message, but it could not be shown "

@@ -76,3 +76,10 @@ bool list_adopt_once(struct list *list, char *string) {
     free(string);
   return is_new;
 }
+
+bool lists_equal(const struct list *one, const struct list *other) {
+  for (size_t i = 0; one->count == other->count && i < one->count; i++)
+    if (strcmp(one->items[i], other->items[i]) != 0)
+      return false;
+  return one->count == other->count;
+}

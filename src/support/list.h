@@ -21,6 +21,7 @@ void list_add_split(struct list *list, const char *string, const char *separator
 struct list list_split(const char *string, const char *separators);
 void list_remove(struct list *list, size_t index);
 bool list_contains(const struct list *list, const char *string);
+bool lists_equal(const struct list *one, const struct list *other);
 void list_sort(struct list *list);
 char *list_join(const struct list *list, const char *separator);
 void list_free(struct list *list);

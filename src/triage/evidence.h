@@ -12,4 +12,5 @@ enum evidence {
 
 // Recalls the answer, or else tests for it if `may_work`.
 enum evidence evidence_find(struct batch *batch, const struct entry *entry,
-                            const struct list *operations, bool may_work);
+                            const struct list *operations, const struct list *other_causes,
+                            bool may_work);

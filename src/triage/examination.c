@@ -19,6 +19,7 @@ struct examination {
   uint64_t judging_key, compiler;
   struct map entries; // by key
   ARRAY(struct entry *) missing;
+  json_t *familiar; // records of this run, by their glance's key; under the batch's lock
 };
 
 static void add_failure(json_t *record, struct open_input *input) {
@@ -157,6 +158,36 @@ static void find_key(void *context, size_t index) {
   entry->status = entry->key ? ENTRY_PENDING : ENTRY_UNREADABLE;
 }
 
+// Most inputs of a large batch have a failure that an earlier one had. NULL for any other.
+static json_t *record_at_a_glance(struct examination *stage, const struct open_input *input) {
+  struct batch *batch = stage->batch;
+  pthread_mutex_lock(&batch->lock);
+  bool has_any = json_object_size(stage->familiar);
+  pthread_mutex_unlock(&batch->lock);
+  struct glance glance = has_any
+                             ? baseline_glance(&input->settings, &input->input, batch_cancel(batch))
+                             : (struct glance){0};
+  pthread_mutex_lock(&batch->lock);
+  json_t *record = glance.key ? json_deep_copy(json_object_get(stage->familiar, glance.key)) : NULL;
+  pthread_mutex_unlock(&batch->lock);
+  if (record)
+    json_object_set_new(record, "instructions", json_integer((json_int_t)glance.instructions));
+  free(glance.key);
+  return record;
+}
+
+static json_t *record_in_full(struct examination *stage, struct open_input *input,
+                              const char *path) {
+  open_input_find(input, stage->batch, path, GOAL_EXAMINE, 1);
+  json_t *record = record_of(input);
+  FREED char *key = input->status == BASELINE_FAILS ? baseline_glance_key(&input->baseline) : NULL;
+  pthread_mutex_lock(&stage->batch->lock);
+  if (key)
+    json_object_set_new_nocheck(stage->familiar, key, json_deep_copy(record));
+  pthread_mutex_unlock(&stage->batch->lock);
+  return record;
+}
+
 static void examine(void *context, size_t index) {
   struct examination *stage = context;
   struct batch *batch = stage->batch;
@@ -164,8 +195,9 @@ static void examine(void *context, size_t index) {
   if (cancel_is_fired(batch_cancel(batch)))
     return;
   struct open_input input;
-  open_input_open(&input, batch, entry->path, GOAL_EXAMINE, 1);
-  json_t *record = record_of(&input);
+  json_t *record =
+      open_input_read(&input, batch, entry->path) ? record_at_a_glance(stage, &input) : NULL;
+  record = record ? record : record_in_full(stage, &input, entry->path);
   json_object_set_new(record, "compiler", json_sprintf("%" PRIx64, stage->compiler));
   // What stops the tool, or a file from being read, may be gone by the next run.
   bool is_lasting = input.status != BASELINE_BROKEN && !input.unreadable;
@@ -185,6 +217,7 @@ void examination_run(struct batch *batch) {
   const struct triage_options *options = batch->options;
   struct corpus *corpus = &batch->corpus;
   struct examination stage = {.batch = batch,
+                              .familiar = json_object(),
                               .judging_key = key_of_judging(options->settings, options->clang),
                               .compiler =
                                   compiler_identity(options->settings, batch_cancel(batch))};
@@ -201,6 +234,7 @@ void examination_run(struct batch *batch) {
     journal_replay(&batch->journal, take_record, &stage);
   if (corpus_count(corpus, ENTRY_PENDING))
     batch->is_partial = true;
+  json_decref(stage.familiar);
   free(stage.missing.items);
   map_free(&stage.entries);
 }

@@ -10,12 +10,22 @@
 static const double least_patience_seconds = 20, patience_seconds_per_byte = 20e-6;
 enum { MAX_MESSAGE_BYTES = 500 };
 
+bool open_input_read(struct open_input *input, const struct batch *batch, const char *path) {
+  *input = (struct open_input){.settings = *batch->options->settings, .status = BASELINE_BAD_INPUT};
+  struct input_options reading = {batch->options->clang, batch_cancel(batch)};
+  return input_load(path, &reading, &input->input, &input->unreadable);
+}
+
 void open_input_open(struct open_input *input, const struct batch *batch, const char *path,
                      enum baseline_goal goal, size_t jobs) {
+  open_input_read(input, batch, path);
+  open_input_find(input, batch, path, goal, jobs);
+}
+
+void open_input_find(struct open_input *input, const struct batch *batch, const char *path,
+                     enum baseline_goal goal, size_t jobs) {
   const struct cancel *cancel = batch_cancel(batch);
-  *input = (struct open_input){.settings = *batch->options->settings, .status = BASELINE_BAD_INPUT};
-  struct input_options reading = {batch->options->clang, cancel};
-  if (input_load(path, &reading, &input->input, &input->unreadable)) {
+  if (!input->unreadable) {
     size_t extra_seconds = (size_t)((double)input->input.module.length * patience_seconds_per_byte);
     input->settings.jobs = jobs;
     input->settings.patience_seconds = least_patience_seconds + (double)extra_seconds;

@@ -19,4 +19,8 @@ void open_input_open(struct open_input *input, const struct batch *batch, const 
 json_t *open_input_message(const struct open_input *input);
 // Those of the function that fails; see triage/operations.h.
 struct list open_input_operations(struct open_input *input);
+// The two halves of open_input_open().
+bool open_input_read(struct open_input *input, const struct batch *batch, const char *path);
+void open_input_find(struct open_input *input, const struct batch *batch, const char *path,
+                     enum baseline_goal goal, size_t jobs);
 void open_input_close(struct open_input *input);

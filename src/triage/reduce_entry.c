@@ -54,14 +54,19 @@ static struct entry_reduction reduction_of_record(json_t *record) {
     return (struct entry_reduction){.status = status, .message = xstrdup(message)};
   if (status == BUG_PENDING || !id_is_valid(id))
     return (struct entry_reduction){0};
-  return (struct entry_reduction){status, xstrdup(id), (uint64_t)instructions,
-                                  list_of_json(operations), NULL};
+  return (struct entry_reduction){status,
+                                  xstrdup(id),
+                                  (uint64_t)instructions,
+                                  list_of_json(operations),
+                                  list_of_json(json_object_get(record, "other_causes")),
+                                  NULL};
 }
 
 void entry_reduction_free(struct entry_reduction *reduced) {
   free(reduced->id);
   free(reduced->message);
   list_free(&reduced->operations);
+  list_free(&reduced->other_causes);
 }
 
 void entry_reduction_remember(struct batch *batch, uint64_t key, json_t *record) {
@@ -142,8 +147,9 @@ static json_t *record_of_result(struct entry_work *work, const struct list *orig
                                                          : xstrdup(signature_id);
   if (needs_report(work, id))
     write_report(work, id, status);
-  return json_pack("{ss ss sI so}", "reduced", bug_status_name(status), "id", id, "instructions",
-                   (json_int_t)result->facts.instructions, "operations", json_of_list(&kept));
+  return json_pack("{ss ss sI so so}", "reduced", bug_status_name(status), "id", id, "instructions",
+                   (json_int_t)result->facts.instructions, "operations", json_of_list(&kept),
+                   "other_causes", json_of_list(&work->reduction.other_causes));
 }
 
 // Takes the message.

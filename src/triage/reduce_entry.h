@@ -7,8 +7,9 @@ struct entry_reduction {
   enum bug_status status; // BUG_PENDING: it is left for another run
   char *id;               // of the bug that it turned out to be, if there is a result
   uint64_t instructions;
-  struct list operations; // see operations_kept()
-  char *message;          // if there is no result
+  struct list operations;   // see operations_kept()
+  struct list other_causes; // see struct reduction
+  char *message;            // if there is no result
 };
 
 // Keeps a record of the journal, if it is that of a reduction or a control.

@@ -14,7 +14,7 @@ enum { MAX_MISSES = 5 };
 // What a reduction of this run or an earlier one has left of a weak failure.
 struct model {
   const char *id;
-  struct list operations;
+  struct list operations, other_causes;
   const struct entry *entry; // NULL for a known failure
 };
 
@@ -40,15 +40,23 @@ static bool is_ours(const struct batch *batch, const struct group *group) {
   return batch_owns(batch, strtoull(signature_id(group), NULL, 16));
 }
 
+// One that says no more than an earlier one would only repeat its tests.
 static void add_model(struct group *group, const char *id, const struct list *operations,
-                      const struct entry *entry) {
-  struct model model = {id, {0}, entry};
+                      const struct list *other_causes, const struct entry *entry) {
+  FOR_ITEMS(model, group->models)
+    if (entry && model->entry && model->entry->frames == entry->frames &&
+        lists_equal(&model->operations, operations) &&
+        lists_equal(&model->other_causes, other_causes))
+      return;
+  struct model model = {id, .entry = entry};
   list_add_all(&model.operations, operations);
+  list_add_all(&model.other_causes, other_causes);
   ARRAY_PUSH(group->models, model);
 }
 
 static void model_free(struct model *model) {
   list_free(&model->operations);
+  list_free(&model->other_causes);
 }
 
 // Files the entry under the bug with this id, which it is the source of if it is the first.
@@ -91,7 +99,7 @@ static void file_known(const struct batch *batch, struct group *group) {
   for (size_t i = 0; i < batch->known.count; i++) {
     const struct known_failure *known = &batch->known.items[i];
     if (known->signature_id && strcmp(known->signature_id, signature_id(group)) == 0)
-      add_model(group, known->id, &known->operations, NULL);
+      add_model(group, known->id, &known->operations, &(struct list){0}, NULL);
   }
 }
 
@@ -99,10 +107,12 @@ static void file_known(const struct batch *batch, struct group *group) {
 static enum evidence file_by_evidence(struct batch *batch, struct group *group,
                                       struct entry *entry) {
   enum evidence evidence = EVIDENCE_NONE;
-  for (size_t i = 0; evidence == EVIDENCE_NONE && i < group->models.count; i++) {
+  // The latest first: it was made because the others did not serve.
+  for (size_t i = group->models.count; evidence == EVIDENCE_NONE && i--;) {
     const struct model *model = &group->models.items[i];
-    if (!model->entry || model->entry->frames == entry->frames)
-      evidence = evidence_find(batch, entry, &model->operations, is_ours(batch, group));
+    if (model->entry ? model->entry->frames == entry->frames : model->operations.count > 0)
+      evidence = evidence_find(batch, entry, &model->operations, &model->other_causes,
+                               is_ours(batch, group));
     if (evidence == EVIDENCE_SAME_BUG)
       file_under(batch, group, entry, model->id);
   }
@@ -120,7 +130,7 @@ static void file_result(const struct batch *batch, struct group *group, struct e
   if (!entry_is_ambiguous(batch, entry))
     file_rest(batch, group);
   else
-    add_model(group, bug->id, &reduced->operations, entry);
+    add_model(group, bug->id, &reduced->operations, &reduced->other_causes, entry);
 }
 
 // Reductions side by side waste no test. Workers share one only when there are too few to go round.

@@ -44,6 +44,29 @@ void list_operations(struct edit *edit, struct sites *sites) {
   }
 }
 
+// With the last operation, a variable would lose its last use, and so its part in the failure.
+void apply_without_operations(struct edit *edit, const struct sites *chosen) {
+  FREED_ITEMS struct sites all = {0};
+  FREED_BY(map_free) struct map is_kept = {0};
+  FREED_ITEMS struct values uses = {0};
+  list_operations(edit, &all);
+  FOR_SITES(site, chosen) {
+    for (unsigned i = 0; chosen->count == all.count && i < operand_count(site->value); i++) {
+      LLVMValueRef variable = LLVMGetOperand(site->value, i);
+      while (LLVMIsAConstantExpr(variable))
+        variable = LLVMGetOperand(variable, 0);
+      if (!LLVMIsAGlobalVariable(variable) || LLVMIsAPHINode(site->value) ||
+          map_get(&is_kept, variable))
+        continue;
+      map_put(&is_kept, variable, true);
+      ARRAY_PUSH(uses, LLVMBuildFreeze(edit_at(edit, NULL, site->value), variable, ""));
+    }
+  }
+  apply_cuts(edit, chosen);
+  FOR_ITEMS(use, uses)
+    removal_keep_alive(edit, *use);
+}
+
 static bool has_computed_input(LLVMValueRef instruction) {
   for (unsigned i = 0; i < operand_count(instruction); i++)
     if (is_instruction(LLVMGetOperand(instruction, i)))

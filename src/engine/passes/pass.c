@@ -12,7 +12,7 @@ const struct pass passes[EDIT_COUNT] = {
 #include "protocol/passes.def"
     [DERIVE_FUNCTION_ALONE] = {list_alone, apply_focus},
     [DERIVE_VARIANT] = {list_variants, apply_variants},
-    [DERIVE_WITHOUT_OPERATIONS] = {list_operations, apply_cuts},
+    [DERIVE_WITHOUT_OPERATIONS] = {list_operations, apply_without_operations},
 };
 
 LLVMValueRef failing_function(const struct edit *edit) {

@@ -29,6 +29,7 @@ typedef void apply_function(struct edit *edit, const struct sites *chosen);
 #include "protocol/passes.def"
 #undef PASS
 list_function list_alone, list_variants, list_operations;
+apply_function apply_without_operations;
 apply_function apply_variants;
 
 extern const struct pass {
