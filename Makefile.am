@@ -67,14 +67,15 @@ libdriver_a_SOURCES = \
   src/reduce/first_test_doubts.c src/reduce/first_test_doubts.h src/reduce/long_compile.c \
   src/reduce/long_compile.h src/reduce/minimizer.c src/reduce/minimizer.h src/reduce/reduction.c \
   src/reduce/reduction.h src/reduce/same_cause.c src/reduce/same_cause.h src/reduce/settings.h \
-  src/reduce/split_functions.c src/reduce/split_functions.h src/reduce/statistics.h \
-  src/report/before_pass_mir.c src/report/before_pass_mir.h src/report/compiler_explorer.c \
-  src/report/crash_excerpt.c src/report/crash_excerpt.h src/report/issue_markdown.c \
-  src/report/lit.c src/report/lit.h src/report/lit_test.c src/report/matrix.c src/report/matrix.h \
-  src/report/matrix_gpus.c src/report/matrix_gpus.h src/report/matrix_summary.c \
-  src/report/matrix_summary.h src/report/matrix_table.c src/report/matrix_table.h \
-  src/report/probe.c src/report/probe.h src/report/prose.c src/report/prose.h src/report/report.c \
-  src/report/report.h src/report/report_data.h src/report/result_file.c src/report/result_file.h \
+  src/reduce/side_test.c src/reduce/side_test.h src/reduce/split_functions.c \
+  src/reduce/split_functions.h src/reduce/statistics.h src/report/before_pass_mir.c \
+  src/report/before_pass_mir.h src/report/compiler_explorer.c src/report/crash_excerpt.c \
+  src/report/crash_excerpt.h src/report/issue_markdown.c src/report/lit.c src/report/lit.h \
+  src/report/lit_test.c src/report/matrix.c src/report/matrix.h src/report/matrix_gpus.c \
+  src/report/matrix_gpus.h src/report/matrix_summary.c src/report/matrix_summary.h \
+  src/report/matrix_table.c src/report/matrix_table.h src/report/probe.c src/report/probe.h \
+  src/report/prose.c src/report/prose.h src/report/report.c src/report/report.h \
+  src/report/report_data.h src/report/result_file.c src/report/result_file.h \
   src/report/result_json.c src/report/result_json.h src/report/shortest_command.c \
   src/report/shortest_command.h src/report/strip_target.c src/report/strip_target.h \
   src/report/variants.c src/report/variants.h src/search/schedule.c src/search/schedule.h \

@@ -6,6 +6,7 @@
 #include "domain/plain_ir_domain.h"
 #include "reduce/attempts.h"
 #include "reduce/first_test_doubts.h"
+#include "reduce/side_test.h"
 #include "support/clock.h"
 #include "syntax/command_flags.h"
 #include "syntax/target_flags.h"
@@ -304,19 +305,23 @@ static bool may_have_use_order(const struct input *input) {
   return input->is_bitcode || strstr(input->module.data, "uselistorder");
 }
 
+static void start_round_trip(const struct finder *finder, struct side_test *round_trip) {
+  struct tester tester = first_tester(finder->baseline);
+  side_test_start(round_trip, &tester, candidate_of_input(finder->baseline, AS_PRINTED),
+                  finder->cancel);
+}
+
 // Another binary must also fail on the engine's print of the input, or no edit could be tested.
-static bool survives_round_trip(struct finder *finder) {
-  struct test test;
-  run_first_test(finder, AS_PRINTED, &test);
-  bool survives = test.verdict == VERDICT_KEEPS && test.compilation.has_failure &&
-                  failure_same(&test.compilation.failure, &finder->baseline->testcase.failure);
-  if (survives) {
-    adopt(finder->baseline, &test);
-  } else if (test.verdict != VERDICT_INVALID && may_have_use_order(finder->baseline->input)) {
-    survives = true;
-  }
-  test_free(&test);
-  return survives;
+static bool survives_round_trip(const struct finder *finder, struct side_test *round_trip) {
+  struct baseline *baseline = finder->baseline;
+  if (!round_trip->is_running)
+    start_round_trip(finder, round_trip);
+  struct test *test = side_test_await(round_trip);
+  if (test->verdict != VERDICT_KEEPS || !test->compilation.has_failure ||
+      !failure_same(&test->compilation.failure, &baseline->testcase.failure))
+    return test->verdict != VERDICT_INVALID && may_have_use_order(baseline->input);
+  adopt(baseline, test);
+  return true;
 }
 
 static bool try_attempt(struct finder *finder, struct attempt *attempt) {
@@ -326,6 +331,11 @@ static bool try_attempt(struct finder *finder, struct attempt *attempt) {
     return false;
   // Scripts and patterns see modules only as LLVM prints them.
   bool reprints = settings_have(settings, TRAIT_READS_MODULE);
+  bool needs_round_trip =
+      !reprints && attempt->only_edits && attempt->engine && finder->goal == GOAL_REDUCE;
+  FREED_BY(side_test_free) struct side_test round_trip = {0};
+  if (needs_round_trip && settings->jobs > 1)
+    start_round_trip(finder, &round_trip);
   struct test test;
   run_first_test(finder, reprints ? AS_PRINTED : AS_GIVEN, &test);
   if (test.verdict == VERDICT_COMPILES && test.rejected_by->traits & TRAIT_RUNS_PROGRAMS &&
@@ -360,8 +370,7 @@ static bool try_attempt(struct finder *finder, struct attempt *attempt) {
   else
     record_outcome(finder, &test);
   test_free(&test);
-  return found && (reprints || !attempt->only_edits || !attempt->engine ||
-                   finder->goal != GOAL_REDUCE || survives_round_trip(finder));
+  return found && (!needs_round_trip || survives_round_trip(finder, &round_trip));
 }
 
 struct domain *baseline_domain(struct baseline *baseline, const struct edit_policy *policy) {

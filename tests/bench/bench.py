@@ -1,13 +1,15 @@
 #!/usr/bin/env python3
 """amdgpu-reduce beside the same release's llvm-reduce, in one run. Prints Markdown.
 
-Parts: small, large (builds its inputs from Debian's packages; llvm-reduce needs about 20 minutes),
-report, growth, workers, triage.
+Parts: small, own (the same, naming llc by its path), large (builds its inputs from Debian's
+packages; llvm-reduce needs about 20 minutes), report, growth, workers, triage; and tree, which
+needs --tree, --llvm-tests and llvm-reduce-23.
 """
 
 import argparse
 import os
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -15,7 +17,7 @@ import tempfile
 from pathlib import Path
 
 import chart
-from measure import Case, Reduction, llc_fails, read_cases, run_peer, run_tool
+from measure import ENV, Case, Reduction, llc_fails, read_cases, run_peer, run_tool
 
 HERE = Path(__file__).resolve().parent
 SMALL = HERE.parent / "cases"
@@ -30,6 +32,8 @@ class Bench:
         self.jobs: int = args.jobs
         self.limit: float = args.limit
         self.only: str = args.only
+        self.tree: Path | None = args.tree
+        self.llvm_tests: Path | None = args.llvm_tests
         self.folder = folder
         listed = subprocess.check_output([self.tool, "--list-llvm"], text=True)
         self.releases = [line.split(".")[0] for line in listed.splitlines()]
@@ -38,10 +42,12 @@ class Bench:
         return [case for case in read_cases(table)
                 if case.llvm in self.releases and re.search(self.only, case.name)]
 
-    def reduce(self, case: Case, source: Path, *options: str) -> tuple[Reduction, Path]:
+    def reduce(self, case: Case, source: Path, *options: str,
+               by_path: bool = False) -> tuple[Reduction, Path]:
         result = self.folder / f"{case.name}.ll"
+        llc = shutil.which(f"llc-{case.llvm}", path=ENV["PATH"]) if by_path else None
         return run_tool(self.tool, case, source, result, [f"-j{self.jobs}", *options],
-                        self.limit)[0], result
+                        self.limit, llc)[0], result
 
     def draw(self, case: Case, ours: Reduction, peer: Reduction) -> None:
         start = (0.0, ours.history[0][1])
@@ -50,18 +56,18 @@ class Bench:
         (self.build / "build").mkdir(exist_ok=True)
         (self.build / "build" / "size-over-time.svg").write_text(chart.draw(case.name, curves))
 
-    def race(self, cases: list[Case], inputs: Path) -> None:
+    def race(self, cases: list[Case], inputs: Path, by_path: bool = False) -> None:
         print("| Case | LLVM | Input | Seconds | Tests | Result | Peak MB | Faster | Floors | "
               "Memory / llc |\n|---|" + "--:|" * 9)
         ratios: list[tuple[float, float, float]] = []
         for case in cases:
             source = inputs / case.file
             peer = run_peer(case, source, self.folder, self.jobs, self.limit, case.name == CHARTED)
-            ours, result = self.reduce(case, source)
+            ours, result = self.reduce(case, source, by_path=by_path)
             first = llc_fails(case, source)
             floor = first.seconds + llc_fails(case, result).seconds
             ratios.append((peer.seconds / ours.seconds, ours.seconds / floor,
-                           ours.instructions / peer.instructions))
+                           max(ours.instructions, 1) / max(peer.instructions, 1)))
             cut = ["" if run.finished else "+" for run in (ours, peer)]
             print(f"| {case.name} | {case.llvm} | {ours.history[0][1]:,} "
                   f"| {ours.seconds:.2f}{cut[0]} / {peer.seconds:.1f}{cut[1]} "
@@ -78,6 +84,24 @@ class Bench:
 
     def small(self) -> None:
         self.race(self.cases(SMALL / "cases.tsv"), SMALL)
+
+    def own(self) -> None:
+        self.race(self.cases(SMALL / "cases.tsv"), SMALL, by_path=True)
+
+    def build_tree(self) -> None:
+        """Assertion failures in LLVM 23's tests, with no library of that release at hand."""
+        if not self.tree or not self.llvm_tests:
+            print("This part needs --tree and --llvm-tests.")
+            return
+        tools = self.folder / "tools"
+        tools.mkdir()
+        for name in "llc", "opt":
+            (tools / f"{name}-tree").symlink_to(self.tree.resolve() / "bin" / name)
+        (tools / "llvm-reduce-tree").symlink_to(shutil.which("llvm-reduce-23") or "llvm-reduce-23")
+        os.environ["PATH"] = ENV["PATH"] = f"{tools}:{ENV['PATH']}"
+        ENV["AMDGPU_REDUCE_LLVM_PATH"] = ""
+        cases = [case for case in read_cases(HERE / "tree.tsv") if re.search(self.only, case.name)]
+        self.race(cases, self.llvm_tests.resolve(), by_path=True)
 
     def large(self) -> None:
         cases = self.cases(HERE / "large.tsv")
@@ -136,17 +160,20 @@ def generate(functions: int, length: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", default="small,large,report,growth,workers,triage")
+    parser.add_argument("--parts", default="small,own,large,report,growth,workers,triage,tree")
     parser.add_argument("--build", type=Path, default=Path("."), help="the build tree")
     parser.add_argument("--inputs", type=Path, help="where the large inputs are, or go")
+    parser.add_argument("--tree", type=Path, help="a static build of LLVM 23 with assertions")
+    parser.add_argument("--llvm-tests", type=Path, help="its llvm/test/CodeGen/AMDGPU")
     parser.add_argument("--only", default="", metavar="REGEX", help="cases whose name matches")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--limit", type=float, default=300, help="seconds for one reduction")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(args, Path(folder))
-        parts = {part.__name__: part for part in (bench.small, bench.large, bench.report,
-                                                  bench.growth, bench.workers, bench.triage)}
+        parts = {"small": bench.small, "own": bench.own, "large": bench.large,
+                 "report": bench.report, "growth": bench.growth, "workers": bench.workers,
+                 "triage": bench.triage, "tree": bench.build_tree}
         for name in args.parts.split(","):
             if name not in parts:
                 parser.error(f"unknown part {name}")

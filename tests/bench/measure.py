@@ -87,10 +87,13 @@ def llc_fails(case: Case, path: Path) -> Run:
 
 
 def run_tool(tool: Path, case: Case, source: Path, result: Path, options: list[str],
-             limit: float) -> tuple[Reduction, dict[str, Any]]:
+             limit: float, llc: str | None = None) -> tuple[Reduction, dict[str, Any]]:
+    """With `llc`, the tool is told that binary in place of the release."""
     facts_path = result.with_suffix(".json")
-    command = [str(tool), str(source), "--llvm", case.llvm, "--time-limit", str(limit), *options]
-    command += ["-o", str(result), "--json", str(facts_path), "--", *shlex.split(case.flags)]
+    command = [str(tool), str(source), "--time-limit", str(limit), *options]
+    command += ["-o", str(result), "--json", str(facts_path)]
+    command += ["--", llc] if llc else ["--llvm", case.llvm, "--"]
+    command += shlex.split(case.flags)
     ended = run(command, limit + 60)
     if ended.status != 0:
         raise SystemExit(f"{case.name}: {ended.printed}")
