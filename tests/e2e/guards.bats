@@ -81,3 +81,23 @@ EOF
   run -0 amdgpu-reduce -q own.ll -o -
   has "$output" '"target-cpu"="gfx1030"'
 }
+
+@test "a string that a target intrinsic reads stays as it is" {
+  cat >register.ll <<'EOF'
+define i32 @f() {
+  %r = call i32 @llvm.read_register.i32(metadata !0)
+  ret i32 %r
+}
+declare i32 @llvm.read_register.i32(metadata)
+!0 = !{!"flat_scratch_lo"}
+EOF
+  amdgpu-reduce -q register.ll -o result.ll -mtriple=amdgcn -mcpu=tahiti
+  grep -q '!{!"flat_scratch_lo"}' result.ll
+}
+
+@test "a limit on LDS starts from the variables, and needs few tests" {
+  needs_llvm 22
+  load_case error-lds-limit-four-arrays
+  amdgpu-reduce -q -j1 "$case_file" --llvm 22 -o result.ll --json facts.json -- "${case_flags[@]}"
+  jq -e '.passes[] | select(.name == "suspects") | .removed > 70' facts.json
+}

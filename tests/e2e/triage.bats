@@ -452,3 +452,14 @@ END
   has "$output" "examined 5 and reduced 5"
   holds '[.failures[].inputs | length] == [5]'
 }
+
+@test "inputs that share a weak failure cost one reduction, and those known at a glance keep their own size" {
+  mkdir in
+  for number in 1 2 3 4; do
+    module "in/weak$number.ll" "fmul fp128" "add i$((8 * number))"
+    { cat "$CRASH" && printf 'define void @more%s() {\n  ret void\n}\n' $(seq "$number"); } >"in/plain$number.ll"
+  done
+  run -0 amdgpu-reduce triage in -o triage -j1 -mcpu=gfx900
+  has "$output" "This run examined 8 and reduced 2"
+  [[ $(grep -h '"weak": *false' triage/journal/* | grep -oP '"instructions": *\K\d+' | sort | xargs) == "52 53 54 55" ]]
+}

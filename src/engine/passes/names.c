@@ -65,8 +65,29 @@ static bool is_llvms_own(struct token string, struct token key) {
          string.begin + 1 + strspn(string.begin + 1, "0123456789,") == string.end - 1;
 }
 
+// Such a node names a scope or a register, and with another string no GPU would take the call.
+static struct map operands_of_target_intrinsics(const char *text) {
+  static const char *const callees[] = {"@llvm.amdgcn.", "@llvm.read_", "@llvm.write_register"};
+  struct map nodes = {0};
+  FOR_LINES(line, text) {
+    bool is_target_call = false;
+    FOR_LINE_TOKENS(token, *line == ' ' ? line : "") {
+      struct token node = token_after(token);
+      is_target_call |= STARTS_WITH_ANY(token.begin, callees);
+      if (is_target_call && token_is(token, "metadata"))
+        map_put_word(&nodes, hash_bytes(node.begin, token_length(node)) | 1, true);
+    }
+  }
+  return nodes;
+}
+
 void list_strings(struct edit *edit, struct sites *sites) {
+  FREED_BY(map_free)
+  struct map meaningful =
+      operands_of_target_intrinsics(edit_guards(edit, GUARD_MEANING) ? edit->parsed->text : "");
   FOR_LINES(line, edit->parsed->text) {
+    if (map_get_word(&meaningful, hash_bytes(line, strcspn(line, " \n")) | 1))
+      continue;
     // A module flag is known by its string, and two may not have the same.
     bool is_node = *line == '!' && !starts_with(token_after(token_at(line)).end, " !{i32 ");
     bool is_group = starts_with(line, "attributes ") && edit->settings->policy.anonymizes;
