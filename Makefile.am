@@ -18,24 +18,30 @@ bin_PROGRAMS = amdgpu-reduce
 noinst_LIBRARIES = libsupport.a libdriver.a libengine.a
 
 amdgpu_reduce_SOURCES = \
-  src/cli/check.c src/cli/choose_compilers.c src/cli/choose_compilers.h src/cli/commands.h \
-  src/cli/console.c src/cli/console.h src/cli/input_run.c src/cli/input_run.h \
-  src/cli/install_paths.c src/cli/install_paths.h src/cli/list_options.c src/cli/main.c \
-  src/cli/option_values.c src/cli/option_values.h src/cli/options.c src/cli/options.h \
-  src/cli/output_paths.c src/cli/output_paths.h src/cli/reduce.c src/cli/result_summary.c \
-  src/cli/result_summary.h src/cli/triage.c
+  src/cli/check.c src/cli/choose_compilers.c src/cli/choose_compilers.h src/cli/collect.c \
+  src/cli/commands.h src/cli/console.c src/cli/console.h src/cli/failing_command.c \
+  src/cli/failing_command.h src/cli/input_run.c src/cli/input_run.h src/cli/install_paths.c \
+  src/cli/install_paths.h src/cli/list_options.c src/cli/main.c src/cli/next_steps.c \
+  src/cli/next_steps.h src/cli/option_values.c src/cli/option_values.h src/cli/options.c \
+  src/cli/options.h src/cli/output_paths.c src/cli/output_paths.h src/cli/reduce.c \
+  src/cli/result_summary.c src/cli/result_summary.h src/cli/triage.c
 
 libdriver_a_SOURCES = \
-  src/compiler/compiler.c src/compiler/compiler.h src/compiler/disassemble.c \
-  src/compiler/disassemble.h src/compiler/engine_compiler.c src/compiler/process_compiler.c \
-  src/compiler/process_compiler.h src/compiler/shortcuts.c src/compiler/shortcuts.h \
-  src/compiler/standby.c src/compiler/standby.h src/compiler/warm_tool.c src/compiler/warm_tool.h \
-  src/diagnostics/assertion.c src/diagnostics/assertion.h src/diagnostics/classify.c \
+  src/capture/clang_job.c src/capture/clang_job.h src/capture/comgr.c src/capture/comgr.h \
+  src/capture/job.c src/capture/job.h src/capture/record.c src/capture/record.h \
+  src/capture/watch.c src/capture/watch.h src/compiler/clang_arguments.c \
+  src/compiler/clang_arguments.h src/compiler/compiler.c src/compiler/compiler.h \
+  src/compiler/disassemble.c src/compiler/disassemble.h src/compiler/engine_compiler.c \
+  src/compiler/process_compiler.c src/compiler/process_compiler.h src/compiler/shortcuts.c \
+  src/compiler/shortcuts.h src/compiler/standby.c src/compiler/standby.h src/compiler/warm_tool.c \
+  src/compiler/warm_tool.h src/diagnostics/assertion.c src/diagnostics/assertion.h \
+  src/diagnostics/cause.c src/diagnostics/cause.h src/diagnostics/classify.c \
   src/diagnostics/classify.h src/diagnostics/cxx_name.c src/diagnostics/cxx_name.h \
   src/diagnostics/failure.c src/diagnostics/failure.h src/diagnostics/first_error.c \
   src/diagnostics/first_error.h src/diagnostics/known_messages.c src/diagnostics/known_messages.h \
   src/diagnostics/lines.c src/diagnostics/lines.h src/diagnostics/printed_instruction.c \
-  src/diagnostics/printed_instruction.h src/diagnostics/stable_wording.c \
+  src/diagnostics/printed_instruction.h src/diagnostics/shown_failure.c \
+  src/diagnostics/shown_failure.h src/diagnostics/stable_wording.c \
   src/diagnostics/stable_wording.h src/diagnostics/stack_dump.c src/diagnostics/stack_dump.h \
   src/diagnostics/stack_frame.c src/diagnostics/stack_frame.h src/domain/domain.c \
   src/domain/domain.h src/domain/flags_domain.c src/domain/handover_domain.c \
@@ -49,33 +55,38 @@ libdriver_a_SOURCES = \
   src/input/cc1_command.h src/input/clang_reproducer.c src/input/clang_reproducer.h \
   src/input/command_parser.c src/input/command_parser.h src/input/file_type.c \
   src/input/file_type.h src/input/find_commands.c src/input/find_commands.h src/input/gunzip.c \
-  src/input/gunzip.h src/input/html.c src/input/html.h src/input/input.h src/input/load.c \
-  src/input/load.h src/input/release_hint.c src/input/release_hint.h src/input/saved_report.c \
-  src/input/saved_report.h src/input/unsafe_flags.c src/input/unsafe_flags.h \
-  src/interest/failure_interest.c src/interest/interest.h src/interest/output_interest.c \
-  src/interest/script_interest.c src/interest/tester.c src/interest/tester.h src/oracle/oracle.c \
-  src/oracle/oracle.h src/oracle/oracle_file.c src/oracle/oracle_file.h src/oracle/word_match.c \
-  src/oracle/word_match.h src/process/alarm.c src/process/alarm.h src/process/cancel.c \
-  src/process/cancel.h src/process/child.h src/process/child_streams.c src/process/forked_child.c \
-  src/process/processors.c src/process/processors.h src/process/program.c src/process/program.h \
+  src/input/gunzip.h src/input/html.c src/input/html.h src/input/input.h src/input/ir_in_log.c \
+  src/input/ir_in_log.h src/input/lld_archive.c src/input/lld_archive.h src/input/lld_link.c \
+  src/input/lld_link.h src/input/load.c src/input/load.h src/input/module_comments.c \
+  src/input/module_comments.h src/input/release_hint.c src/input/release_hint.h \
+  src/input/saved_report.c src/input/saved_report.h src/input/unsafe_flags.c \
+  src/input/unsafe_flags.h src/interest/failure_interest.c src/interest/interest.h \
+  src/interest/output_interest.c src/interest/script_interest.c src/interest/tester.c \
+  src/interest/tester.h src/oracle/oracle.c src/oracle/oracle.h src/oracle/oracle_file.c \
+  src/oracle/oracle_file.h src/oracle/word_match.c src/oracle/word_match.h src/process/alarm.c \
+  src/process/alarm.h src/process/cancel.c src/process/cancel.h src/process/child.h \
+  src/process/child_streams.c src/process/forked_child.c src/process/processors.c \
+  src/process/processors.h src/process/program.c src/process/program.h \
   src/process/server_process.c src/process/server_process.h src/process/spawned_child.c \
   src/process/system_limits.c src/process/system_limits.h src/process/thread_pool.c \
   src/process/thread_pool.h src/process/ticker.c src/process/ticker.h src/reduce/anonymize_audit.c \
   src/reduce/anonymize_audit.h src/reduce/attempts.c src/reduce/attempts.h src/reduce/autosave.c \
-  src/reduce/autosave.h src/reduce/baseline.c src/reduce/baseline.h src/reduce/confirmation.c \
-  src/reduce/confirmation.h src/reduce/control.c src/reduce/control.h \
-  src/reduce/first_test_doubts.c src/reduce/first_test_doubts.h src/reduce/long_compile.c \
-  src/reduce/long_compile.h src/reduce/minimizer.c src/reduce/minimizer.h src/reduce/reduction.c \
+  src/reduce/autosave.h src/reduce/baseline.c src/reduce/baseline.h src/reduce/build_toolchain.c \
+  src/reduce/build_toolchain.h src/reduce/confirmation.c src/reduce/confirmation.h \
+  src/reduce/control.c src/reduce/control.h src/reduce/first_test_doubts.c \
+  src/reduce/first_test_doubts.h src/reduce/locate.c src/reduce/locate.h src/reduce/long_compile.c \
+  src/reduce/long_compile.h src/reduce/minimizer.c src/reduce/minimizer.h \
+  src/reduce/piped_commands.c src/reduce/piped_commands.h src/reduce/reduction.c \
   src/reduce/reduction.h src/reduce/same_cause.c src/reduce/same_cause.h src/reduce/settings.h \
   src/reduce/side_test.c src/reduce/side_test.h src/reduce/split_functions.c \
-  src/reduce/split_functions.h src/reduce/statistics.h src/report/before_pass_mir.c \
-  src/report/before_pass_mir.h src/report/compiler_explorer.c src/report/crash_excerpt.c \
-  src/report/crash_excerpt.h src/report/issue_markdown.c src/report/lit.c src/report/lit.h \
-  src/report/lit_test.c src/report/matrix.c src/report/matrix.h src/report/matrix_gpus.c \
-  src/report/matrix_gpus.h src/report/matrix_summary.c src/report/matrix_summary.h \
-  src/report/matrix_table.c src/report/matrix_table.h src/report/probe.c src/report/probe.h \
-  src/report/prose.c src/report/prose.h src/report/report.c src/report/report.h \
-  src/report/report_data.h src/report/result_file.c src/report/result_file.h \
+  src/reduce/split_functions.h src/reduce/statistics.h src/report/advice.c src/report/advice.h \
+  src/report/before_pass_mir.c src/report/before_pass_mir.h src/report/compiler_explorer.c \
+  src/report/crash_excerpt.c src/report/crash_excerpt.h src/report/issue_markdown.c \
+  src/report/lit.c src/report/lit.h src/report/lit_test.c src/report/matrix.c src/report/matrix.h \
+  src/report/matrix_gpus.c src/report/matrix_gpus.h src/report/matrix_summary.c \
+  src/report/matrix_summary.h src/report/matrix_table.c src/report/matrix_table.h \
+  src/report/probe.c src/report/probe.h src/report/prose.c src/report/prose.h src/report/report.c \
+  src/report/report.h src/report/report_data.h src/report/result_file.c src/report/result_file.h \
   src/report/result_json.c src/report/result_json.h src/report/shortest_command.c \
   src/report/shortest_command.h src/report/strip_target.c src/report/strip_target.h \
   src/report/variants.c src/report/variants.h src/search/schedule.c src/search/schedule.h \
@@ -96,20 +107,22 @@ libdriver_a_SOURCES = \
   src/triage/summary_junit.c src/triage/summary_markdown.c src/triage/triage.c src/triage/triage.h
 
 libsupport_a_SOURCES = \
-  src/protocol/calls.c src/protocol/calls.h src/protocol/fork_call.h src/protocol/guards.c \
-  src/protocol/guards.h src/protocol/messages.c src/protocol/messages.h src/protocol/passes.c \
-  src/protocol/passes.def src/protocol/passes.h src/protocol/problem.c src/protocol/problem.h \
-  src/support/clock.h src/support/error.h src/support/file.c src/support/file.h src/support/list.c \
-  src/support/list.h src/support/map.c src/support/map.h src/support/memory.c src/support/memory.h \
-  src/support/printable.c src/support/printable.h src/support/process_result.h src/support/regex.c \
-  src/support/regex.h src/support/symbol_cache.c src/support/symbol_cache.h src/support/text.c \
-  src/support/text.h src/syntax/command.c src/syntax/command.h src/syntax/command_flags.c \
-  src/syntax/command_flags.h src/syntax/lookalikes.c src/syntax/lookalikes.h \
-  src/syntax/module_header.c src/syntax/module_header.h src/syntax/operation_names.c \
-  src/syntax/operation_names.h src/syntax/operations.c src/syntax/operations.h \
-  src/syntax/shell_words.c src/syntax/shell_words.h src/syntax/target_flags.c \
-  src/syntax/target_flags.h src/syntax/token_weights.c src/syntax/token_weights.h \
-  src/syntax/tokens.c src/syntax/tokens.h src/syntax/triple.c src/syntax/triple.h
+  src/protocol/calls.c src/protocol/calls.h src/protocol/capture.h src/protocol/fork_call.h \
+  src/protocol/guards.c src/protocol/guards.h src/protocol/messages.c src/protocol/messages.h \
+  src/protocol/passes.c src/protocol/passes.def src/protocol/passes.h src/protocol/problem.c \
+  src/protocol/problem.h src/support/clock.h src/support/error.h src/support/file.c \
+  src/support/file.h src/support/list.c src/support/list.h src/support/map.c src/support/map.h \
+  src/support/memory.c src/support/memory.h src/support/printable.c src/support/printable.h \
+  src/support/process_result.h src/support/regex.c src/support/regex.h src/support/symbol_cache.c \
+  src/support/symbol_cache.h src/support/text.c src/support/text.h src/syntax/command.c \
+  src/syntax/command.h src/syntax/command_flags.c src/syntax/command_flags.h \
+  src/syntax/debug_lines.c src/syntax/debug_lines.h src/syntax/lookalikes.c \
+  src/syntax/lookalikes.h src/syntax/module_header.c src/syntax/module_header.h \
+  src/syntax/operation_names.c src/syntax/operation_names.h src/syntax/operations.c \
+  src/syntax/operations.h src/syntax/shell_words.c src/syntax/shell_words.h \
+  src/syntax/target_flags.c src/syntax/target_flags.h src/syntax/token_weights.c \
+  src/syntax/token_weights.h src/syntax/tokens.c src/syntax/tokens.h src/syntax/triple.c \
+  src/syntax/triple.h
 
 dist_oracles_DATA = \
   oracles/assertion.oracle oracles/call-lowering.oracle oracles/cannot-select.oracle \
@@ -166,18 +179,22 @@ libengine_a_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 $(libengine_a_OBJECTS) $(libsupport_a_OBJECTS): engines/flags.mk
 
 # `-z now`: a library that lacks one of the engine's calls is refused when it is loaded.
-noinst_PROGRAMS = engines/engine.so engines/engine-launcher engines/fork-server.so
+noinst_PROGRAMS = engines/engine.so engines/engine-launcher engines/fork-server.so engines/capture.so
 engines_engine_so_SOURCES = src/engine/hosts/preloaded.c
 engines_engine_so_LDFLAGS = -shared -Wl,-z,now
 engines_engine_so_LDADD = libengine.a libsupport.a -ldl
 engines_engine_launcher_SOURCES = src/engine/hosts/launcher.c
 engines_engine_launcher_LDADD = -ldl
 
-# No sanitizer's runtime can be preloaded with it.
+# No sanitizer's runtime can be preloaded with these.
 engines_fork_server_so_SOURCES = src/preload/fork_server.c src/protocol/calls.c src/support/symbol_cache.c
 engines_fork_server_so_CFLAGS = $(plain_cflags)
 engines_fork_server_so_LDFLAGS = -shared
 engines_fork_server_so_LDADD = -ldl
+engines_capture_so_SOURCES = src/preload/capture.c
+engines_capture_so_CFLAGS = $(plain_cflags)
+engines_capture_so_LDFLAGS = -shared
+engines_capture_so_LDADD = -ldl
 
 # An LLVM without one shared libLLVM gets a program that is linked to it.
 @INCLUDE_ENGINE_FLAGS@

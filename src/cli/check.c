@@ -125,6 +125,13 @@ enum exit_status command_check(const struct invocation *invocation) {
   if (has_matrix)
     json_object_set_new(facts, "matrix", matrix_json(&matrix));
   matrix_free(&matrix);
+  FREED_BY(advice_free) struct advice advice = {0};
+  if (options->json && run.status == BASELINE_FAILS && testcase.has_failure &&
+      !run.input.is_bitcode) {
+    advice =
+        advice_on_cause(&run.baseline, &testcase.failure, run.input.module.data, &run.alarm.cancel);
+    run.facts.advice = &advice;
+  }
   json_t *json = input_run_json(&run);
   json_object_update_new(json, facts);
   return input_run_end(&run, json, status);

@@ -110,7 +110,8 @@ static char *meet_binary(struct settings *settings, const struct cancel *cancel)
 
 bool choose_compilers(struct options *options, const struct cancel *cancel, char **error) {
   struct settings *settings = &options->settings;
-  if (options->listing && options->listing != LIST_LLVM && options->listing != LIST_GPUS)
+  if (options->subcommand == SUBCOMMAND_COLLECT ||
+      (options->listing && options->listing != LIST_LLVM && options->listing != LIST_GPUS))
     return true;
   engines_test_new(settings->engines, cancel);
   if (!choose_named(settings, cancel, error))

@@ -10,6 +10,7 @@ enum exit_status {
   EXIT_USAGE,
   EXIT_BROKEN,
   EXIT_NEW_FAILURE,
+  EXIT_UNJUDGED,
 };
 
 // How a command ends: the "status" of its JSON, and the exit status.
@@ -29,4 +30,5 @@ enum exit_status command_reduce(const struct invocation *invocation);
 enum exit_status command_check(const struct invocation *invocation);
 enum exit_status command_triage(const struct invocation *invocation);
 
+enum exit_status command_collect(const struct invocation *invocation); // or its command's status
 void command_list(const struct options *options); // --help, --version and the --list options

@@ -1,9 +1,11 @@
 #include "cli/input_run.h"
 
+#include "cli/failing_command.h"
 #include "input/load.h"
 #include "process/program.h"
 #include "process/system_limits.h"
 #include "reduce/attempts.h"
+#include "reduce/piped_commands.h"
 #include "report/result_file.h"
 #include "support/clock.h"
 #include "support/error.h"
@@ -17,7 +19,7 @@ static void show_long_compile(void *context, double seconds, const char *pass) {
   const double suspicious_seconds = 5;
   struct input_run *run = context;
   struct console *console = run->invocation->console;
-  const struct settings *settings = &run->settings;
+  const struct settings *settings = &run->own.settings;
   FREED char *where = *pass ? xformat(", in the pass '%s'", pass) : xstrdup("");
   bool could_wait_for_ever = settings->timeout_seconds <= 0 &&
                              settings_have(settings, TRAIT_WANTS_FAILURE) &&
@@ -35,20 +37,20 @@ static void show_long_compile(void *context, double seconds, const char *pass) {
 }
 
 static void start_alarm(struct input_run *run, double seconds) {
-  run->alarm = (struct alarm){.on_fire = engines_continue, .context = run->settings.engines};
+  run->alarm = (struct alarm){.on_fire = engines_continue, .context = run->own.settings.engines};
   alarm_start(&run->alarm, run->invocation->stop, seconds);
 }
 
 void input_run_begin(struct input_run *run, const struct invocation *invocation) {
   const struct options *options = invocation->options;
   *run = (struct input_run){.invocation = invocation,
-                            .path = options->inputs.items[0],
+                            .path = options->build ? *options->build : options->inputs.items[0],
                             .status = BASELINE_BAD_INPUT,
-                            .settings = options->settings,
+                            .own.settings = options->settings,
                             .started = invocation->started};
   run->facts = (struct run_facts){
       .status = "error", .input_path = run->path, .is_anonymous = options->settings.anonymizes};
-  run->settings.long_compile = (struct long_compile_observer){run, show_long_compile};
+  run->own.settings.long_compile = (struct long_compile_observer){run, show_long_compile};
   attempts_wake_engine(&options->settings);
   double limit = options->settings.time_limit_seconds,
          left = limit - (clock_seconds() - run->started);
@@ -76,24 +78,38 @@ bool input_run_check_output(struct input_run *run, const char *path) {
   return file_check_writable(path, &run->error);
 }
 
+static bool read_input(struct input_run *run) {
+  const struct options *options = run->invocation->options;
+  if (options->build) {
+    enum baseline_status status = failing_command_read(run->invocation, &run->input, &run->error);
+    run->status = status == BASELINE_FAILS ? run->status : status;
+    input_run_restart_clock(run); // the build takes the time that it takes
+    return status == BASELINE_FAILS;
+  }
+  struct input_options reading =
+      input_options_for(&run->own.settings, options->clang, &run->alarm.cancel);
+  return input_load(run->path, &reading, &run->input, &run->error) &&
+         (!options->log || input_apply_log(options->log, &run->input, &run->error));
+}
+
 void input_run_find(struct input_run *run, enum baseline_goal goal) {
   const struct options *options = run->invocation->options;
   const struct cancel *cancel = &run->alarm.cancel;
-  struct input_options reading = {options->clang, cancel};
-  if (run->error || !input_load(run->path, &reading, &run->input, &run->error) ||
-      (options->log && !input_apply_log(options->log, &run->input, &run->error)))
+  if (run->error || !read_input(run) ||
+      !input_settings_take_toolchain(&run->own, &run->input, cancel, &run->error))
     return;
   run->writes_json = run->writes_json && input_run_check_output(run, options->json);
   if (run->error) // only now is a reproducer's source known
     return;
   run->facts.reading_seconds = clock_seconds() - run->started;
-  run->status = baseline_find(&run->settings, run->path, &run->input, goal, cancel, &run->baseline);
+  run->status =
+      baseline_find_piped(&run->own.settings, run->path, &run->input, goal, cancel, &run->baseline);
   run->facts.baseline = &run->baseline;
 }
 
 void input_run_restart_clock(struct input_run *run) {
   alarm_finish(&run->alarm);
-  start_alarm(run, run->settings.time_limit_seconds);
+  start_alarm(run, run->own.settings.time_limit_seconds);
 }
 
 static void announce_command(const struct input_run *run) {
@@ -120,7 +136,7 @@ static void announce_command(const struct input_run *run) {
 
 // A shell would have run PATH's llc, and the user may think that we do.
 static void note_other_llc(const struct input_run *run) {
-  const struct settings *settings = &run->settings;
+  const struct settings *settings = &run->own.settings;
   const char *name = command_tool(&settings->command);
   const struct engine *used =
       run->status == BASELINE_FAILS ? run->baseline.session.setup.engine : NULL;
@@ -189,6 +205,7 @@ enum exit_status input_run_end(struct input_run *run, json_t *json, enum exit_st
   free(run->error);
   baseline_free(&run->baseline);
   input_free(&run->input);
+  input_settings_free(&run->own);
   alarm_finish(&run->alarm);
   return status;
 }

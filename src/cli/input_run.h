@@ -4,6 +4,7 @@
 
 #include "cli/commands.h"
 #include "process/alarm.h"
+#include "reduce/build_toolchain.h"
 #include "report/result_json.h"
 
 struct input_run {
@@ -15,7 +16,7 @@ struct input_run {
   enum baseline_status status;
   struct run_facts facts; // so far
   double started;
-  struct settings settings;
+  struct input_settings own;
   bool writes_json, has_hinted_at_hang;
   char *error;
 };

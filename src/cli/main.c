@@ -1,12 +1,15 @@
+#include "capture/job.h"
 #include "cli/choose_compilers.h"
 #include "cli/commands.h"
 #include "cli/install_paths.h"
 #include "process/alarm.h"
+#include "protocol/capture.h"
 #include "support/clock.h"
 
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -55,7 +58,8 @@ static enum exit_status run(struct options *options, struct console *console) {
   static enum exit_status (*const commands[])(const struct invocation *) = {
       [SUBCOMMAND_REDUCE] = command_reduce,
       [SUBCOMMAND_CHECK] = command_check,
-      [SUBCOMMAND_TRIAGE] = command_triage};
+      [SUBCOMMAND_TRIAGE] = command_triage,
+      [SUBCOMMAND_COLLECT] = command_collect};
   struct invocation invocation = {options, console, &stop, clock_seconds()};
   FREED char *error = NULL;
   if (!find_compilers(options, &error)) {
@@ -77,6 +81,8 @@ static enum exit_status run(struct options *options, struct console *console) {
 }
 
 int main(int argc, char **argv) {
+  if (argc > 3 && strcmp(argv[1], CAPTURE_JOB_FLAG) == 0)
+    job_run_captured(argv + 2);
   prepare_process();
   struct install_paths paths = install_paths_find();
   struct engines engines;

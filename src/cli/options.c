@@ -13,18 +13,20 @@
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
   REDUCE = 1 << SUBCOMMAND_REDUCE,
   CHECK = 1 << SUBCOMMAND_CHECK,
-  TRIAGE = 1 << SUBCOMMAND_TRIAGE
+  TRIAGE = 1 << SUBCOMMAND_TRIAGE,
+  COLLECT = 1 << SUBCOMMAND_COLLECT
 };
 enum { ANY = REDUCE | CHECK | TRIAGE, MAX_JOBS = 1024 };
 
 struct parse {
   struct options *options;
-  const char *misplaced[SUBCOMMAND_TRIAGE + 1]; // the first option that each subcommand lacks
+  const char *misplaced[SUBCOMMAND_COUNT]; // the first option that each subcommand lacks
   bool reads_past_first_error;
 };
 
@@ -80,7 +82,7 @@ static const struct option_row {
   {"also", "PATH", ANY, "one more llc for the matrix; may be repeated", LIST(also)},
   {"log", "FILE", REDUCE | CHECK, "take the command from a crash log", STRING(log)},
   {"clang", "PATH", ANY, "the clang for a crash reproducer (.sh)", STRING(clang)},
-  {"output", "FILE", REDUCE | TRIAGE, "the result (STEM.reduced.ll); for triage, a folder",
+  {"output", "FILE", REDUCE | TRIAGE | COLLECT, "the result (STEM.reduced.ll), or a folder for many",
    STRING(output), .letter = 'o', .heading = "Output"},
   {"all", NULL, REDUCE, "one result for each distinct failure in the module", SWITCH(all)},
   {"anonymize", NULL, REDUCE | TRIAGE, "leave no name or string that the failure does not need",
@@ -89,7 +91,7 @@ static const struct option_row {
    STRING(json)},
   {"report", "DIR", REDUCE, "write a bug report, a lit test and their files", STRING(report)},
   {"matrix", NULL, CHECK, "check: on which GPUs, selectors and LLVMs it fails", SWITCH(matrix)},
-  {"quiet", NULL, ANY, "print only errors", SETS(verbosity, -1), .letter = 'q'},
+  {"quiet", NULL, ANY | COLLECT, "print only errors", SETS(verbosity, -1), .letter = 'q'},
   {"verbose", NULL, ANY, "show each pass, and where the time went",
    SETS(verbosity, 1), .letter = 'v'},
   {"jobs", "N", ANY, "tests at once; at most one for each CPU",
@@ -111,6 +113,7 @@ static const struct option_row {
   {"known", "SUMMARY.json", TRIAGE, "failures listed there are not new; a new one exits 4",
    STRING(known)},
   {"github", NULL, TRIAGE, "print annotations and append to the job summary", SWITCH(github)},
+  {"fail-on-unjudged", NULL, TRIAGE, "exit 5 if some input could not be judged", SWITCH(fails_on_unjudged)},
   {"list-oracles", NULL, ANY, "the named oracles",
    SETS(listing, LIST_ORACLES), .heading = "Lists"},
   {"list-passes", NULL, ANY, "the reduction passes", SETS(listing, LIST_PASSES)},
@@ -124,7 +127,7 @@ static const struct option_row {
 // clang-format on
 enum { OPTION_COUNT = COUNT_OF(rows) };
 
-static const char *const subcommand_names[] = {"reduce", "check", "triage"};
+static const char *const subcommand_names[] = {"reduce", "check", "triage", "collect"};
 
 // llc's flags that need no "--". Those with a value may have it as the next word.
 static const struct {
@@ -137,9 +140,12 @@ void options_print_help(void) {
   puts("Usage: amdgpu-reduce        [OPTION...] INPUT   [-- [PROGRAM] FLAG...]\n"
        "       amdgpu-reduce check  [OPTION...] INPUT   [-- [PROGRAM] FLAG...]\n"
        "       amdgpu-reduce triage [OPTION...] PATH... [-- [PROGRAM] FLAG...]\n"
+       "       amdgpu-reduce [check] [OPTION...] -- COMMAND...\n"
+       "       amdgpu-reduce collect -o DIR -- COMMAND...\n"
        "Shrink a module on which LLVM's AMDGPU back end fails; or check how it fails;\n"
        "or sort many inputs into one report for each bug.\n\n"
-       "INPUT is IR or bitcode, a saved bug report, or clang's crash reproducer.\n"
+       "COMMAND is what fails: hipcc, clang, lld, make, or a program that uses hiprtc.\n"
+       "INPUT is IR or bitcode, a saved report or log, or clang's or lld's reproducer.\n"
        "llc's flags come from after --, or else from the input's RUN line.\n"
        "-mcpu= -mtriple= -march= -mattr= -O0 to -O3 and -global-isel need no --.\n"
        "PROGRAM is llc, opt, llc-19, or the path of your own binary.");
@@ -152,7 +158,8 @@ void options_print_help(void) {
     printf(" %-24s %s\n", names, row->help);
   }
   puts("\nExit status: 0 done, 1 the input does not fail as asked, 2 bad usage, input or\n"
-       "output, 3 the tool failed, 4 a new failure in triage, 130 or 143 interrupted.");
+       "output, 3 the tool failed, 4 a new failure in triage, 5 an unjudged input there,\n"
+       "130 or 143 interrupted. collect ends as its command does.");
 }
 
 void options_print_names(void) {
@@ -258,8 +265,12 @@ static bool check_combination(const struct parse *parse, char **error) {
   if (parse->misplaced[options->subcommand])
     return FAIL(error, "--%s is not an option of %s", parse->misplaced[options->subcommand],
                 subcommand_names[options->subcommand]);
-  if (!options->inputs.count)
+  if (options->subcommand == SUBCOMMAND_COLLECT && (!options->build || !options->output))
+    return FAIL(error, "collect needs a folder and a command: collect -o DIR -- COMMAND...");
+  if (!options->inputs.count && !options->build)
     return FAIL(error, "no input given; see --help");
+  if (options->build && options->log)
+    return FAIL(error, "--log is for an input; a command shows its own failure");
   if (options->inputs.count > 1 && options->subcommand != SUBCOMMAND_TRIAGE)
     return FAIL(error, "more than one input: %s and %s; triage takes many",
                 options->inputs.items[0], options->inputs.items[1]);
@@ -316,6 +327,11 @@ static bool add_interests(const struct parse *parse, char **error) {
   return true;
 }
 
+static bool is_regular_file(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool options_parse(int argc, char **argv, struct options *options, char **error) {
   struct parse parse = {.options = options};
   struct settings *settings = &options->settings;
@@ -330,8 +346,13 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
     }
     optind++;
     bool is_first = !options->inputs.count && !has_subcommand;
-    if (is_first && (strcmp(word, "check") == 0 || strcmp(word, "triage") == 0)) {
-      options->subcommand = *word == 'c' ? SUBCOMMAND_CHECK : SUBCOMMAND_TRIAGE;
+    enum subcommand named = SUBCOMMAND_COLLECT;
+    while (named != SUBCOMMAND_REDUCE && strcmp(word, subcommand_names[named]) != 0)
+      named--;
+    // A file may be called collect.
+    if (is_first && named != SUBCOMMAND_REDUCE &&
+        (named != SUBCOMMAND_COLLECT || !is_regular_file(word))) {
+      options->subcommand = named;
       has_subcommand = true;
     } else {
       list_add(&options->inputs, word);
@@ -340,7 +361,10 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
   const bool *chosen = options->chosen_passes.has;
   for (size_t i = 0; memchr(chosen, true, PASS_COUNT) && i < PASS_COUNT; i++)
     settings->skipped_passes.has[i] |= !chosen[i] && !(pass_infos[i].properties & HIDDEN);
-  ok = ok && take_command(argc, argv, settings, error);
+  if (!options->inputs.count && options->subcommand != SUBCOMMAND_TRIAGE && !options->listing &&
+      optind + 1 < argc && *argv[optind + 1] != '-')
+    options->build = argv + optind + 1;
+  ok = ok && (options->build || take_command(argc, argv, settings, error));
   settings->jobs = jobs_that_fit(options);
   return ok && (options->listing || check_combination(&parse, error)) &&
          add_interests(&parse, error);

@@ -3,7 +3,13 @@
 
 #include "reduce/settings.h"
 
-enum subcommand { SUBCOMMAND_REDUCE, SUBCOMMAND_CHECK, SUBCOMMAND_TRIAGE };
+enum subcommand {
+  SUBCOMMAND_REDUCE,
+  SUBCOMMAND_CHECK,
+  SUBCOMMAND_TRIAGE,
+  SUBCOMMAND_COLLECT,
+  SUBCOMMAND_COUNT
+};
 enum listing {
   LIST_NOTHING,
   LIST_HELP,
@@ -21,6 +27,7 @@ struct options {
   struct settings settings;
   const char *oracle_folder;
   struct list inputs, oracle_arguments, output_patterns, scripts, script_arguments, also;
+  char **build; // the command in place of an input, or NULL
   const char *output, *json, *report, *log, *clang;
   struct pass_set chosen_passes; // empty without --passes
   bool all, matrix;
@@ -28,7 +35,7 @@ struct options {
   // Triage.
   size_t shard, shard_count;
   const char *known;
-  bool github;
+  bool github, fails_on_unjudged;
 };
 
 // `options` starts as zeros but for the oracle folder and the engines.

@@ -16,7 +16,9 @@ char *path_of_result(const struct input_run *run, size_t number) {
   static const char *const endings[] = {".ll.gz", ".bc.gz", ".ll", ".bc", ".gz", ""};
   const char *given = run->invocation->options->output;
   FREED char *stem = input_stem(run->path);
-  char *path = given ? xstrdup(given) : xformat("%s.reduced.ll", stem);
+  char *path = given                             ? xstrdup(given)
+               : run->invocation->options->build ? xstrdup("reduced.ll")
+                                                 : xformat("%s.reduced.ll", stem);
   if (!number || path_is_standard_output(path))
     return path;
   const char *const *ending = endings;

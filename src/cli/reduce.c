@@ -1,4 +1,5 @@
 // The main command: shrink one failing input.
+#include "cli/next_steps.h"
 #include "cli/output_paths.h"
 #include "cli/result_summary.h"
 #include "reduce/split_functions.h"
@@ -122,11 +123,21 @@ static enum exit_status reduce_one(struct input_run *run, const struct testcase 
   struct reduction reduction;
   reduction_run(&run->baseline, start, &observer, &reduction);
   enum exit_status status = deliver(&output, &reduction);
+  const struct options *options = run->invocation->options;
+  FREED_BY(next_steps_free) struct next_steps steps = {0};
+  bool is_whole = status == EXIT_DONE && reduction.status == REDUCTION_DONE;
+  if (is_whole)
+    next_steps_find(run, start, &reduction.result, &steps);
   json_t *json = input_run_json(run);
-  if (run->invocation->options->report && status == EXIT_DONE &&
-      !cancel_is_fired(run->invocation->stop))
+  if (options->report && status == EXIT_DONE && !cancel_is_fired(run->invocation->stop))
     status = write_report(run, number, json);
+  next_steps_print(run, &steps);
+  FREED char *report = options->report && status == EXIT_DONE ? path_of_report(run, number) : NULL;
+  if (is_whole && options->settings.anonymizes && !path_is_standard_output(output.path))
+    next_steps_print_safe_files(run, output.path, report);
   json_array_append_new(results, json);
+  run->facts.advice = NULL;
+  run->facts.source = NULL;
   run->facts.reduction = NULL;
   run->facts.message = run->facts.output_path = NULL;
   reduction_free(&reduction);

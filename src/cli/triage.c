@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 static const char default_folder[] = "triage";
@@ -21,6 +22,24 @@ static void show_reduction(void *context, const char *line, const struct list *n
     console_say(console, "%s", line);
     console_notes(console, notes);
   }
+}
+
+// Returns whether any input is left unjudged.
+static bool warn_of_unjudged(struct console *console, const struct corpus *corpus) {
+  bool has_any = !corpus->count && corpus->passed_over.count;
+  FOR_ITEMS(path, corpus->passed_over)
+    console_say(console, "warning: passed over %s, which is no input or is a device library",
+                *path);
+  FOR_ITEMS(entry, *corpus) {
+    const char *message = entry->message ? entry->message : "";
+    if (entry_is_trouble(entry))
+      console_say(console, "warning: could not judge %s (%s)\n%.*s", entry->path,
+                  entry_status_name(entry->status), (int)strcspn(message, "\n"), message);
+    has_any |= entry_is_trouble(entry);
+  }
+  if (!corpus->count && !has_any)
+    console_note(console, "there is no input, so there is nothing to triage");
+  return has_any;
 }
 
 static void print_outcome(struct console *console, const struct batch *batch) {
@@ -59,6 +78,7 @@ static bool tell_github(const struct batch *batch, char **error) {
 static enum exit_status judge_run(const struct invocation *invocation, const struct batch *batch) {
   const struct settings *settings = &invocation->options->settings;
   const struct corpus *corpus = &batch->corpus;
+  bool has_unjudged = warn_of_unjudged(invocation->console, corpus);
   bool is_broken = corpus_count(corpus, ENTRY_ERROR) == corpus->count;
   bool is_refused = corpus_count(corpus, ENTRY_INVALID) == corpus->count &&
                     (settings->has_command || settings->extra_flags.count);
@@ -67,7 +87,9 @@ static enum exit_status judge_run(const struct invocation *invocation, const str
                   corpus->items[0].message ? corpus->items[0].message : corpus->items[0].path);
     return is_broken ? EXIT_BROKEN : EXIT_USAGE;
   }
-  return batch->options->known && summary_count_new(batch) ? EXIT_NEW_FAILURE : EXIT_DONE;
+  if (batch->options->known && summary_count_new(batch))
+    return EXIT_NEW_FAILURE;
+  return has_unjudged && invocation->options->fails_on_unjudged ? EXIT_UNJUDGED : EXIT_DONE;
 }
 
 enum exit_status command_triage(const struct invocation *invocation) {

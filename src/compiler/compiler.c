@@ -1,6 +1,8 @@
 #include "compiler/compiler.h"
 
+#include "compiler/clang_arguments.h"
 #include "diagnostics/classify.h"
+#include "diagnostics/shown_failure.h"
 #include "toolchain/tool_info.h"
 
 #include <stdlib.h>
@@ -10,6 +12,12 @@ struct compilation compiler_run(const struct compiler *compiler, struct candidat
                                 const struct cancel *cancel) {
   struct compilation compilation = {0};
   compiler->kind->run(compiler, candidate, options, cancel, &compilation);
+  if (compiler->binary && program_is_clang(compiler->binary) && !compiler->kind->is_engine &&
+      compilation.result.diagnostics.length) {
+    struct text respelled = diagnostics_as_llc_prints(compilation.result.diagnostics.data);
+    text_free(&compilation.result.diagnostics);
+    compilation.result.diagnostics = respelled;
+  }
   if (!compilation.problem.kind)
     compilation.has_failure =
         classify_run(&compilation.result, &compilation.failure, &compilation.problem);

@@ -1,9 +1,11 @@
 #include "compiler/disassemble.h"
 
+#include "compiler/clang_arguments.h"
 #include "process/program.h"
 #include "support/memory.h"
 #include "syntax/command_flags.h"
 #include "syntax/tokens.h"
+#include "syntax/triple.h"
 
 #include <string.h>
 
@@ -22,12 +24,16 @@ static bool has_second_heading(const struct text *printed) {
 bool disassemble(const struct command *command, const struct text *bitcode,
                  const struct cancel *cancel, struct text *text, struct problem *problem) {
   enum { TIMEOUT_SECONDS = 600 };
-  bool is_opt = command->tool == TOOL_OPT;
+  bool is_clang = program_is_clang(command->binary), is_opt = command->tool == TOOL_OPT || is_clang;
   FREED_BY(list_free) struct list arguments = {0};
   list_add(&arguments, command->binary);
-  list_add_split(&arguments, is_opt ? "-S" : "-print-before-all -print-module-scope -o /dev/null",
-                 " ");
-  for (size_t i = 0; i < command->flags.count; i++)
+  list_add_split(
+      &arguments,
+      is_clang ? "-cc1 -x ir - -w -emit-llvm -disable-llvm-passes -o - -triple " DEFAULT_TRIPLE
+      : is_opt ? "-S"
+               : "-print-before-all -print-module-scope -o /dev/null",
+      " ");
+  for (size_t i = 0; !is_clang && i < command->flags.count; i++)
     if (flag_value(command->flags.items[i], "mtriple") ||
         flag_value(command->flags.items[i], "march"))
       list_add(&arguments, command->flags.items[i]);

@@ -1,5 +1,6 @@
 #include "compiler/process_compiler.h"
 
+#include "compiler/clang_arguments.h"
 #include "syntax/command_flags.h"
 
 #include <string.h>
@@ -29,8 +30,12 @@ struct program process_compiler_program(const struct compiler *compiler,
                                         struct list *arguments) {
   FREED_BY(command_free) struct command full = command_standalone(command, options->output);
   list_adopt(arguments, compiler_program(compiler, command));
-  list_add_all(arguments, &full.flags);
-  if (!flags_get(&full.flags, "disable-output")) {
+  bool is_clang = program_is_clang(arguments->items[0]);
+  if (is_clang)
+    clang_arguments_add(&full, options->output, arguments);
+  else
+    list_add_all(arguments, &full.flags);
+  if (!is_clang && !flags_get(&full.flags, "disable-output")) {
     list_add(arguments, "-o");
     list_add(arguments, options->output == OUTPUT_READ ? "-" : "/dev/null");
   }

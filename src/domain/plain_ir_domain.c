@@ -94,13 +94,15 @@ struct text plain_ir_details(const char *text, const struct command *command) {
              *gpu = strstr(laid_out.data, attribute);
   gpu = gpu ? gpu + strlen(attribute) : "";
   FREED char *own_gpu = xstrndup(gpu, strcspn(gpu, "\""));
-  const char *all[DETAIL_COUNT] = {[DETAIL_TRIPLE] = triple        ? triple
-                                                     : *own_triple ? own_triple
-                                                                   : DEFAULT_TRIPLE,
-                                   [DETAIL_GPU] = own_gpu,
-                                   [DETAIL_UNKNOWN_INTRINSICS] = "",
-                                   [DETAIL_INCLUDING_ASSEMBLY] =
-                                       strcasestr(laid_out.data, ".inc") ? laid_out.data : ""};
+  const char *all[DETAIL_COUNT] = {
+      [DETAIL_TRIPLE] = triple        ? triple
+                        : *own_triple ? own_triple
+                                      : DEFAULT_TRIPLE,
+      [DETAIL_GPU] = own_gpu,
+      [DETAIL_UNKNOWN_INTRINSICS] = "",
+      [DETAIL_HAS_LINES] = strstr(laid_out.data, "!DILocation(") ? "yes" : "",
+      [DETAIL_UNOPTIMIZED] = "",
+      [DETAIL_INCLUDING_ASSEMBLY] = strcasestr(laid_out.data, ".inc") ? laid_out.data : ""};
   return module_details_join(all);
 }
 

@@ -44,12 +44,41 @@ static char *including_assembly(LLVMModuleRef module) {
   return text_take(&all);
 }
 
+static bool has_lines(LLVMModuleRef module) {
+  FOR_FUNCTIONS(function, module)
+    if (!LLVMIsDeclaration(function) && LLVMGetDebugLocLine(function))
+      return true;
+  return false;
+}
+
+// clang copies each argument to the stack, which is the first thing that its optimizer undoes. At
+// -O0 it says so with optnone, and otherwise it describes the copy's type for alias analysis.
+static bool awaits_optimizer(LLVMModuleRef module) {
+  unsigned types = LLVMGetMDKindIDInContext(LLVMGetModuleContext(module), "tbaa", strlen("tbaa"));
+  FOR_FUNCTIONS(function, module) {
+    LLVMValueRef first = LLVMGetFirstParam(function);
+    LLVMUseRef use = first && !LLVMIsDeclaration(function) ? LLVMGetFirstUse(first) : NULL;
+    LLVMValueRef store = use && !LLVMGetNextUse(use) ? LLVMIsAStoreInst(LLVMGetUser(use)) : NULL;
+    if (!store || LLVMGetVolatile(store) || !LLVMGetMetadata(store, types) ||
+        attribute_find(function, SLOT_FUNCTION, "optnone"))
+      continue;
+    LLVMValueRef place = LLVMGetOperand(store, 1);
+    place = LLVMIsAAddrSpaceCastInst(place) ? LLVMGetOperand(place, 0) : place;
+    if (LLVMIsAAllocaInst(place) && LLVMGetAllocatedType(place) == LLVMTypeOf(first))
+      return true;
+  }
+  return false;
+}
+
 struct text module_details(const struct parsed_module *parsed) {
   FREED char *assembly = including_assembly(parsed->module),
              *unknown = unknown_intrinsics(parsed->module);
   const char *details[DETAIL_COUNT] = {[DETAIL_TRIPLE] = parsed->triple,
                                        [DETAIL_GPU] = first_gpu(parsed->module),
                                        [DETAIL_UNKNOWN_INTRINSICS] = unknown,
-                                       [DETAIL_INCLUDING_ASSEMBLY] = assembly};
+                                       [DETAIL_INCLUDING_ASSEMBLY] = assembly,
+                                       [DETAIL_HAS_LINES] = has_lines(parsed->module) ? "yes" : "",
+                                       [DETAIL_UNOPTIMIZED] =
+                                           awaits_optimizer(parsed->module) ? "yes" : ""};
   return module_details_join(details);
 }

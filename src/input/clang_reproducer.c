@@ -39,8 +39,8 @@ static bool find_device_command(const char *script, struct list *words, char **e
   }
   return words->count ||
          FAIL(error, "holds no `clang -cc1` command for an AMD GPU, so the crash was on the host's "
-                     "side or in the linker; for the linker, build with -save-temps and reduce the "
-                     "last .bc file");
+                     "side or in the linker; for the linker, give the command that fails: "
+                     "amdgpu-reduce -- hipcc ...");
 }
 
 static bool has_release(char *clang, const char *release, const struct cancel *cancel) {
@@ -63,6 +63,8 @@ static bool find_clang(struct clang_run *run, const char *release, char **error)
     return FAIL(error, "does not say which clang crashed; name it with --clang PATH");
   FREED char *name = xformat("clang-%s", release);
   run->clang = program_find(name);
+  if (!run->clang && run->options->find_tool)
+    run->clang = run->options->find_tool(run->options->context, release, "clang");
   if (!run->clang && has_release("clang", release, run->options->cancel))
     run->clang = program_find("clang");
   return run->clang ||

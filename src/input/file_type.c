@@ -9,6 +9,8 @@ enum { HEAD_SIZE = 4096, LINE_SIZE = 256 };
 #define MAGIC(offset, bytes, refusal) \
   { offset, sizeof(bytes) - 1, bytes, refusal }
 
+#define GIVE_COMMAND "give the command that fails in its place, as in `amdgpu-reduce -- make`"
+
 static const char utf16[] = "is UTF-16 text; convert it with `iconv -f UTF-16 -t UTF-8`";
 
 static const struct {
@@ -17,7 +19,7 @@ static const struct {
 } magics[] = {
     MAGIC(0, "\xff\xfe", utf16),
     MAGIC(0, "\xfe\xff", utf16),
-    MAGIC(0, "\177ELF", "is an ELF file, not IR; compile with -emit-llvm or -save-temps to get IR"),
+    MAGIC(0, "\177ELF", "is an ELF file, not IR; " GIVE_COMMAND),
     MAGIC(0, "__CLANG_OFFLOAD_BUNDLE__",
           "is an offload bundle; take the device's bitcode out with clang-offload-bundler"),
     MAGIC(0, "CCOB", "is a compressed offload bundle; unpack it with clang-offload-bundler"),
@@ -41,12 +43,29 @@ static const char *const ir_lines[] = {
     "%* = type *",        "$* = comdat *", "!* = *!*"};
 static const char *const mir_lines[] = {"--- |*", "body: *|*", "# Machine code for function *"};
 static const char *const log_lines[] = {"Stack dump:*", "LLVM ERROR:*", "*Program arguments:*"};
+static const char *const response_lines[] = {"-plugin-opt=*", "--chroot *", "-m elf64_amdgpu*"};
+static const char *const build_lines[] = {"*error in backend: *",      "*lld: error: *",
+                                          "*when compiling for gfx*",  "make*: \\*\\*\\* *",
+                                          "ninja: build stopped*",     "failed to execute:*",
+                                          "*: error: *command failed*"};
 static const char *const assembly_lines[] = {".text*",  ".amdgcn_target*", ".section*",
                                              ".globl*", "s_endpgm*",       "s_setpc_b64*"};
-static const char *const source_lines[] = {
-    "#include*",        "#define *",   "#pragma *", "# [0-9]* \"*", "*__global__ *",
-    "*kernel void *(*", "void *(*",    "int *(*",   "float *(*",    "double *(*",
-    "static *(*",       "template*<*", "typedef *", "extern *",     "__attribute__*"};
+static const char *const source_lines[] = {"#include*",
+                                           "#define *",
+                                           "#pragma *",
+                                           "# [0-9]* \"*",
+                                           "// __CLANG_OFFLOAD_BUNDLE__*",
+                                           "*__global__ *",
+                                           "*kernel void *(*",
+                                           "void *(*",
+                                           "int *(*",
+                                           "float *(*",
+                                           "double *(*",
+                                           "static *(*",
+                                           "template*<*",
+                                           "typedef *",
+                                           "extern *",
+                                           "__attribute__*"};
 
 const char *file_type_refuse_binary(const struct text *content) {
   const char *data = content->data;
@@ -110,12 +129,19 @@ const char *file_type_refuse_text(const char *text) {
     return "holds MIR, not IR; give the IR that it was made from, or use `llvm-reduce -x=mir`";
   if (has_line(text, ir_lines, COUNT_OF(ir_lines)))
     return NULL;
+  if (has_line(text, response_lines, COUNT_OF(response_lines)))
+    return "is a response file of lld; give the whole archive of --reproduce, or run "
+           "`amdgpu-reduce -- ld.lld @FILE` where the link would run";
+  if (has_line(text, build_lines, COUNT_OF(build_lines)))
+    return "is the log of a build, without IR; " GIVE_COMMAND;
   if (has_line(text, log_lines, COUNT_OF(log_lines)))
-    return "is a crash log without IR; give the IR as the input, and this file to --log";
+    return "is a crash log without IR; give the IR as the input, and this file to --log; "
+           "or " GIVE_COMMAND;
   if (has_line(text, assembly_lines, COUNT_OF(assembly_lines)))
-    return "holds assembly, not IR; compile with -emit-llvm or -save-temps to get IR";
+    return "holds assembly, not IR; " GIVE_COMMAND;
   if (has_line(text, source_lines, COUNT_OF(source_lines)))
-    return "holds source code, not IR; give the .sh file that the crashing clang left, or compile "
-           "with -emit-llvm";
+    return "holds source code, not IR; give the command that compiles it in its place, as in "
+           "`amdgpu-reduce -- hipcc --offload-arch=gfx90a -c FILE`, or the .sh file that a "
+           "crashing clang left";
   return NULL;
 }

@@ -30,14 +30,18 @@ static bool only_asks(const struct command *command) {
   return flags_get(&command->flags, "version") || flags_get(&command->flags, "help");
 }
 
-bool commands_add_words(const struct list *words, struct input *input) {
+static bool read_command(const struct list *words, struct command *command, struct list *notes) {
   struct list rest = *words;
   while (rest.count && MATCHES_ANY(preambles, rest.items[0])) {
     rest.items++;
     rest.count--;
   }
+  return command_from_file(&rest, command, notes) && !only_asks(command);
+}
+
+bool commands_add_words(const struct list *words, struct input *input) {
   struct command command;
-  bool found = command_from_file(&rest, &command, &input->notes) && !only_asks(&command);
+  bool found = read_command(words, &command, &input->notes);
   if (found && input->commands.count < COMMAND_LIMIT && !is_repeat(&command, input))
     ARRAY_PUSH(input->commands, command);
   else
@@ -45,12 +49,28 @@ bool commands_add_words(const struct list *words, struct input *input) {
   return found;
 }
 
+static void note_pipe(const struct list *from, const struct list *to, struct input *input) {
+  FREED_BY(list_free) struct list told = {0}; // commands_add_words() has had the same notes
+  FREED_BY(command_free) struct command opt = {0}, llc = {0};
+  if (!input->pipe_from.flags.count && read_command(from, &opt, &told) &&
+      read_command(to, &llc, &told) && opt.tool == TOOL_OPT && llc.tool == TOOL_LLC) {
+    input->pipe_from = command_copy(&opt);
+    input->pipe_to = command_copy(&llc);
+  }
+}
+
 bool commands_add_line(const char *line, struct input *input) {
+  FREED_BY(list_free) struct list before = {0};
   bool found = false;
-  while (*line) {
-    FREED_BY(list_free) struct list words = {0};
+  for (const char *start = line; *line;) {
+    struct list words = {0};
+    bool is_piped = line > start && line[-1] == '|';
     line = shell_words_read(line, &words);
     found |= commands_add_words(&words, input);
+    if (is_piped)
+      note_pipe(&before, &words, input);
+    list_free(&before);
+    before = words;
   }
   return found;
 }

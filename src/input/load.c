@@ -6,6 +6,10 @@
 #include "input/find_commands.h"
 #include "input/gunzip.h"
 #include "input/html.h"
+#include "input/ir_in_log.h"
+#include "input/lld_archive.h"
+#include "input/lld_link.h"
+#include "input/module_comments.h"
 #include "input/release_hint.h"
 #include "input/saved_report.h"
 #include "support/error.h"
@@ -15,7 +19,7 @@
 
 #include <string.h>
 
-static const char *const endings[] = {".ll", ".bc", ".md", ".sh", ".html"};
+static const char *const endings[] = {".ll", ".bc", ".md", ".sh", ".html", ".tar"};
 
 static bool name_the_file(const char *path, char *reason, char **error) {
   *error = xformat("%s: %s", strcmp(path, "-") == 0 ? "standard input" : path, reason);
@@ -50,9 +54,16 @@ static bool read_text(const char *path, struct text *content, const struct input
   const char *refusal = file_type_refuse_text(text);
   if (refusal)
     return FAIL(error, "%s", refusal);
+  FREED char *logged_release = file_type_starts_as_ir(text) ? NULL : release_from_log(text);
+  if (ir_in_log_isolate(content))
+    list_add(&input->notes, "the file is a log; the module is the last one in it");
   take_as_module(content, input);
+  text = input->module.data;
   commands_add_run_lines(text, input);
+  module_comments_read(text, input);
   input->release = release_from_header(text);
+  if (!input->release && logged_release)
+    input->release = xstrdup(logged_release);
   return true;
 }
 
@@ -61,12 +72,15 @@ bool input_load(const char *path, const struct input_options *options, struct in
   *input = (struct input){.commands_origin = "the RUN line"};
   FREED_BY(text_free) struct text content = {0};
   char *reason = NULL;
-  bool ok = gunzip_file(path, options ? options->cancel : NULL, &content, &reason);
+  static const struct input_options no_options;
+  options = options ? options : &no_options;
+  bool ok = gunzip_file(path, options->cancel, &content, &reason);
   if (ok && module_is_bitcode(content.data))
     take_as_module(&content, input);
+  else if (ok && lld_archive_is(&content))
+    ok = lld_archive_read(&content, options, input, &reason);
   else if (ok)
-    ok = make_text(&content, &reason) &&
-         read_text(path, &content, options ? options : &(struct input_options){0}, input, &reason);
+    ok = make_text(&content, &reason) && read_text(path, &content, options, input, &reason);
   if (!ok)
     return name_the_file(path, reason, error);
   input->is_bitcode = module_is_bitcode(input->module.data);
@@ -77,6 +91,10 @@ bool input_load(const char *path, const struct input_options *options, struct in
 }
 
 static bool add_logged_words(const struct list *words, struct input *input) {
+  if (words->count && strstr(basename(words->items[0]), "lld")) {
+    FREED_BY(list_free) struct list llc = {0};
+    return lld_add_llc(words, &llc) && commands_add_words(&llc, input);
+  }
   if (!cc1_is_for_gpu(words))
     return commands_add_words(words, input);
   // Its front-end flags are not run, so their loss is no news.
@@ -101,9 +119,11 @@ static bool add_logged_command(const char *log, struct input *input, char **erro
     at += strlen(line);
   }
   if (!found && strstr(log, label))
-    return FAIL(error, "its `Program arguments:` are not those of llc, opt or `clang -cc1`; give "
-                       "the .sh file that clang left as the input, or llc's flags after --");
-  return found || FAIL(error, "has no `Program arguments:` line; give the flags after --");
+    return FAIL(error,
+                "its `Program arguments:` are not those of llc, opt, lld or `clang -cc1`; give "
+                "the .sh file that clang left as the input, or llc's flags after --");
+  return found || FAIL(error, "has no `Program arguments:` line; give the flags after --, or in "
+                              "place of an input the command that fails: amdgpu-reduce -- COMMAND");
 }
 
 bool input_apply_log(const char *log_path, struct input *input, char **error) {
@@ -175,6 +195,12 @@ void input_free(struct input *input) {
   ARRAY_FREE(input->commands, command_free);
   free(input->release);
   free(input->source_path);
+  command_free(&input->pipe_from);
+  command_free(&input->pipe_to);
+  free(input->build.compiler);
+  free(input->build.toolchain);
+  free(input->build.gpus);
+  free(input->build.shown);
   list_free(&input->notes);
   *input = (struct input){0};
 }

@@ -9,7 +9,8 @@ bool input_load(const char *path, const struct input_options *options, struct in
                 char **error);
 // Puts the command and release of a crash log in the place of the input's own.
 bool input_apply_log(const char *log_path, struct input *input, char **error);
-// Whether a file met in a folder has a name like an input's: .ll .bc .md .sh .html, perhaps .gz.
+// Whether a file met in a folder has a name like an input's: .ll .bc .md .sh .html .tar, perhaps
+// .gz.
 bool input_is_likely(const char *path);
 // Whether a regular file of any name starts as IR or bitcode does.
 bool input_holds_module(const char *path);

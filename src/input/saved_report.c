@@ -174,10 +174,9 @@ static bool add_mentioned(const char *line, struct input *input) {
   return has_flag && commands_add_words(&words, input);
 }
 
-static void add_first(const char *text, bool add(const char *, struct input *),
-                      struct input *input) {
+static void add_all(const char *text, bool add(const char *, struct input *), struct input *input) {
   FREED_BY(text_free) struct text line = {0};
-  while (*text && !input->commands.count) {
+  while (*text) {
     text = read_continued_line(text, &line);
     if (strstr(line.data, "llc") || strstr(line.data, "opt"))
       add(line.data, input);
@@ -186,12 +185,13 @@ static void add_first(const char *text, bool add(const char *, struct input *),
 }
 
 static void find_commands(const char *text, struct input *input) {
-  add_first(text, add_set_off, input);
+  add_all(text, add_set_off, input);
   if (!input->commands.count)
     commands_add_run_lines(input->module.data, input);
   if (!input->commands.count)
     commands_add_run_lines(text, input);
-  add_first(text, add_mentioned, input);
+  if (!input->commands.count)
+    add_all(text, add_mentioned, input);
 }
 
 bool saved_report_read(const char *text, struct input *input, char **error) {

@@ -39,7 +39,8 @@ static bool is_the_compiler(void) {
     return false;
   char path[4096] = "";
   (void)!readlink("/proc/self/exe", path, sizeof path - 1);
-  return strstr(basename(path), "llc") || strstr(basename(path), "opt");
+  return strstr(basename(path), "llc") || strstr(basename(path), "opt") ||
+         strstr(basename(path), "clang");
 }
 
 // The folder has a link for each thread, and two more.

@@ -51,12 +51,12 @@ static char *locate(const struct program *program) {
   return path;
 }
 
-static void set_variable(struct list *environment, const char *name, const char *value) {
-  FREED char *prefix = xformat("%s=", name);
+void environment_set(struct list *environment, const char *variable) {
+  FREED char *prefix = xstrndup(variable, strcspn(variable, "=") + 1);
   for (size_t i = environment->count; i--;)
     if (starts_with(environment->items[i], prefix))
       list_remove(environment, i);
-  list_adopt(environment, xformat("%s%s", prefix, value));
+  list_add(environment, variable);
 }
 
 // A flood loses its middle: the first error is near the start, and a crash at the end.
@@ -193,9 +193,9 @@ static void leave_limit_to_sanitizer(struct child *child) {
   static const char *const variables[] = {"ASAN_OPTIONS", "MSAN_OPTIONS", "TSAN_OPTIONS"};
   for (size_t i = 0; i < COUNT_OF(variables); i++) {
     const char *users = getenv(variables[i]);
-    FREED char *options =
-        xformat("hard_rss_limit_mb=%zu:%s", child->program->memory_limit_mb, users ? users : "");
-    set_variable(&child->environment, variables[i], options);
+    FREED char *options = xformat("%s=hard_rss_limit_mb=%zu:%s", variables[i],
+                                  child->program->memory_limit_mb, users ? users : "");
+    environment_set(&child->environment, options);
   }
   child->data_limit = 0;
 }
@@ -208,10 +208,10 @@ struct process_result program_run(const struct program *program) {
                         .data_limit = program->memory_limit_mb << 20};
   for (char **variable = environ; *variable; variable++)
     list_add(&child.environment, *variable);
-  if (program->variable)
-    list_add(&child.environment, program->variable);
+  FOR_ITEMS(variable, program->variables)
+    environment_set(&child.environment, *variable);
   if (!program->symbolize)
-    set_variable(&child.environment, "LLVM_DISABLE_SYMBOLIZATION", "1");
+    environment_set(&child.environment, "LLVM_DISABLE_SYMBOLIZATION=1");
   run_once(&child, &result);
   if (child.data_limit && sanitizer_lacked_room(&result)) {
     process_result_free(&result);

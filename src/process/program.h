@@ -3,6 +3,7 @@
 #pragma once
 
 #include "process/cancel.h"
+#include "support/list.h"
 #include "support/process_result.h"
 
 struct program {
@@ -10,7 +11,7 @@ struct program {
   const struct text *input;    // standard input, or NULL for none
   const int *input_descriptor; // or else this one, where the input comes later
   const char *folder;          // to run in, or NULL
-  const char *variable;        // NAME=VALUE for its environment, or NULL
+  struct list variables;       // each NAME=VALUE, for its environment
   // The control socket of a server that has run these arguments up to their input, or NULL. It
   // forks in place of a new process, and can also lower the stack's limit.
   const int *fork_server;
@@ -28,3 +29,6 @@ struct program {
 struct process_result program_run(const struct program *program);
 // The path of an executable in PATH, or NULL.
 char *program_find(const char *name);
+
+// Puts NAME=VALUE in the place of any variable of that name.
+void environment_set(struct list *environment, const char *variable);

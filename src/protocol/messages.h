@@ -39,6 +39,8 @@ enum module_detail {
   DETAIL_GPU,                // of the first definition that names one
   DETAIL_UNKNOWN_INTRINSICS, // those in use, which to this release are plain functions
   DETAIL_INCLUDING_ASSEMBLY, // as printed, if it may name files
+  DETAIL_HAS_LINES,          // not empty if instructions have places in the source
+  DETAIL_UNOPTIMIZED,        // likewise if it waits for clang's optimizer
   DETAIL_COUNT
 };
 

@@ -2,6 +2,7 @@
 
 #include "compiler/disassemble.h"
 #include "compiler/shortcuts.h"
+#include "diagnostics/shown_failure.h"
 #include "domain/plain_ir/layout.h"
 #include "domain/plain_ir_domain.h"
 #include "reduce/attempts.h"
@@ -359,8 +360,12 @@ static bool try_attempt(struct finder *finder, struct attempt *attempt) {
     test.compilation.has_failure = false;
     test.verdict = VERDICT_INVALID;
   }
+  const char *shown = settings->asks_for_failure ? NULL : baseline->input->build.shown;
+  if (test.verdict == VERDICT_KEEPS && test.compilation.has_failure && shown &&
+      !failure_was_shown(&test.compilation.failure, shown))
+    test.verdict = VERDICT_OTHER_FAILURE;
   bool found = test.verdict == VERDICT_KEEPS;
-  attempt->fails_otherwise = test.verdict == VERDICT_OTHER_FAILURE;
+  attempt->fails_otherwise = test.verdict == VERDICT_OTHER_FAILURE && !shown;
   // A binary of the user's says the same whichever engine reads the input.
   bool is_last_command = attempt + 1 == finder->plan.items + finder->plan.count ||
                          attempt[1].engine != attempt->engine || !attempt[1].only_edits;
@@ -424,6 +429,19 @@ static void note_assumptions(struct baseline *baseline) {
              *unknown = module_detail(&baseline->session.details, DETAIL_UNKNOWN_INTRINSICS);
   if (!settings_have(baseline->settings, TRAIT_COMPILES) || !triple)
     return;
+  const char *named = baseline->input->release;
+  if (named && !attempts_asked_llvm(baseline->settings) && !baseline->command.binary &&
+      strtol(named, NULL, 10) != strtol(baseline->version, NULL, 10) &&
+      !engines_find(baseline->settings->engines, named))
+    list_adopt(
+        &baseline->notes,
+        xformat("the input names LLVM %s, which was not found; LLVM %s may fail for another reason",
+                named, baseline->version));
+  if (*module_detail(&baseline->session.details, DETAIL_UNOPTIMIZED) &&
+      baseline->command.tool == TOOL_LLC && !baseline->input->build.toolchain)
+    list_add(&baseline->notes, "the module has not been through clang's optimizer, as with "
+                               "-save-temps, so llc may meet another bug in it than the build did; "
+                               "give the build's command in its place: amdgpu-reduce -- COMMAND");
   if (!*baseline->gpu && !triple_has_version(triple))
     list_adopt(&baseline->notes,
                xformat("no GPU is named, so LLVM assumes %s, which may fail where yours does not; "
@@ -476,7 +494,12 @@ static enum baseline_status describe_miss(struct finder *finder) {
     return finder->refusal ? BASELINE_BAD_INPUT : BASELINE_BROKEN;
   }
   FREED char *outcomes = list_join(&finder->outcomes, "\n");
-  baseline->message = xformat("%s does not fail as asked\n%s", finder->path, outcomes);
+  FREED char *shown =
+      baseline->input->build.shown ? shown_summary(baseline->input->build.shown) : NULL;
+  baseline->message =
+      shown ? xformat("%s: the build's failure%s%s%s could not be reproduced from its module\n%s",
+                      finder->path, *shown ? " (" : "", shown, *shown ? ")" : "", outcomes)
+            : xformat("%s does not fail as asked\n%s", finder->path, outcomes);
   return finder->timed_out && !finder->settings->timeout_seconds ? BASELINE_TIMED_OUT
                                                                  : BASELINE_NO_FAILURE;
 }
@@ -525,8 +548,8 @@ struct glance baseline_glance(const struct settings *settings, const struct inpu
                               const struct cancel *cancel) {
   const double patience_seconds = 1;
   FREED_ITEMS struct attempts plan = attempts_plan(settings, input);
-  if (!plan.count || plan.items->only_edits || input->module.length > SMALL_MODULE_BYTES ||
-      !settings_shortcuts(settings).stops_at_error)
+  if (!plan.count || plan.items->only_edits || input->build.shown ||
+      input->module.length > SMALL_MODULE_BYTES || !settings_shortcuts(settings).stops_at_error)
     return (struct glance){0};
   FREED_BY(baseline_free) struct baseline baseline = {.settings = settings, .input = input};
   set_up_command(&baseline, plan.items);

@@ -66,7 +66,17 @@ static void append_opening(struct text *text, const struct report_data *data) {
                 older->engine->version);
   if (newer)
     text_format(text, " LLVM %s compiles it, so it may be fixed already.", newer->engine->version);
+  const struct build_facts *origin = &data->baseline->input->build;
+  if (origin->toolchain) {
+    FREED char *plain = prose_without_paths(origin->toolchain), *toolchain = prose_escape(plain),
+               *gpus = prose_escape(origin->gpus ? origin->gpus : data->baseline->gpu);
+    text_format(text, " It comes from a build for %s with %s.", gpus, toolchain);
+  }
   text_add(text, "\n\n");
+  if (data->advice.cause == CAUSE_PROGRAM) {
+    FREED char *said = list_join(&data->advice.sentences, " "), *escaped = prose_escape(said);
+    text_format(text, "**This is probably no compiler bug.** %s\n\n", escaped);
+  }
 }
 
 static void append_reproducer(struct text *text, const struct report_data *data) {

@@ -72,6 +72,7 @@ static json_t *report_json(const struct report_data *data, struct run_facts fact
                            size_t reduced_bytes) {
   const char *slash = strrchr(facts.input_path, '/');
   facts.input_path = slash ? slash + 1 : facts.input_path;
+  facts.advice = &data->advice;
   facts.output_path = file_names[REDUCED];
   facts.output_bytes = reduced_bytes;
   facts.is_anonymous = !data->has_original;
@@ -152,8 +153,11 @@ bool report_write(const struct run_facts *facts, const char *folder, const struc
       .reduction = facts->reduction,
       .has_original = !facts->is_anonymous && !settings->anonymizes,
       .shortest = shortest_command_find(facts->baseline, &facts->reduction->result, cancel)};
+  data.advice =
+      advice_on_cause(data.baseline, &data.reduction->result.failure, data.shortest.module, cancel);
   pool_for_each(settings->jobs, INQUIRY_COUNT, inquire, &data);
   bool ok = deliver(&data, facts, folder, error);
+  advice_free(&data.advice);
   mir_free(&data.mir);
   crash_excerpt_free(&data.excerpt);
   variants_free(&data.variants);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "reduce/reduction.h"
+#include "report/advice.h"
 #include "report/before_pass_mir.h"
 #include "report/crash_excerpt.h"
 #include "report/matrix.h"
@@ -16,6 +17,7 @@ struct report_data {
   struct variants variants;
   struct crash_excerpt excerpt;
   struct mir mir;
+  struct advice advice;
 };
 
 // issue_markdown.c: report.md and its parts.

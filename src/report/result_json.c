@@ -32,10 +32,11 @@ static double rounded(double seconds) {
 }
 
 json_t *json_of_failure(const struct failure *failure, bool is_anonymous) {
-  return json_pack("{ss ss sb so so so}", "id", failure->id, "kind",
-                   failure_kind_name(failure->kind), "weak", failure->weak, "pass",
-                   json_of_bytes(failure->pass), "signature", json_of_bytes(failure->signature),
-                   "message", json_of_bytes(is_anonymous ? failure->signature : failure->message));
+  return json_pack("{ss ss ss sb so so so}", "id", failure->id, "cause",
+                   cause_name(failure_cause(failure)), "kind", failure_kind_name(failure->kind),
+                   "weak", failure->weak, "pass", json_of_bytes(failure->pass), "signature",
+                   json_of_bytes(failure->signature), "message",
+                   json_of_bytes(is_anonymous ? failure->signature : failure->message));
 }
 
 static json_t *json_of_module(const char *path, const struct module_facts *facts, size_t bytes) {
@@ -59,6 +60,15 @@ static json_t *json_of_passes(const struct statistics *statistics) {
   return passes;
 }
 
+static json_t *json_of_source(const struct source_places *places) {
+  json_t *array = json_array();
+  FOR_ITEMS(place, *places)
+    json_array_append_new(array, json_pack("{so sI so}", "file", json_of_bytes(place->file), "line",
+                                           (json_int_t)place->line, "function",
+                                           json_of_bytes(place->function)));
+  return array;
+}
+
 static void add_baseline(json_t *json, const struct run_facts *facts) {
   const struct baseline *baseline = facts->baseline;
   const struct reduction *reduction = facts->reduction;
@@ -72,6 +82,11 @@ static void add_baseline(json_t *json, const struct run_facts *facts) {
   if (testcase->has_failure)
     json_object_set_new(json, "failure",
                         json_of_failure(&testcase->failure, facts->is_anonymous && !is_scrubbed));
+  if (testcase->has_failure && facts->advice)
+    json_object_set_new(json_object_get(json, "failure"), "cause",
+                        json_string(cause_name(facts->advice->cause)));
+  if (facts->source && facts->source->count && !facts->is_anonymous)
+    json_object_set_new(json, "source", json_of_source(facts->source));
 }
 
 static json_t *json_of_reduction(const struct run_facts *facts) {

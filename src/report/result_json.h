@@ -2,6 +2,8 @@
 #pragma once
 
 #include "reduce/reduction.h"
+#include "report/advice.h"
+#include "syntax/debug_lines.h"
 
 #include <jansson.h>
 
@@ -10,6 +12,8 @@ struct run_facts {
   const char *status, *input_path, *message;
   const struct baseline *baseline;
   const struct reduction *reduction;
+  const struct advice *advice;
+  const struct source_places *source;
   const char *output_path;
   size_t output_bytes;
   double seconds, reading_seconds;

@@ -45,9 +45,11 @@ static void add_prefix_of(struct list *prefixes, const char *program) {
     list_adopt_once(prefixes, xstrdup(dirname(dirname(real))));
 }
 
-static struct list usual_prefixes(void) {
+struct list discover_prefixes(void) {
   static const char *const variables[] = {"ROCM_PATH", "CONDA_PREFIX"};
   static const char *const programs[] = {"llc", "clang", "amdclang", "hipcc"};
+  if (getenv(path_variable))
+    return list_split(getenv(path_variable), ":");
   struct list prefixes = {0};
   for (size_t i = 0; i < COUNT_OF(variables); i++) {
     const char *prefix = getenv(variables[i]);
@@ -66,8 +68,7 @@ static struct list usual_prefixes(void) {
 }
 
 void discover_usual(struct engines *engines, const struct cancel *cancel) {
-  const char *chosen = getenv(path_variable);
-  FREED_BY(list_free) struct list prefixes = chosen ? list_split(chosen, ":") : usual_prefixes();
+  FREED_BY(list_free) struct list prefixes = discover_prefixes();
   for (size_t i = 0; i < prefixes.count; i++)
     free(discover_prefix(engines, prefixes.items[i], cancel));
 }

@@ -4,8 +4,9 @@
 
 #include "toolchain/engine_list.h"
 
-// In the prefixes of AMDGPU_REDUCE_LLVM_PATH if that is set, and otherwise where packages, ROCm and
+// The prefixes of AMDGPU_REDUCE_LLVM_PATH if that is set, and otherwise where packages, ROCm and
 // conda put theirs, and beside the llc and the clang in PATH.
+struct list discover_prefixes(void);
 void discover_usual(struct engines *engines, const struct cancel *cancel);
 // Behind PATH's llc-RELEASE, unless AMDGPU_REDUCE_LLVM_PATH is set.
 void discover_release(struct engines *engines, int release, const struct cancel *cancel);

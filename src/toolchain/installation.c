@@ -27,7 +27,7 @@ static char *library_loaded_by(const char *tool, const struct cancel *cancel) {
   FREED_BY(process_result_free)
   struct process_result result =
       program_run(&(struct program){.arguments = (char *[]){(char *)tool, "--version", NULL},
-                                    .variable = "LD_TRACE_LOADED_OBJECTS=1",
+                                    .variables = {(char *[]){"LD_TRACE_LOADED_OBJECTS=1"}, 1},
                                     .wants_output = true,
                                     .timeout_seconds = TIMEOUT_SECONDS,
                                     .cancel = cancel});

@@ -7,15 +7,34 @@
 
 #include <string.h>
 
+enum { TIMEOUT_SECONDS = 20 };
+
 // `flag` may be NULL. The parser complains of each flag as it meets it, and --version then exits.
 static struct process_result ask_version(const char *program, const char *flag,
                                          const struct cancel *cancel) {
-  enum { TIMEOUT_SECONDS = 20 };
+
   const char *arguments[] = {program, flag ? flag : "--version", flag ? "--version" : NULL, NULL};
   return program_run(&(struct program){.arguments = (char **)arguments,
                                        .wants_output = true,
                                        .timeout_seconds = TIMEOUT_SECONDS,
                                        .cancel = cancel});
+}
+
+char *tool_info_banner(const char *program, const struct cancel *cancel) {
+  bool is_lld = strstr(basename(program), "lld");
+  const char *arguments[] = {program, is_lld ? "-flavor" : "--version", is_lld ? "gnu" : NULL,
+                             "--version", NULL};
+  FREED_BY(process_result_free)
+  struct process_result result = program_run(&(struct program){.arguments = (char **)arguments,
+                                                               .wants_output = true,
+                                                               .timeout_seconds = TIMEOUT_SECONDS,
+                                                               .cancel = cancel});
+  FOR_LINES(line, result.output.data) {
+    FREED char *one = xstrndup(line, strcspn(line, "\n"));
+    if (strstr(one, " version ") || strstr(one, "LLD "))
+      return xstrdup(line_trim(one));
+  }
+  return xstrdup("an unknown LLVM");
 }
 
 char *tool_info_build(const char *program, const struct cancel *cancel) {
@@ -26,7 +45,7 @@ char *tool_info_build(const char *program, const struct cancel *cancel) {
     line = line_trim(line);
     if (starts_with(line, "Optimized build"))
       *line = 'o';
-    if (strstr(line, "LLVM version") || strstr(line, " build"))
+    if (strstr(line, "LLVM version") || strstr(line, "clang version") || strstr(line, " build"))
       text_format(&build, "%s%.*s", build.length ? ", " : "",
                   (int)strlen(line) - ends_with(line, "."), line);
   }
@@ -34,8 +53,9 @@ char *tool_info_build(const char *program, const struct cancel *cancel) {
 }
 
 char *tool_info_read_version(const char *said) {
-  const char *found = strstr(said, "LLVM version ");
-  const char *number = found ? found + strlen("LLVM version ") : "";
+  const char *found =
+      strstr(said, strstr(said, "clang version ") ? "clang version " : "LLVM version ");
+  const char *number = found ? strstr(found, "version ") + strlen("version ") : "";
   return *number ? xstrndup(number, strspn(number, "0123456789.git")) : xstrdup("unknown");
 }
 

@@ -6,6 +6,8 @@
 
 // "Debian LLVM version 19.1.7, optimized build"; "" if it says nothing of the kind.
 char *tool_info_build(const char *program, const struct cancel *cancel);
+// The first line of its --version, also for clang and lld.
+char *tool_info_banner(const char *program, const struct cancel *cancel);
 // "19.1.7", or "unknown".
 char *tool_info_version(const char *program, const struct cancel *cancel);
 // The same from the output of --version.

@@ -52,9 +52,17 @@ static void visit(FTS *walk, FTSENT *node, const char *output, struct corpus *co
     return;
   bool may_hide_inputs =
       node->fts_info == FTS_DC || node->fts_info == FTS_DNR || node->fts_info == FTS_ERR;
-  if (!is_named && !may_hide_inputs && !input_is_likely(node->fts_path) &&
-      !(node->fts_info == FTS_F && input_holds_module(node->fts_path)))
+  // The compiler's own: what cannot be compiled there is not meant to be, before it is linked.
+  static const char *const device_libraries[] = {
+      "*/amdgcn/bitcode/*.bc", "*/ocml.bc",    "*/ockl.bc",
+      "*/oclc_*.bc",           "*/asanrtl.bc", "*/libomptarget-*.bc"};
+  if (!is_named && !may_hide_inputs &&
+      (MATCHES_ANY(device_libraries, node->fts_path) ||
+       (!input_is_likely(node->fts_path) &&
+        !(node->fts_info == FTS_F && input_holds_module(node->fts_path))))) {
+    list_add(&corpus->passed_over, node->fts_path);
     return;
+  }
   const char *obstacle = obstacle_of(node);
   ARRAY_PUSH(
       *corpus,
@@ -104,6 +112,7 @@ bool corpus_scan(const struct list *paths, const char *output, const struct canc
     visit(walk, node, output, corpus);
   fts_close(walk);
   sort_without_repeats(corpus);
+  list_sort(&corpus->passed_over);
   return true;
 }
 
@@ -116,4 +125,5 @@ size_t corpus_count(const struct corpus *corpus, enum entry_status status) {
 
 void corpus_free(struct corpus *corpus) {
   ARRAY_FREE(*corpus, entry_free);
+  list_free(&corpus->passed_over);
 }

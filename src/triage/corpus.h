@@ -42,6 +42,7 @@ struct entry {
 struct corpus {
   struct entry *items;
   size_t count;
+  struct list passed_over; // files in the folders that are no inputs, sorted
 };
 
 // Takes the named files, and the likely inputs under the named folders but not under `output`.

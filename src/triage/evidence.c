@@ -20,9 +20,9 @@ static bool is_same_bug(const struct batch *batch, const struct entry *entry,
     return false;
   struct tester tester = baseline->tester;
   tester.setup.expected = &baseline->testcase.failure;
-  if (!input.settings.forbids_shortcuts)
+  if (!input.own.settings.forbids_shortcuts)
     tester.setup.options.shortcuts =
-        shortcuts_for_search(settings_shortcuts(&input.settings), &baseline->testcase);
+        shortcuts_for_search(settings_shortcuts(&input.own.settings), &baseline->testcase);
   FREED_BY(list_free)
   struct list own = operations_in(shapes->count ? "" : origin.module.data, ""),
               gone = operation_shapes(&own);

@@ -50,8 +50,12 @@ static json_t *record_of(struct open_input *input) {
   enum entry_status status = statuses[input->status];
   // Like a hang, it is a bug to reduce only on request: each test could take all the memory.
   if (status == ENTRY_FAILS && seen->failure.kind == FAILURE_OUT_OF_MEMORY &&
-      !input->settings.asks_for_failure)
+      !input->own.settings.asks_for_failure)
     status = ENTRY_OUT_OF_MEMORY;
+  // A build has shown that it fails, so it is not known to be sound.
+  if (status == ENTRY_NO_FAILURE && input->input.build.shown &&
+      !input->own.settings.asks_for_failure)
+    status = ENTRY_INVALID;
   json_t *record = json_pack("{ss}", "examined", entry_status_name(status));
   if (status == ENTRY_FAILS)
     add_failure(record, input);
@@ -164,9 +168,9 @@ static json_t *record_at_a_glance(struct examination *stage, const struct open_i
   pthread_mutex_lock(&batch->lock);
   bool has_any = json_object_size(stage->familiar);
   pthread_mutex_unlock(&batch->lock);
-  struct glance glance = has_any
-                             ? baseline_glance(&input->settings, &input->input, batch_cancel(batch))
-                             : (struct glance){0};
+  struct glance glance =
+      has_any ? baseline_glance(&input->own.settings, &input->input, batch_cancel(batch))
+              : (struct glance){0};
   pthread_mutex_lock(&batch->lock);
   json_t *record = glance.key ? json_deep_copy(json_object_get(stage->familiar, glance.key)) : NULL;
   pthread_mutex_unlock(&batch->lock);

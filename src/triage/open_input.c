@@ -1,6 +1,7 @@
 #include "triage/open_input.h"
 
 #include "input/load.h"
+#include "reduce/piped_commands.h"
 #include "report/result_json.h"
 #include "triage/operations.h"
 
@@ -11,9 +12,15 @@ static const double least_patience_seconds = 20, patience_seconds_per_byte = 20e
 enum { MAX_MESSAGE_BYTES = 500 };
 
 bool open_input_read(struct open_input *input, const struct batch *batch, const char *path) {
-  *input = (struct open_input){.settings = *batch->options->settings, .status = BASELINE_BAD_INPUT};
-  struct input_options reading = {batch->options->clang, batch_cancel(batch)};
-  return input_load(path, &reading, &input->input, &input->unreadable);
+  *input =
+      (struct open_input){.own.settings = *batch->options->settings, .status = BASELINE_BAD_INPUT};
+  struct input_options reading =
+      input_options_for(batch->options->settings, batch->options->clang, batch_cancel(batch));
+  FREED char *reason = NULL;
+  if (input_load(path, &reading, &input->input, &input->unreadable) &&
+      !input_settings_take_toolchain(&input->own, &input->input, batch_cancel(batch), &reason))
+    input->unreadable = xformat("%s: %s", path, reason);
+  return !input->unreadable;
 }
 
 void open_input_open(struct open_input *input, const struct batch *batch, const char *path,
@@ -27,10 +34,10 @@ void open_input_find(struct open_input *input, const struct batch *batch, const 
   const struct cancel *cancel = batch_cancel(batch);
   if (!input->unreadable) {
     size_t extra_seconds = (size_t)((double)input->input.module.length * patience_seconds_per_byte);
-    input->settings.jobs = jobs;
-    input->settings.patience_seconds = least_patience_seconds + (double)extra_seconds;
-    input->status =
-        baseline_find(&input->settings, path, &input->input, goal, cancel, &input->baseline);
+    input->own.settings.jobs = jobs;
+    input->own.settings.patience_seconds = least_patience_seconds + (double)extra_seconds;
+    input->status = baseline_find_piped(&input->own.settings, path, &input->input, goal, cancel,
+                                        &input->baseline);
   }
 }
 
@@ -52,5 +59,6 @@ void open_input_close(struct open_input *input) {
   if (!input->unreadable)
     baseline_free(&input->baseline);
   input_free(&input->input);
+  input_settings_free(&input->own);
   free(input->unreadable);
 }

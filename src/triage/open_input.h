@@ -2,11 +2,12 @@
 #pragma once
 
 #include "reduce/baseline.h"
+#include "reduce/build_toolchain.h"
 #include "triage/batch.h"
 
 // It must stay where open_input_open() filled it in.
 struct open_input {
-  struct settings settings;
+  struct input_settings own;
   struct input input;
   struct baseline baseline;
   enum baseline_status status;

@@ -96,8 +96,8 @@ static bool save_best(void *context, const struct testcase *best, char **error) 
 static void reduce(struct entry_work *work) {
   struct baseline *baseline = &work->input.baseline;
   // The limit starts now, so that however short it is, there is something to report.
-  struct alarm alarm = {.on_fire = engines_continue, .context = work->input.settings.engines};
-  alarm_start(&alarm, batch_cancel(work->batch), work->input.settings.time_limit_seconds);
+  struct alarm alarm = {.on_fire = engines_continue, .context = work->input.own.settings.engines};
+  alarm_start(&alarm, batch_cancel(work->batch), work->input.own.settings.time_limit_seconds);
   baseline->session.cancel = &alarm.cancel;
   reduction_run(baseline, &baseline->testcase, &(struct observer){work, show_progress, save_best},
                 &work->reduction);
@@ -114,7 +114,7 @@ static void write_report(struct entry_work *work, const char *id, enum bug_statu
                             .baseline = &work->input.baseline,
                             .reduction = &work->reduction,
                             .seconds = clock_seconds() - work->started,
-                            .is_anonymous = work->input.settings.anonymizes};
+                            .is_anonymous = work->input.own.settings.anonymizes};
   bool ok = journal_mark_report(&batch->journal, id, 0, &error) &&
             report_write(&facts, folder, batch_cancel(batch), &error);
   if (cancel_is_fired(batch_cancel(batch))) {

@@ -11,7 +11,7 @@ void summary_junit(const struct batch *batch, struct text *text);
 void summary_markdown(const struct batch *batch, struct text *text);
 // The same without links, which would lead nowhere in a job summary of GitHub Actions.
 void summary_for_job(const struct batch *batch, struct text *text);
-// Workflow commands of GitHub Actions, one for each bug.
+// Workflow commands of GitHub Actions, one for each bug and for each file that was not judged.
 void summary_annotations(const struct batch *batch, struct text *text);
 
 // "12 inputs: 10 fails, 2 no-failure. 3 distinct failures, 1 new."

@@ -20,7 +20,22 @@ static void add_annotation(const struct batch *batch, const struct bug *bug, str
   text_add(text, "\n");
 }
 
+static void add_warning(const char *path, const char *title, const char *message,
+                        struct text *text) {
+  text_add(text, "::warning file=");
+  escape_add(text, ESCAPE_PROPERTY, path);
+  text_format(text, ",line=1,title=%s::", title);
+  escape_add(text, ESCAPE_MESSAGE, message);
+  text_add(text, "\n");
+}
+
 void summary_annotations(const struct batch *batch, struct text *text) {
   for (size_t i = 0; i < batch->bugs.count; i++)
     add_annotation(batch, batch->bugs.items[i], text);
+  FOR_ITEMS(entry, batch->corpus)
+    if (entry_is_trouble(entry))
+      add_warning(entry->path, "Not judged",
+                  entry->message ? entry->message : entry_status_name(entry->status), text);
+  FOR_ITEMS(path, batch->corpus.passed_over)
+    add_warning(*path, "Passed over", "This file is not taken for an input", text);
 }

@@ -1,0 +1,10 @@
+// Finds the failure in the source. A result has lost its debug information, so the input is reduced
+// once more, with only the passes that cut code away and leave the rest as it is.
+#pragma once
+
+#include "reduce/baseline.h"
+#include "syntax/debug_lines.h"
+
+// None if the module has no lines. `result` is what `start` has been reduced to.
+struct source_places locate_in_source(struct baseline *baseline, const struct testcase *start,
+                                      const struct testcase *result);
