@@ -266,6 +266,7 @@ end_to_end_tests = \
   tests/e2e/passes.bats \
   tests/e2e/compilers.bats \
   tests/e2e/own_compilers.bats \
+  tests/e2e/builds.bats \
   tests/e2e/reduce.bats \
   tests/e2e/triage.bats \
   tests/e2e/report.bats \

@@ -1,8 +1,9 @@
 # A nightly triage for GitHub Actions; copy it to .github/workflows/triage.yml.
 #
-# It expects the failing inputs in crashes/, amdgpu-reduce's source in tools/amdgpu-reduce, and the
+# It builds a CMake project with ROCm, and expects amdgpu-reduce's source in tools/amdgpu-reduce, and the
 # accepted failures in ci/known.json. Start that file as {"failures": []}, and accept a night's
-# failures by copying its summary.json there. The job is red only for a failure that is not in it.
+# failures by copying its summary.json there. The job is red only for a failure that is not in it,
+# or for one that could not be judged.
 name: Triage
 
 on:
@@ -16,24 +17,30 @@ permissions:
 jobs:
   triage:
     runs-on: ubuntu-24.04
+    container: rocm/dev-ubuntu-24.04:latest
     timeout-minutes: 120
     steps:
       - uses: actions/checkout@v4
         with:
           submodules: true
 
+      # Any LLVM's headers will do. ROCm's own compiler is found when the tool runs, and judges.
       - name: Install amdgpu-reduce
         working-directory: tools/amdgpu-reduce
         run: |
-          sudo apt-get update
-          sudo apt-get install -y automake libjansson-dev llvm-19-dev zlib1g-dev
-          autoreconf -i
-          ./configure LLVM_CONFIG=llvm-config-19
-          make -j"$(nproc)"
-          sudo make install
+          apt-get update
+          apt-get install -y cmake ninja-build
+          ./bootstrap build
+          make install
+
+      - name: Build, and collect the compiler's failures
+        continue-on-error: true
+        run: |
+          cmake -G Ninja -B build -DCMAKE_HIP_ARCHITECTURES="gfx90a;gfx1100"
+          amdgpu-reduce collect -o crashes -- ninja -C build -k 0
 
       - name: Triage
-        run: amdgpu-reduce triage crashes -o triage --known ci/known.json --time-limit 300 --github
+        run: amdgpu-reduce triage crashes -o triage --known ci/known.json --time-limit 300 --fail-on-unjudged --github
 
       - name: Keep the reports
         if: always()

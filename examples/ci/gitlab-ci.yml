@@ -1,13 +1,28 @@
-# Triage in four shards for GitLab CI; include it from .gitlab-ci.yml.
+# A build, and its triage in four shards, for GitLab CI; include it from .gitlab-ci.yml.
 #
-# It expects an image with amdgpu-reduce in TRIAGE_IMAGE, the failing inputs in crashes/, and the
-# accepted failures in ci/known.json. Start that file as {"failures": []}, and accept a night's
-# failures by copying its summary.json there. The pipeline is red only for a failure that is not in
-# it. Runners share no folder, so the shards' folders meet as artifacts in the last job.
+# It expects an image with ROCm and amdgpu-reduce in TRIAGE_IMAGE, and the accepted failures in
+# ci/known.json. Start that file as {"failures": []}, and accept a night's failures by copying its
+# summary.json there. The pipeline is red only for a failure that is not in it, or for one that could
+# not be judged. Runners share no folder, so the folders meet as artifacts.
+collect:
+  image: $TRIAGE_IMAGE
+  script:
+    - cmake -G Ninja -B build -DCMAKE_HIP_ARCHITECTURES="gfx90a;gfx1100"
+    - amdgpu-reduce collect -o crashes -- ninja -C build -k 0
+  allow_failure: true
+  artifacts:
+    when: always
+    expire_in: 1 day
+    paths:
+      - crashes/
+
 triage-shard:
   image: $TRIAGE_IMAGE
+  needs:
+    - collect
   parallel: 4
   script:
+    - mkdir -p crashes
     - amdgpu-reduce triage crashes -o triage --known ci/known.json --time-limit 300 --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" || test $? = 4
   # The last job does whatever a shard has left.
   allow_failure: true
@@ -20,9 +35,11 @@ triage-shard:
 triage:
   image: $TRIAGE_IMAGE
   needs:
+    - collect
     - triage-shard
   script:
-    - amdgpu-reduce triage crashes -o triage --known ci/known.json --time-limit 300
+    - mkdir -p crashes
+    - amdgpu-reduce triage crashes -o triage --known ci/known.json --time-limit 300 --fail-on-unjudged
   artifacts:
     when: always
     paths:

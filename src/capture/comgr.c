@@ -15,11 +15,11 @@
 static const char action_lead[] = "amd_comgr_do_action:";
 
 void comgr_add_variables(const char *folder, struct list *variables) {
-  const char *appended = getenv("AMD_COMGR_DRIVER_OPTIONS_APPEND");
+  const char *appended = getenv("HIPRTC_COMPILE_OPTIONS_APPEND");
   list_add_split(variables,
                  "AMD_COMGR_SAVE_TEMPS=1 AMD_COMGR_CACHE=0 AMD_COMGR_EMIT_VERBOSE_LOGS=1", " ");
   list_adopt(variables, xformat("AMD_COMGR_REDIRECT_LOGS=%s/comgr.log", folder));
-  list_adopt(variables, xformat("AMD_COMGR_DRIVER_OPTIONS_APPEND=%s%s%s", appended ? appended : "",
+  list_adopt(variables, xformat("HIPRTC_COMPILE_OPTIONS_APPEND=%s%s%s", appended ? appended : "",
                                 appended ? " " : "", keep_lines_flag));
 }
 

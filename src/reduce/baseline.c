@@ -40,6 +40,8 @@ static void clear_attempt(struct baseline *baseline) {
   session_close(&baseline->session);
   standby_free(baseline->standby);
   baseline->standby = NULL;
+  warm_tool_free(baseline->warm);
+  baseline->warm = NULL;
   command_free(&baseline->command);
   list_free(&baseline->notes);
   baseline->is_plain_text = false;
@@ -102,7 +104,7 @@ static void set_up_tester(struct baseline *baseline, const struct attempt *attem
 static void start_standby(struct baseline *baseline) {
   const struct test_setup *setup = &baseline->tester.setup;
   struct compiler real = compiler_prefer_binary(&setup->compiler, &baseline->command);
-  if (!baseline->standby && setup->compiler.kind->is_engine &&
+  if (!baseline->standby && (setup->compiler.kind->is_engine || baseline->warm) &&
       settings_have(baseline->settings, TRAIT_WANTS_FAILURE))
     baseline->standby = standby_start(&real, &baseline->command, &setup->options);
 }
@@ -306,23 +308,55 @@ static bool may_have_use_order(const struct input *input) {
   return input->is_bitcode || strstr(input->module.data, "uselistorder");
 }
 
-static void start_round_trip(const struct finder *finder, struct side_test *round_trip) {
-  struct tester tester = first_tester(finder->baseline);
-  side_test_start(round_trip, &tester, candidate_of_input(finder->baseline, AS_PRINTED),
+// What a reduction will rest on must show the failure too: the engine's print of the input, and a
+// fork server of the real tool. One test tries both.
+static enum input_form edited_form(const struct baseline *baseline) {
+  return baseline->session.setup.engine && baseline->command.binary ? AS_PRINTED : AS_GIVEN;
+}
+
+static void start_second_test(const struct finder *finder, struct side_test *second) {
+  struct baseline *baseline = finder->baseline;
+  struct tester tester = first_tester(baseline);
+  if (!baseline->settings->forbids_shortcuts) {
+    baseline->warm = warm_tool_start(
+        &(struct warm_request){&tester.setup.compiler, &baseline->command, &tester.setup.options,
+                               baseline->settings->engines->folder});
+    tester.setup.compiler = warm_tool_compiler(baseline->warm);
+  }
+  side_test_start(second, &tester, candidate_of_input(baseline, edited_form(baseline)),
                   finder->cancel);
 }
 
-// Another binary must also fail on the engine's print of the input, or no edit could be tested.
-static bool survives_round_trip(const struct finder *finder, struct side_test *round_trip) {
+static bool repeats_first_test(const struct baseline *baseline, const struct test *test) {
+  return test->verdict == VERDICT_KEEPS &&
+         test->compilation.has_failure == baseline->testcase.has_failure &&
+         (!test->compilation.has_failure ||
+          failure_same(&test->compilation.failure, &baseline->testcase.failure));
+}
+
+// False if no edit of this engine's could be tested. A fork server that disagrees is only given up.
+static bool passes_second_test(const struct finder *finder, struct side_test *second) {
   struct baseline *baseline = finder->baseline;
-  if (!round_trip->is_running)
-    start_round_trip(finder, round_trip);
-  struct test *test = side_test_await(round_trip);
-  if (test->verdict != VERDICT_KEEPS || !test->compilation.has_failure ||
-      !failure_same(&test->compilation.failure, &baseline->testcase.failure))
-    return test->verdict != VERDICT_INVALID && may_have_use_order(baseline->input);
-  adopt(baseline, test);
-  return true;
+  if (!second->is_running)
+    start_second_test(finder, second);
+  struct test *test = side_test_await(second);
+  bool has_served = warm_tool_has_served(baseline->warm),
+       repeats = repeats_first_test(baseline, test);
+  if (!has_served || !repeats) {
+    warm_tool_free(baseline->warm);
+    baseline->warm = NULL;
+  }
+  if (edited_form(baseline) == AS_GIVEN)
+    return true;
+  if (has_served && !repeats && test->verdict != VERDICT_INVALID) {
+    test_free(test);
+    run_first_test(finder, AS_PRINTED, test);
+    repeats = repeats_first_test(baseline, test);
+  }
+  if (repeats)
+    adopt(baseline, test);
+  return repeats || baseline->testcase.is_printed ||
+         (test->verdict != VERDICT_INVALID && may_have_use_order(baseline->input));
 }
 
 static bool try_attempt(struct finder *finder, struct attempt *attempt) {
@@ -332,11 +366,12 @@ static bool try_attempt(struct finder *finder, struct attempt *attempt) {
     return false;
   // Scripts and patterns see modules only as LLVM prints them.
   bool reprints = settings_have(settings, TRAIT_READS_MODULE);
-  bool needs_round_trip =
-      !reprints && attempt->only_edits && attempt->engine && finder->goal == GOAL_REDUCE;
-  FREED_BY(side_test_free) struct side_test round_trip = {0};
-  if (needs_round_trip && settings->jobs > 1)
-    start_round_trip(finder, &round_trip);
+  bool needs_second_test = finder->goal == GOAL_REDUCE &&
+                           !baseline->tester.setup.compiler.kind->is_engine &&
+                           settings_have(settings, TRAIT_COMPILES);
+  FREED_BY(side_test_free) struct side_test second = {0};
+  if (needs_second_test && settings->jobs > 1 && !reprints)
+    start_second_test(finder, &second);
   struct test test;
   run_first_test(finder, reprints ? AS_PRINTED : AS_GIVEN, &test);
   if (test.verdict == VERDICT_COMPILES && test.rejected_by->traits & TRAIT_RUNS_PROGRAMS &&
@@ -375,7 +410,7 @@ static bool try_attempt(struct finder *finder, struct attempt *attempt) {
   else
     record_outcome(finder, &test);
   test_free(&test);
-  return found && (!needs_round_trip || survives_round_trip(finder, &round_trip));
+  return found && (!needs_second_test || passes_second_test(finder, &second));
 }
 
 struct domain *baseline_domain(struct baseline *baseline, const struct edit_policy *policy) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/standby.h"
+#include "compiler/warm_tool.h"
 #include "domain/handover_domain.h"
 #include "input/input.h"
 #include "reduce/settings.h"
@@ -33,6 +34,7 @@ struct baseline {
   bool is_plain_text;
   struct text disassembly; // of bitcode, by the user's binary
   struct editors editors;
+  struct warm_tool *warm;  // the real tool as a fork server that has shown the failure, or NULL
   struct standby *standby; // for the confirmation, or NULL
 
   struct testcase testcase; // what fails: the input, its reprint, or one function of it

@@ -74,7 +74,7 @@ enum constancy confirmer_confirm(struct confirmer *confirmer, const struct teste
   double started = clock_seconds();
   struct standby *standby = confirmer->baseline->standby;
   struct tester confirming = confirmer_tester(confirmer, tester),
-                own = tester_without_shortcuts(tester);
+                own = confirmer->baseline->warm ? *tester : tester_without_shortcuts(tester);
   struct tester first =
       standby ? tester_with_compiler(&confirming, standby_compiler(standby)) : confirming;
   enum constancy constancy = repeat(confirmer, &first, testcase, 1);

@@ -22,7 +22,7 @@ struct reducer {
   struct minimizer minimizer;
   struct edit_policy policy;
   struct confirmer confirmer;
-  struct warm_tool *warm; // that the search's compiler forks from, or NULL
+  struct warm_tool *warm; // that stops after the failing pass, or NULL
 
   bool is_finished;           // the last search ended by itself
   struct testcase origin;     // see reduce/same_cause.h
@@ -75,50 +75,52 @@ static void search_from(struct reducer *run, const struct testcase *testcase) {
     search(run);
 }
 
-// Each server knows one set of shortcuts.
-static void start_warm_tool(struct reducer *run) {
-  struct test_setup *setup = &run->minimizer.tester.setup;
-  warm_tool_free(run->warm);
-  run->warm = warm_tool_start(&(struct warm_request){&run->baseline->tester.setup.compiler,
-                                                     run->start->command, &setup->options,
-                                                     run->baseline->settings->engines->folder});
-  setup->compiler = warm_tool_compiler(run->warm);
-}
-
-// False if the unchanged start does not fail with the shortcuts, or in the warm tool. For an engine
-// a large input of the user's is not worth that test: if it does not fail once it is merely
+// A large input of the user's is not worth a test of its own: if it does not fail once it is merely
 // printed, search_unprinted() gives up the shortcuts.
-static bool search_on_trial(struct reducer *run) {
+static void search_in_engine(struct reducer *run) {
   struct minimizer *minimizer = &run->minimizer;
-  const struct test_setup *setup = &minimizer->tester.setup;
   minimizer->tests_unchanged =
-      run->warm ||
-      (shortcuts_need_trial(&setup->options.shortcuts) && setup->compiler.kind->is_engine &&
-       (run->start->is_printed || run->start->module.length <= SMALL_MODULE_BYTES));
-  minimizer->has_lost_failure = false;
+      shortcuts_need_trial(&minimizer->tester.setup.options.shortcuts) &&
+      (run->start->is_printed || run->start->module.length <= SMALL_MODULE_BYTES);
   search_from(run, run->start);
-  return !minimizer->has_lost_failure;
+  if (minimizer->has_lost_failure) {
+    minimizer->has_lost_failure = false;
+    minimizer->tester = tester_without_shortcuts(&minimizer->tester);
+    search_from(run, run->start);
+  }
 }
 
-// Gives up one means of speed after another, until the start fails.
-static void search_from_start(struct reducer *run) {
-  const struct settings *settings = run->baseline->settings;
+// A shortcut can only lose the failure, so any candidate that is kept shows that it does not. That
+// spares the real tool one more compile of the whole start.
+static void search_in_warm_tool(struct reducer *run) {
+  struct baseline *baseline = run->baseline;
   struct tester *tester = &run->minimizer.tester;
-  bool may_be_warm = !tester->setup.compiler.kind->is_engine && !settings->forbids_shortcuts &&
-                     settings_have(settings, TRAIT_COMPILES);
-  if (may_be_warm)
-    start_warm_tool(run);
-  if (search_on_trial(run))
+  if (*tester->setup.options.shortcuts.stop_after)
+    run->warm = warm_tool_start(&(struct warm_request){&tester->setup.compiler, run->start->command,
+                                                       &tester->setup.options,
+                                                       baseline->settings->engines->folder});
+  tester->setup.compiler = warm_tool_compiler(run->warm ? run->warm : baseline->warm);
+  search_from(run, run->start);
+  if (!run->is_finished || !shortcuts_need_trial(&tester->setup.options.shortcuts) ||
+      strcmp(run->minimizer.current.module.data, run->start->module.data) != 0)
+    return;
+  FREED_BY(test_free)
+  struct test unchanged =
+      tester_run_module(tester, run->start->command, &run->start->module, run->minimizer.cancel);
+  if (unchanged.verdict == VERDICT_KEEPS)
     return;
   *tester = tester_without_shortcuts(tester);
-  if (may_be_warm)
-    start_warm_tool(run);
-  if (search_on_trial(run))
-    return;
-  tester->setup.compiler = run->baseline->tester.setup.compiler;
-  warm_tool_free(run->warm);
-  run->warm = NULL;
-  search_on_trial(run);
+  tester->setup.compiler = warm_tool_compiler(baseline->warm);
+  search_from(run, run->start);
+}
+
+static void search_from_start(struct reducer *run) {
+  if (run->minimizer.tester.setup.compiler.kind->is_engine)
+    search_in_engine(run);
+  else if (run->baseline->warm)
+    search_in_warm_tool(run);
+  else
+    search_from(run, run->start);
 }
 
 // The last checkpoint on which the compiler ends, and then those after it go. The first always
@@ -382,7 +384,7 @@ void reduction_run(struct baseline *baseline, const struct testcase *start,
     confirm_result(&run);
   conclude(&run, autosave_finish(&autosave));
 
-  reduction->statistics.was_warm = warm_tool_has_served(run.warm);
+  reduction->statistics.was_warm = baseline->warm;
   minimizer_free(&run.minimizer);
   warm_tool_free(run.warm);
   idle_children_dismiss(&baseline->session.idle);

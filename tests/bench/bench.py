@@ -2,8 +2,8 @@
 """amdgpu-reduce beside the same release's llvm-reduce, in one run. Prints Markdown.
 
 Parts: small, own (the same, naming llc by its path), large (builds its inputs from Debian's
-packages; llvm-reduce needs about 20 minutes), report, growth, workers, triage; and tree, which
-needs --tree, --llvm-tests and llvm-reduce-23.
+packages; llvm-reduce needs about 20 minutes), report, command, growth, workers, triage; and tree,
+which needs --tree, --llvm-tests and llvm-reduce-23.
 """
 
 import argparse
@@ -17,11 +17,23 @@ import tempfile
 from pathlib import Path
 
 import chart
-from measure import ENV, Case, Reduction, llc_fails, read_cases, run_peer, run_tool
+from measure import ENV, Case, Reduction, llc_fails, read_cases, run, run_peer, run_tool
 
 HERE = Path(__file__).resolve().parent
 SMALL = HERE.parent / "cases"
 CHARTED = "hc-sextload"
+# Templates that keep the front end and the optimizer busy, and a sine that cannot be selected.
+HIP_SOURCE = """
+template <int N> __attribute__((device)) double mix(double *p, double x) {
+  if constexpr (N < 2) return x * p[N];
+  else return mix<N / 2>(p, x + p[N]) + mix<N - N / 2 - 1>(p, x * N);
+}
+template <int N> __attribute__((global)) void kernel(double *p) {
+  *p = N == 1 ? __builtin_sin(*p) : mix<N>(p, *p);
+  if constexpr (N > 1) p[1] = (long)&kernel<N - 1>;
+}
+template __attribute__((global)) void kernel<150>(double *);
+"""
 
 
 class Bench:
@@ -51,8 +63,8 @@ class Bench:
 
     def draw(self, case: Case, ours: Reduction, peer: Reduction) -> None:
         start = (0.0, ours.history[0][1])
-        curves = {name: [start, *run.history, (run.seconds, run.instructions)]
-                  for name, run in (("amdgpu-reduce", ours), ("llvm-reduce", peer))}
+        curves = {name: [start, *each.history, (each.seconds, each.instructions)]
+                  for name, each in (("amdgpu-reduce", ours), ("llvm-reduce", peer))}
         (self.build / "build").mkdir(exist_ok=True)
         (self.build / "build" / "size-over-time.svg").write_text(chart.draw(case.name, curves))
 
@@ -68,7 +80,7 @@ class Bench:
             floor = first.seconds + llc_fails(case, result).seconds
             ratios.append((peer.seconds / ours.seconds, ours.seconds / floor,
                            max(ours.instructions, 1) / max(peer.instructions, 1)))
-            cut = ["" if run.finished else "+" for run in (ours, peer)]
+            cut = ["" if each.finished else "+" for each in (ours, peer)]
             print(f"| {case.name} | {case.llvm} | {ours.history[0][1]:,} "
                   f"| {ours.seconds:.2f}{cut[0]} / {peer.seconds:.1f}{cut[1]} "
                   f"| {ours.tests} / {peer.tests} | {ours.instructions} / {peer.instructions} "
@@ -133,6 +145,19 @@ class Bench:
                       f"| {ours.seconds:.2f} | {ours.seconds - facts['time']['first_test']:.2f} |",
                       flush=True)
 
+    def command(self) -> None:
+        """A command in place of an input, beside that command alone."""
+        source = self.folder / "wave.hip"
+        source.write_text(HIP_SOURCE)
+        compile_ = ["clang-19", "-O2", "-nogpulib", "-nogpuinc", "--offload-arch=gfx90a",
+                    "--offload-device-only", "-fno-crash-diagnostics", "-c", str(source)]
+        alone = run(compile_, self.limit, self.folder)
+        ours = run([str(self.tool), "--", *compile_], self.limit, self.folder)
+        if not alone.status or ours.status:
+            raise SystemExit(alone.printed + ours.printed)
+        print(f"The failing compile takes {alone.seconds:.2f} s, and the tool "
+              f"{ours.seconds:.2f} s with it: {ours.seconds / alone.seconds:.1f} times as long.")
+
     def workers(self) -> None:
         subprocess.run([self.build / "tests/tools/simulate_workers"], check=True)
 
@@ -160,7 +185,8 @@ def generate(functions: int, length: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", default="small,own,large,report,growth,workers,triage,tree")
+    parser.add_argument("--parts",
+                        default="small,own,large,report,command,growth,workers,triage,tree")
     parser.add_argument("--build", type=Path, default=Path("."), help="the build tree")
     parser.add_argument("--inputs", type=Path, help="where the large inputs are, or go")
     parser.add_argument("--tree", type=Path, help="a static build of LLVM 23 with assertions")
@@ -173,7 +199,7 @@ def main() -> None:
         bench = Bench(args, Path(folder))
         parts = {"small": bench.small, "own": bench.own, "large": bench.large,
                  "report": bench.report, "growth": bench.growth, "workers": bench.workers,
-                 "triage": bench.triage, "tree": bench.build_tree}
+                 "command": bench.command, "triage": bench.triage, "tree": bench.build_tree}
         for name in args.parts.split(","):
             if name not in parts:
                 parser.error(f"unknown part {name}")
