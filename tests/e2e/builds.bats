@@ -135,15 +135,15 @@ EOF
 @test "collect passes a parallel build through, and triage takes what it leaves" {
   a_clang
   needs make "ld.lld-$release"
-  hip+=(--no-gpu-bundle-output)
   wave_source one.hip
   sed s/_sin/_cos/ one.hip >two.hip
   sed s/__builtin_sin// one.hip >fine.hip
-  printf 'all: one.o two.o fine.o\n%%.o: %%.hip\n\t%s --offload-arch=gfx90a -c $< -o $@\n' "$clang ${hip[*]}" >Makefile
+  printf 'all: one.o two.o fine.o\n%%.o: %%.hip\n\t%s --offload-arch=gfx90a -c $< -o $@\n' \
+    "$clang ${hip[*]} --no-gpu-bundle-output" >Makefile
   run -2 env -u MAKEFLAGS amdgpu-reduce collect -o crashes -- make -k -j3
   has "$output" "Cannot select"
   [[ -e fine.o && $(find crashes -type f | wc -l) == 2 ]]
-  run -0 amdgpu-reduce collect -o crashes -- "$clang" "${hip[@]}" --offload-arch=gfx90a -c fine.hip
+  run -0 amdgpu-reduce collect -o crashes -- "$clang" "${hip[@]}" --offload-arch=gfx90a -E fine.hip
   rm ./*.hip
   amdgpu-reduce triage -q crashes --fail-on-unjudged
   jq -e '[.failures[].signature] | sort == ["cannot select: fcos f64", "cannot select: fsin f64"]' triage/summary.json
@@ -191,6 +191,7 @@ EOF
   run -0 amdgpu-reduce --json facts.json -- hipcc --offload-arch=gfx90a -c wave.hip
   is_the_sine
   has "$output" "wave.hip:2"
+  sed -i '1i #include <hip/hip_runtime.h>' wave.hip
   echo 'int main() {}' >>wave.hip
   hipcc --offload-arch=gfx90a -fgpu-rdc -c wave.hip
   amdgpu-reduce -q --json facts.json -- hipcc --offload-arch=gfx90a -fgpu-rdc --hip-link wave.o

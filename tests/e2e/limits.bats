@@ -109,7 +109,7 @@ script() {
     printf 'define void @f() {\n  call void asm sideeffect ".include \\22%s\\22", ""()\n  ret void\n}\n' $name >$name.ll
   done
   "$(newest_tool opt)" pipe.ll -o pipe.bc
-  echo 'module asm ".incbin \22pipe\22"' >top.ll
+  printf '%s\n' 'module asm ".incbin \22pipe\22"' >top.ll
   for input in pipe.ll pipe.bc top.ll; do
     run -2 timeout 60 amdgpu-reduce check $input -- -mcpu=gfx900 -filetype=obj
     has "$output" "includes pipe, which is no regular file"

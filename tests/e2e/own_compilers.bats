@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Compilers that the build never saw: their libraries, their binaries, and IR that only they read.
+# shellcheck disable=SC2154 # load_case sets them
 
 load common
 
