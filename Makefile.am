@@ -70,11 +70,14 @@ libdriver_a_SOURCES = \
   src/process/server_process.c src/process/server_process.h src/process/spawned_child.c \
   src/process/system_limits.c src/process/system_limits.h src/process/thread_pool.c \
   src/process/thread_pool.h src/process/ticker.c src/process/ticker.h src/reduce/anonymize_audit.c \
-  src/reduce/anonymize_audit.h src/reduce/attempts.c src/reduce/attempts.h src/reduce/autosave.c \
-  src/reduce/autosave.h src/reduce/baseline.c src/reduce/baseline.h src/reduce/build_toolchain.c \
-  src/reduce/build_toolchain.h src/reduce/confirmation.c src/reduce/confirmation.h \
-  src/reduce/control.c src/reduce/control.h src/reduce/first_test_doubts.c \
-  src/reduce/first_test_doubts.h src/reduce/locate.c src/reduce/locate.h src/reduce/long_compile.c \
+  src/reduce/anonymize_audit.h src/reduce/assumptions.c src/reduce/assumptions.h \
+  src/reduce/attempts.c src/reduce/attempts.h src/reduce/autosave.c src/reduce/autosave.h \
+  src/reduce/baseline.c src/reduce/baseline.h src/reduce/baseline_finder.c \
+  src/reduce/baseline_finder.h src/reduce/baseline_setup.c src/reduce/baseline_setup.h \
+  src/reduce/build_toolchain.c src/reduce/build_toolchain.h src/reduce/confirmation.c \
+  src/reduce/confirmation.h src/reduce/control.c src/reduce/control.h \
+  src/reduce/first_test_doubts.c src/reduce/first_test_doubts.h src/reduce/glance.c \
+  src/reduce/glance.h src/reduce/locate.c src/reduce/locate.h src/reduce/long_compile.c \
   src/reduce/long_compile.h src/reduce/minimizer.c src/reduce/minimizer.h \
   src/reduce/piped_commands.c src/reduce/piped_commands.h src/reduce/reduction.c \
   src/reduce/reduction.h src/reduce/same_cause.c src/reduce/same_cause.h src/reduce/settings.h \

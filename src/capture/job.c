@@ -104,7 +104,8 @@ void job_run_captured(char **words) {
   unsetenv(CAPTURE_VARIABLE);
   bool wants_first = access(mark, F_OK) == 0;
   struct list arguments = {0};
-  for (char **word = words + 1; *word; word++)
+  list_add(&arguments, words[1]);
+  for (char **word = words + 2; *word; word++)
     list_add(&arguments, *word);
   // The back end may run in a later link, which only has the lines that this job keeps.
   if (wants_first && list_contains(&arguments, "-cc1") &&

@@ -10,6 +10,7 @@
 #include "support/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
 #include <string.h>
@@ -36,9 +37,11 @@ static bool prepare(const char *engine_folder, const char *clang_edits, struct w
              *library = xformat("%s/" CAPTURE_LIBRARY, engine_folder);
   if (!made || !(watch->folder = realpath(made, NULL)))
     return made && FAIL(error, "%s: %m", made);
-  if (strpbrk(watch->folder, " :"))
-    return FAIL(error, "a command cannot be watched while TMPDIR has a blank or a colon in it");
-  FREED char *preload = xformat("%s/" CAPTURE_LIBRARY, watch->folder);
+  // LD_PRELOAD has no way to spell a blank or a colon. The descriptor lasts as long as we do.
+  FREED char *preload =
+      strpbrk(watch->folder, " :")
+          ? xformat("/proc/%d/fd/%d", getpid(), open(library, O_RDONLY | O_CLOEXEC))
+          : xformat("%s/" CAPTURE_LIBRARY, watch->folder);
   list_adopt(variables, xformat(CAPTURE_VARIABLE "=%s", watch->folder));
   extend(variables, "LD_PRELOAD", " ", preload);
   extend(variables, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");

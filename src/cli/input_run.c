@@ -125,9 +125,10 @@ static void announce_command(const struct input_run *run) {
   FREED char *how = baseline->tester.setup.compiler.engine ? xstrdup(", through its library,")
                     : engine ? xformat(", editing with LLVM %s", engine->name)
                              : xstrdup("");
-  FREED char *who = baseline->command.binary ? xformat("%s (LLVM %s)%s", baseline->command.binary,
-                                                       baseline->version, how)
-                                             : xformat("LLVM %s", engine->name);
+  FREED char *who =
+      baseline->command.binary
+          ? xformat("%s (LLVM %s)%s", baseline->command.binary, baseline->version, how)
+          : xformat("LLVM %s", engine ? engine->name : baseline->version);
   const char *origin =
       baseline->origin || !baseline->command.flags.count ? baseline->origin : "the command line";
   console_say(console, "Using %s and %s%s: %s", who, origin ? "the flags of " : "no flags",

@@ -36,6 +36,7 @@ static void prepare_process(void) {
       files.rlim_cur = files.rlim_max < ENOUGH_FILES ? files.rlim_max : ENOUGH_FILES;
     setrlimit(RLIMIT_NOFILE, &files);
   }
+  unsetenv(CAPTURE_VARIABLE); // within a watched build, our own compilers are none of its jobs
   cancel_init(&stop);
   // Without SA_RESTART, so that a signal also ends a wait to open a pipe.
   struct sigaction stopping = {.sa_handler = on_stop_signal};

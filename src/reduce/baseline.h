@@ -1,4 +1,4 @@
-// The first step with any input: finding a release and a command under which it fails as asked.
+// An input's own failure, with the compiler and the command that show it; see baseline_finder.h.
 #pragma once
 
 #include "compiler/standby.h"
@@ -50,21 +50,8 @@ struct baseline {
   uint64_t first_test_memory_kb;
 };
 
-// Call baseline_free() whatever the status. `input` must outlive the baseline.
-enum baseline_status baseline_find(const struct settings *settings, const char *path,
-                                   const struct input *input, enum baseline_goal goal,
-                                   const struct cancel *cancel, struct baseline *baseline);
-// What a small input's likeliest attempt comes to, at a fraction of the cost: no more than a
-// failure's signature, which has passed none of the doubts that baseline_find() has.
-struct glance {
-  char *key; // the same for one failure under one compiler and command; NULL without a failure
-  uint64_t instructions;
-};
-struct glance baseline_glance(const struct settings *settings, const struct input *input,
-                              const struct cancel *cancel);
-// That of a baseline that fails; NULL if a glance could not tell this failure from others.
-char *baseline_glance_key(const struct baseline *baseline);
-
+// It borrows the module.
+struct testcase baseline_input(const struct baseline *baseline);
 // The command as a RUN line would have it. The caller frees it.
 struct command baseline_command(const struct baseline *baseline);
 // What edits the input and the modules that come of it, in the baseline's session. The caller frees
@@ -74,4 +61,6 @@ struct domain *baseline_domain(struct baseline *baseline, const struct edit_poli
 struct testcases baseline_split(struct baseline *baseline, enum split_goal goal, char **error);
 // The input as text in LLVM's layout, while the session still has it. Free it in any case.
 bool baseline_print_input(struct baseline *baseline, struct testcase *printed);
+// Forgets the compiler and the command, and ends their processes.
+void baseline_clear_attempt(struct baseline *baseline);
 void baseline_free(struct baseline *baseline);

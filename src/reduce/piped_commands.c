@@ -1,6 +1,7 @@
 #include "reduce/piped_commands.h"
 
 #include "reduce/attempts.h"
+#include "reduce/baseline_finder.h"
 #include "syntax/command_flags.h"
 
 // With the first compiler that gets through.

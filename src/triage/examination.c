@@ -3,6 +3,7 @@
 #include "diagnostics/known_messages.h"
 #include "diagnostics/stable_wording.h"
 #include "process/thread_pool.h"
+#include "reduce/glance.h"
 #include "report/result_json.h"
 #include "triage/compiler_identity.h"
 #include "triage/journal_keys.h"

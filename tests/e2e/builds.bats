@@ -99,8 +99,8 @@ EOF
 
 @test "--anonymize leaves no name in any file, and says which to send" {
   a_clang
-  mkdir out && wave_source secret.hip && cd out
-  run -0 amdgpu-reduce --anonymize --report bug --json facts.json -- \
+  mkdir out "$TMPDIR/with: blank" && wave_source secret.hip && cd out
+  run -0 env "TMPDIR=$TMPDIR/with: blank" amdgpu-reduce --anonymize --report bug --json facts.json -- \
     "$clang" "${hip[@]}" -g --offload-arch=gfx90a -c ../secret.hip
   has "$output" "Safe to send: reduced.ll, all of bug, facts.json"
   run -1 grep -r secret .

@@ -5,6 +5,7 @@
 #include "compiler/shortcuts.h"
 #include "input/load.h"
 #include "reduce/baseline.h"
+#include "reduce/baseline_finder.h"
 #include "toolchain/engine_list.h"
 
 #include <stdio.h>

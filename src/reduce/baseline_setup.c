@@ -1,0 +1,162 @@
+#include "reduce/baseline_setup.h"
+
+#include "compiler/disassemble.h"
+#include "domain/plain_ir_domain.h"
+#include "reduce/first_test_doubts.h"
+#include "support/clock.h"
+#include "syntax/command_flags.h"
+#include "syntax/target_flags.h"
+#include "syntax/triple.h"
+#include "toolchain/tool_info.h"
+
+#include <string.h>
+
+static const double default_hang_seconds = 3;
+static const double least_reading_seconds = 20, reading_seconds_per_byte = 5e-6;
+enum { BASE_MEMORY_LIMIT_MB = 4096, MEMORY_PER_INPUT_BYTE = 100 };
+
+static uint64_t usual_memory_limit_mb(const struct input *input) {
+  return BASE_MEMORY_LIMIT_MB + (input->module.length * MEMORY_PER_INPUT_BYTE >> 20);
+}
+
+static void set_up_command(struct baseline *baseline, const struct attempt *attempt) {
+  const struct list *extra = &baseline->settings->extra_flags;
+  struct command *command = &baseline->command;
+  *command = command_copy(attempt->command);
+  for (size_t i = 0; i < extra->count; i++)
+    flags_set(&command->flags, extra->items[i]);
+  const struct command *users = &baseline->settings->command;
+  if (users->binary && !command->binary) // --llvm has named a prefix, and the input the tool
+    command->binary = binary_beside(users->binary, command);
+  const char *triple = flags_get(&command->flags, "mtriple");
+  if (triple && triple_has_version(triple) && attempt->engine && !command->binary &&
+      attempt->engine->release < FIRST_RELEASE_WITH_GPU_TRIPLES)
+    target_flags_set_gpu(&command->flags, "", attempt->engine->release);
+}
+
+static struct compiler compiler_for(const struct baseline *baseline,
+                                    const struct attempt *attempt) {
+  const char *binary = baseline->command.binary;
+  struct compiler compiler = attempt->only_edits
+                                 ? compiler_of_binary(binary, baseline->settings->program_version)
+                                 : compiler_in_engine(attempt->engine);
+  compiler.binary = binary;
+  return compiler;
+}
+
+static void set_up_tester(struct baseline *baseline, const struct attempt *attempt) {
+  const struct settings *settings = baseline->settings;
+  const struct command *command = &baseline->command;
+  double timeout =
+      oracle_asks_for_hang(settings->oracle) ? default_hang_seconds : settings->patience_seconds;
+  struct compile_options options = {
+      .limits = {.timeout_seconds =
+                     settings->timeout_seconds > 0 ? settings->timeout_seconds : timeout,
+                 .memory_mb = settings->memory_limit_mb ? settings->memory_limit_mb
+                                                        : usual_memory_limit_mb(baseline->input)},
+      .output = settings_have(settings, TRAIT_READS_OUTPUT) ? OUTPUT_READ : OUTPUT_DROPPED,
+      .backtrace =
+          settings_shortcuts(settings).stops_at_error ? BACKTRACE_UNUSED : BACKTRACE_PLAIN};
+  baseline->tester = (struct tester){
+      &settings->interests,
+      {compiler_for(baseline, attempt), options, .is_same = failure_same,
+       .bitcode_writer =
+           baseline->input->is_bitcode && attempt->engine ? &baseline->session.setup : NULL}};
+  bool compiles = settings_have(settings, TRAIT_COMPILES);
+  baseline->session.setup = (struct engine_setup){
+      attempt->engine,
+      {compiles ? command->tool : TOOL_NONE, .only_edits = !compiles || attempt->only_edits},
+      &command->flags};
+}
+
+void baseline_start_standby(struct baseline *baseline) {
+  const struct test_setup *setup = &baseline->tester.setup;
+  struct compiler real = compiler_prefer_binary(&setup->compiler, &baseline->command);
+  if (!baseline->standby && (setup->compiler.kind->is_engine || baseline->warm) &&
+      settings_have(baseline->settings, TRAIT_WANTS_FAILURE))
+    baseline->standby = standby_start(&real, &baseline->command, &setup->options);
+}
+
+static bool load_input(struct baseline *baseline, const struct cancel *cancel,
+                       struct problem *problem) {
+  const struct text *module = &baseline->input->module;
+  struct session fresh = {baseline->session.setup, .cancel = cancel};
+  session_close(&baseline->session);
+  baseline->session = fresh;
+  // Damaged bitcode can make LLVM's reader loop, or ask for any amount of memory.
+  uint64_t usual_mb = usual_memory_limit_mb(baseline->input),
+           asked_mb = baseline->settings->memory_limit_mb;
+  struct limits limits = {.processor_seconds = least_reading_seconds +
+                                               (double)module->length * reading_seconds_per_byte,
+                          .memory_mb = asked_mb > usual_mb ? asked_mb : usual_mb};
+  return session_load(&baseline->session, &(struct session_module){*module, .load.limits = limits},
+                      problem);
+}
+
+// A flag that LLVM's libraries lack may still be one of llc's own.
+static bool turn_to_real_tool(struct baseline *baseline, const struct cancel *cancel,
+                              struct problem *problem) {
+  struct compiler *compiler = &baseline->tester.setup.compiler;
+  const char *tool = command_tool(&baseline->command), *flag = problem->text;
+  FREED char *program = compiler_program(compiler, &baseline->command);
+  bool knows = program && tool_info_knows_flag(program, flag, cancel);
+  if (knows)
+    list_adopt(&baseline->notes,
+               xformat("%s needs the real %s, so each test runs %s", flag, tool, program));
+  else if (program)
+    FAIL_WITH(problem, PROBLEM_BAD_FLAG, "unknown %s flag %s", tool, flag);
+  else
+    FAIL_WITH(problem, PROBLEM_BAD_FLAG,
+              "%s is unknown, or needs the real %s, which is not installed", flag, tool);
+  *compiler = compiler_prefer_binary(compiler, &baseline->command);
+  baseline->session.setup.configure.only_edits = true;
+  return knows && load_input(baseline, cancel, problem);
+}
+
+// The session holds what is known of the module, though it has no engine yet. For `check`, bitcode
+// stays as it is, and llc must find its triple.
+static bool read_as_plain_text(struct baseline *baseline, enum baseline_goal goal,
+                               const struct cancel *cancel, struct problem *problem) {
+  const struct input *input = baseline->input;
+  baseline->session.cancel = cancel;
+  if (input->is_bitcode && goal == GOAL_CHECK)
+    return true;
+  if (input->is_bitcode && !baseline->disassembly.length &&
+      !disassemble(&baseline->command, &input->module, cancel, &baseline->disassembly, problem))
+    return false;
+  const char *text = input->is_bitcode ? baseline->disassembly.data : input->module.data;
+  baseline->is_plain_text = true;
+  baseline->session.facts = plain_ir_facts(text);
+  baseline->session.details = plain_ir_details(text, &baseline->command);
+  return true;
+}
+
+static bool check_included_files(struct baseline *baseline, struct problem *problem) {
+  const struct text *module = &baseline->input->module;
+  const char *assembly = module_detail(&baseline->session.details, DETAIL_INCLUDING_ASSEMBLY);
+  return assembly_check_included_files(
+      assembly, module->length, &baseline->tester.setup.options.limits, &baseline->notes, problem);
+}
+
+void baseline_set_up(struct baseline *baseline, const struct attempt *attempt) {
+  baseline_clear_attempt(baseline);
+  set_up_command(baseline, attempt);
+  set_up_tester(baseline, attempt);
+}
+
+bool baseline_read_input(struct baseline *baseline, enum baseline_goal goal,
+                         const struct cancel *cancel, struct problem *problem) {
+  double started = clock_seconds();
+  bool is_read = baseline->session.setup.engine
+                     ? load_input(baseline, cancel, problem)
+                     : read_as_plain_text(baseline, goal, cancel, problem);
+  if (!is_read && problem->kind == PROBLEM_UNKNOWN_FLAG)
+    is_read = turn_to_real_tool(baseline, cancel, problem);
+  is_read = is_read && check_included_files(baseline, problem);
+  baseline->startup_seconds += clock_seconds() - started;
+  if (is_read && baseline->session.details.length)
+    baseline->command.triple = xstrdup(module_detail(&baseline->session.details, DETAIL_TRIPLE));
+  if (is_read)
+    baseline->input_facts = baseline->session.facts;
+  return is_read;
+}
