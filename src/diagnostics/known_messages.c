@@ -104,7 +104,7 @@ static const struct row rows[] = {
     {"invalid promotion-related conversion", FAILURE_LEGALIZE, TAIL_PROSE, WEAK, NULL},
     {"scalarization of scalable", FAILURE_LEGALIZE, TAIL_PROSE, WEAK, NULL},
     {"scalarize scalable vector", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
-{"for scalable vectors", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
+    {"for scalable vectors", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
     {"unable to promote", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
     {"softening fp extending", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
     {"exponent does not match", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},

@@ -104,8 +104,8 @@ static bool has_line(const char *text, const char *const *patterns, size_t count
 
 bool file_type_starts_as_ir(const char *text) {
   const char *line = skip_blanks(text);
-  while (*line == ';')
-    line = next_line(line);
+  for (const char *end; *line == ';' || (starts_with(line, "/*") && (end = strstr(line, "*/")));)
+    line = *line == ';' ? next_line(line) : skip_blanks(end + strlen("*/"));
   return line_matches(line, ir_lines, COUNT_OF(ir_lines));
 }
 

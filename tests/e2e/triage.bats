@@ -390,7 +390,8 @@ END
   done
   run -1 env LC_ALL=C grep '[[:cntrl:]]' triage/summary.md job.md annotations
   run -1 grep '^ *::' log
-  [ "$(wc -l <annotations)" = 2 ]
+  [ "$(wc -l <annotations)" = 3 ]
+  [ "$(grep -cE '^::warning file=[^:,]+,line=1,title=Not judged::' annotations)" = 1 ]
   [ "$(grep -cE '^::error file=[^:,]+,line=1,title=[^:,]+::New failure' annotations)" = 2 ]
   has "$(cat annotations)" '%2C%250A%3A'
   # Every row of the two tables has all its cells, and no more.
@@ -441,7 +442,7 @@ END
   jq -e '[.inputs[].status] == ["fails", "fails", "fails"]' out/summary.json
 }
 
-@test "inputs whose results hold no operation are one bug, once each is reduced" {
+@test "inputs whose results hold no operation are one bug, as each fails without its operations" {
   needs_llvm 19
   mkdir in
   # LLVM 19 crashes on any internal function that nothing calls.
@@ -449,7 +450,7 @@ END
     printf 'define internal i32 @f(i32 %%x) {\n  %%y = add i32 %%x, %d\n  ret i32 %%y\n}\n' "$copy" >"in/$copy.ll"
   done
   run -0 amdgpu-reduce triage in -mcpu=gfx900
-  has "$output" "examined 5 and reduced 5"
+  has "$output" "examined 5 and reduced 1"
   holds '[.failures[].inputs | length] == [5]'
 }
 

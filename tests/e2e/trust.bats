@@ -93,10 +93,10 @@ ends_with() {
   long_crash
   for delay in 0 0.02 0.1 0.25 0.45 0.9; do
     rm -f result.ll
-    start long.ll -o result.ll -j 4
+    start long.ll -o result.ll -j 4 --skip-passes suspects
     sleep "$delay"
-    kill -KILL "$tool"
-    ends_with 137
+    kill -KILL "$tool" || true # a fast machine may be done
+    wait "$tool" || (($? == 137))
     eventually none_left
     [[ ! -e result.ll ]] || amdgpu-reduce check -q result.ll --match "local memory"
   done

@@ -1,12 +1,12 @@
 // Passes that let LLVM's own transformations do the edit.
 #include "engine/compat.h"
+#include "engine/edit/control_flow.h"
 #include "engine/edit/finish.h"
 #include "engine/edit/instruction_removal.h"
 #include "engine/edit/symbol_removal.h"
 #include "engine/ir/attributes.h"
-#include "engine/passes/pass.h"
-#include "engine/edit/control_flow.h"
 #include "engine/ir/cfg.h"
+#include "engine/passes/pass.h"
 
 #include <llvm-c/Transforms/PassBuilder.h>
 
@@ -56,11 +56,11 @@ void list_dead_code(struct edit *edit, struct sites *sites) {
 void apply_dead_code(struct edit *edit, const struct sites *chosen) {
   (void)chosen;
   run_passes(edit, "function(instsimplify,sccp,instsimplify,dce)");
-FOR_FUNCTIONS(function, edit->parsed->module) {
-  FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
-  if (cfg.count < LLVMCountBasicBlocks(function))
-    control_flow_begin(edit, function); // the repair drops the unreachable
-}
+  FOR_FUNCTIONS(function, edit->parsed->module) {
+    FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
+    if (cfg.count < LLVMCountBasicBlocks(function))
+      control_flow_begin(edit, function); // the repair drops the unreachable
+  }
 }
 
 void list_inline(struct edit *edit, struct sites *sites) {
