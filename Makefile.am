@@ -39,75 +39,91 @@ libdriver_a_SOURCES = \
   src/diagnostics/classify.h src/diagnostics/cxx_name.c src/diagnostics/cxx_name.h \
   src/diagnostics/failure.c src/diagnostics/failure.h src/diagnostics/first_error.c \
   src/diagnostics/first_error.h src/diagnostics/known_messages.c src/diagnostics/known_messages.h \
-  src/diagnostics/lines.c src/diagnostics/lines.h src/diagnostics/printed_instruction.c \
+  src/diagnostics/lines.c src/diagnostics/lines.h src/diagnostics/mir_refusal.c \
+  src/diagnostics/mir_refusal.h src/diagnostics/printed_instruction.c \
   src/diagnostics/printed_instruction.h src/diagnostics/shown_failure.c \
   src/diagnostics/shown_failure.h src/diagnostics/stable_wording.c \
   src/diagnostics/stable_wording.h src/diagnostics/stack_dump.c src/diagnostics/stack_dump.h \
   src/diagnostics/stack_frame.c src/diagnostics/stack_frame.h src/domain/domain.c \
   src/domain/domain.h src/domain/flags_domain.c src/domain/handover_domain.c \
-  src/domain/handover_domain.h src/domain/ir_domain.c src/domain/plain_ir/code.c \
-  src/domain/plain_ir/control_flow.c src/domain/plain_ir/control_flow.h \
+  src/domain/handover_domain.h src/domain/ir_domain.c src/domain/mir/body_reader.c \
+  src/domain/mir/body_reader.h src/domain/mir/code.c src/domain/mir/control_flow.c \
+  src/domain/mir/details.c src/domain/mir/fillers.c src/domain/mir/flow_repair.c \
+  src/domain/mir/functions.c src/domain/mir/ir_section.c src/domain/mir/ir_section.h \
+  src/domain/mir/keys.c src/domain/mir/liveness.c src/domain/mir/liveness.h \
+  src/domain/mir/module.c src/domain/mir/module.h src/domain/mir/names.c src/domain/mir/passes.c \
+  src/domain/mir/passes.h src/domain/mir/printer.c src/domain/mir/reader.c \
+  src/domain/mir/references.c src/domain/mir/references.h src/domain/mir/repair.c \
+  src/domain/mir/repair.h src/domain/mir/suspects.c src/domain/mir_domain.c \
+  src/domain/mir_domain.h src/domain/mir_read_back.c src/domain/mir_read_back.h \
+  src/domain/plain_ir/code.c src/domain/plain_ir/control_flow.c src/domain/plain_ir/control_flow.h \
   src/domain/plain_ir/details.c src/domain/plain_ir/layout.c src/domain/plain_ir/layout.h \
   src/domain/plain_ir/names.c src/domain/plain_ir/outline.c src/domain/plain_ir/outline.h \
-  src/domain/plain_ir/passes.h src/domain/plain_ir/repair.c src/domain/plain_ir/repair.h \
-  src/domain/plain_ir/splice.c src/domain/plain_ir/splice.h src/domain/plain_ir/symbols.c \
-  src/domain/plain_ir_domain.c src/domain/plain_ir_domain.h src/input/cc1_command.c \
-  src/input/cc1_command.h src/input/clang_reproducer.c src/input/clang_reproducer.h \
-  src/input/command_parser.c src/input/command_parser.h src/input/file_type.c \
-  src/input/file_type.h src/input/find_commands.c src/input/find_commands.h src/input/gunzip.c \
-  src/input/gunzip.h src/input/html.c src/input/html.h src/input/input.h src/input/ir_in_log.c \
-  src/input/ir_in_log.h src/input/lld_archive.c src/input/lld_archive.h src/input/lld_link.c \
-  src/input/lld_link.h src/input/load.c src/input/load.h src/input/module_comments.c \
-  src/input/module_comments.h src/input/release_hint.c src/input/release_hint.h \
-  src/input/saved_report.c src/input/saved_report.h src/input/unsafe_flags.c \
-  src/input/unsafe_flags.h src/interest/failure_interest.c src/interest/interest.h \
-  src/interest/output_interest.c src/interest/script_interest.c src/interest/tester.c \
-  src/interest/tester.h src/oracle/oracle.c src/oracle/oracle.h src/oracle/oracle_file.c \
-  src/oracle/oracle_file.h src/oracle/word_match.c src/oracle/word_match.h src/process/alarm.c \
-  src/process/alarm.h src/process/cancel.c src/process/cancel.h src/process/child.h \
-  src/process/child_streams.c src/process/forked_child.c src/process/processors.c \
-  src/process/processors.h src/process/program.c src/process/program.h \
-  src/process/server_process.c src/process/server_process.h src/process/spawned_child.c \
-  src/process/system_limits.c src/process/system_limits.h src/process/thread_pool.c \
-  src/process/thread_pool.h src/process/ticker.c src/process/ticker.h src/reduce/anonymize_audit.c \
+  src/domain/plain_ir/passes.c src/domain/plain_ir/passes.h src/domain/plain_ir/repair.c \
+  src/domain/plain_ir/repair.h src/domain/plain_ir/splice.c src/domain/plain_ir/splice.h \
+  src/domain/plain_ir/symbols.c src/domain/plain_ir_domain.c src/domain/plain_ir_domain.h \
+  src/input/cc1_command.c src/input/cc1_command.h src/input/clang_reproducer.c \
+  src/input/clang_reproducer.h src/input/command_parser.c src/input/command_parser.h \
+  src/input/file_type.c src/input/file_type.h src/input/find_commands.c src/input/find_commands.h \
+  src/input/gunzip.c src/input/gunzip.h src/input/html.c src/input/html.h src/input/input.h \
+  src/input/ir_in_log.c src/input/ir_in_log.h src/input/lld_archive.c src/input/lld_archive.h \
+  src/input/lld_link.c src/input/lld_link.h src/input/load.c src/input/load.h \
+  src/input/module_comments.c src/input/module_comments.h src/input/release_hint.c \
+  src/input/release_hint.h src/input/saved_report.c src/input/saved_report.h \
+  src/input/unsafe_flags.c src/input/unsafe_flags.h src/interest/failure_interest.c \
+  src/interest/interest.h src/interest/output_interest.c src/interest/script_interest.c \
+  src/interest/tester.c src/interest/tester.h src/interest/valid_mir_interest.c \
+  src/oracle/oracle.c src/oracle/oracle.h src/oracle/oracle_file.c src/oracle/oracle_file.h \
+  src/oracle/word_match.c src/oracle/word_match.h src/process/alarm.c src/process/alarm.h \
+  src/process/cancel.c src/process/cancel.h src/process/child.h src/process/child_streams.c \
+  src/process/forked_child.c src/process/processors.c src/process/processors.h \
+  src/process/program.c src/process/program.h src/process/server_process.c \
+  src/process/server_process.h src/process/spawned_child.c src/process/system_limits.c \
+  src/process/system_limits.h src/process/thread_pool.c src/process/thread_pool.h \
+  src/process/ticker.c src/process/ticker.h src/reduce/anonymize_audit.c \
   src/reduce/anonymize_audit.h src/reduce/assumptions.c src/reduce/assumptions.h \
   src/reduce/attempts.c src/reduce/attempts.h src/reduce/autosave.c src/reduce/autosave.h \
   src/reduce/baseline.c src/reduce/baseline.h src/reduce/baseline_finder.c \
   src/reduce/baseline_finder.h src/reduce/baseline_setup.c src/reduce/baseline_setup.h \
-  src/reduce/build_toolchain.c src/reduce/build_toolchain.h src/reduce/confirmation.c \
-  src/reduce/confirmation.h src/reduce/control.c src/reduce/control.h \
-  src/reduce/first_test_doubts.c src/reduce/first_test_doubts.h src/reduce/glance.c \
+  src/reduce/broken_ir.c src/reduce/broken_ir.h src/reduce/build_toolchain.c \
+  src/reduce/build_toolchain.h src/reduce/confirmation.c src/reduce/confirmation.h \
+  src/reduce/control.c src/reduce/control.h src/reduce/first_test_doubts.c \
+  src/reduce/first_test_doubts.h src/reduce/follow_up.c src/reduce/follow_up.h src/reduce/glance.c \
   src/reduce/glance.h src/reduce/locate.c src/reduce/locate.h src/reduce/long_compile.c \
   src/reduce/long_compile.h src/reduce/minimizer.c src/reduce/minimizer.h \
   src/reduce/piped_commands.c src/reduce/piped_commands.h src/reduce/reduction.c \
   src/reduce/reduction.h src/reduce/same_cause.c src/reduce/same_cause.h src/reduce/settings.h \
   src/reduce/side_test.c src/reduce/side_test.h src/reduce/split_functions.c \
   src/reduce/split_functions.h src/reduce/statistics.h src/report/advice.c src/report/advice.h \
-  src/report/before_pass_mir.c src/report/before_pass_mir.h src/report/compiler_explorer.c \
-  src/report/crash_excerpt.c src/report/crash_excerpt.h src/report/issue_markdown.c \
-  src/report/lit.c src/report/lit.h src/report/lit_test.c src/report/matrix.c src/report/matrix.h \
+  src/report/callees_first.c src/report/callees_first.h src/report/compiler_explorer.c \
+  src/report/crash_excerpt.c src/report/crash_excerpt.h src/report/guilty_pass.c \
+  src/report/guilty_pass.h src/report/issue_markdown.c src/report/late_failure.c \
+  src/report/late_failure.h src/report/lit.c src/report/lit.h src/report/lit_test.c \
+  src/report/machine_passes.c src/report/machine_passes.h src/report/matrix.c src/report/matrix.h \
   src/report/matrix_gpus.c src/report/matrix_gpus.h src/report/matrix_summary.c \
   src/report/matrix_summary.h src/report/matrix_table.c src/report/matrix_table.h \
-  src/report/probe.c src/report/probe.h src/report/prose.c src/report/prose.h src/report/report.c \
-  src/report/report.h src/report/report_data.h src/report/result_file.c src/report/result_file.h \
-  src/report/result_json.c src/report/result_json.h src/report/shortest_command.c \
-  src/report/shortest_command.h src/report/strip_target.c src/report/strip_target.h \
-  src/report/variants.c src/report/variants.h src/search/schedule.c src/search/schedule.h \
-  src/search/search.c src/search/search.h src/search/search_host.h src/testcase/candidate.c \
-  src/testcase/candidate.h src/testcase/testcase.c src/testcase/testcase.h \
-  src/toolchain/discovery.c src/toolchain/discovery.h src/toolchain/engine.c \
-  src/toolchain/engine.h src/toolchain/engine_list.c src/toolchain/engine_list.h \
-  src/toolchain/installation.c src/toolchain/installation.h src/toolchain/job.c \
-  src/toolchain/job.h src/toolchain/session.c src/toolchain/session.h src/toolchain/tool_info.c \
-  src/toolchain/tool_info.h src/triage/batch.c src/triage/batch.h src/triage/compiler_identity.c \
-  src/triage/compiler_identity.h src/triage/corpus.c src/triage/corpus.h src/triage/escape.c \
-  src/triage/escape.h src/triage/evidence.c src/triage/evidence.h src/triage/examination.c \
-  src/triage/examination.h src/triage/journal.c src/triage/journal.h src/triage/journal_keys.c \
-  src/triage/journal_keys.h src/triage/known.c src/triage/known.h src/triage/open_input.c \
-  src/triage/open_input.h src/triage/operations.c src/triage/operations.h \
-  src/triage/reduce_entry.c src/triage/reduce_entry.h src/triage/reduce_groups.c \
-  src/triage/reduce_groups.h src/triage/summary.c src/triage/summary.h src/triage/summary_github.c \
-  src/triage/summary_junit.c src/triage/summary_markdown.c src/triage/triage.c src/triage/triage.h
+  src/report/mir_test.c src/report/probe.c src/report/probe.h src/report/prose.c \
+  src/report/prose.h src/report/report.c src/report/report.h src/report/report_data.h \
+  src/report/result_file.c src/report/result_file.h src/report/result_json.c \
+  src/report/result_json.h src/report/shortest_command.c src/report/shortest_command.h \
+  src/report/strip_target.c src/report/strip_target.h src/report/test_names.c \
+  src/report/test_names.h src/report/variants.c src/report/variants.h src/search/schedule.c \
+  src/search/schedule.h src/search/search.c src/search/search.h src/search/search_host.h \
+  src/testcase/candidate.c src/testcase/candidate.h src/testcase/testcase.c \
+  src/testcase/testcase.h src/toolchain/discovery.c src/toolchain/discovery.h \
+  src/toolchain/engine.c src/toolchain/engine.h src/toolchain/engine_list.c \
+  src/toolchain/engine_list.h src/toolchain/installation.c src/toolchain/installation.h \
+  src/toolchain/job.c src/toolchain/job.h src/toolchain/session.c src/toolchain/session.h \
+  src/toolchain/tool_info.c src/toolchain/tool_info.h src/triage/batch.c src/triage/batch.h \
+  src/triage/compiler_identity.c src/triage/compiler_identity.h src/triage/corpus.c \
+  src/triage/corpus.h src/triage/escape.c src/triage/escape.h src/triage/evidence.c \
+  src/triage/evidence.h src/triage/examination.c src/triage/examination.h src/triage/journal.c \
+  src/triage/journal.h src/triage/journal_keys.c src/triage/journal_keys.h src/triage/known.c \
+  src/triage/known.h src/triage/open_input.c src/triage/open_input.h src/triage/operations.c \
+  src/triage/operations.h src/triage/reduce_entry.c src/triage/reduce_entry.h \
+  src/triage/reduce_groups.c src/triage/reduce_groups.h src/triage/summary.c src/triage/summary.h \
+  src/triage/summary_github.c src/triage/summary_junit.c src/triage/summary_markdown.c \
+  src/triage/triage.c src/triage/triage.h
 
 libsupport_a_SOURCES = \
   src/protocol/calls.c src/protocol/calls.h src/protocol/capture.h src/protocol/fork_call.h \
@@ -120,12 +136,12 @@ libsupport_a_SOURCES = \
   src/support/symbol_cache.h src/support/text.c src/support/text.h src/syntax/command.c \
   src/syntax/command.h src/syntax/command_flags.c src/syntax/command_flags.h \
   src/syntax/debug_lines.c src/syntax/debug_lines.h src/syntax/lookalikes.c \
-  src/syntax/lookalikes.h src/syntax/module_header.c src/syntax/module_header.h \
-  src/syntax/operation_names.c src/syntax/operation_names.h src/syntax/operations.c \
-  src/syntax/operations.h src/syntax/shell_words.c src/syntax/shell_words.h \
-  src/syntax/target_flags.c src/syntax/target_flags.h src/syntax/token_weights.c \
-  src/syntax/token_weights.h src/syntax/tokens.c src/syntax/tokens.h src/syntax/triple.c \
-  src/syntax/triple.h
+  src/syntax/lookalikes.h src/syntax/mir_text.c src/syntax/mir_text.h src/syntax/module_header.c \
+  src/syntax/module_header.h src/syntax/operation_names.c src/syntax/operation_names.h \
+  src/syntax/operations.c src/syntax/operations.h src/syntax/pipeline.c src/syntax/pipeline.h \
+  src/syntax/shell_words.c src/syntax/shell_words.h src/syntax/target_flags.c \
+  src/syntax/target_flags.h src/syntax/token_weights.c src/syntax/token_weights.h \
+  src/syntax/tokens.c src/syntax/tokens.h src/syntax/triple.c src/syntax/triple.h
 
 dist_oracles_DATA = \
   oracles/assertion.oracle oracles/call-lowering.oracle oracles/cannot-select.oracle \
@@ -161,21 +177,21 @@ libengine_a_SOURCES = \
   src/engine/edit/symbol_removal.c src/engine/edit/symbol_removal.h src/engine/ir/attributes.c \
   src/engine/ir/attributes.h src/engine/ir/calls.c src/engine/ir/calls.h src/engine/ir/cfg.c \
   src/engine/ir/cfg.h src/engine/ir/hazards.c src/engine/ir/hazards.h src/engine/ir/naming.c \
-  src/engine/ir/naming.h src/engine/ir/uniformity.c src/engine/ir/uniformity.h \
-  src/engine/ir/values.c src/engine/ir/values.h src/engine/library_options.c \
-  src/engine/library_options.h src/engine/loaded_module.c src/engine/loaded_module.h \
-  src/engine/module_details.c src/engine/module_details.h src/engine/parsed_module.c \
-  src/engine/parsed_module.h src/engine/passes/allocations.c src/engine/passes/arguments.c \
-  src/engine/passes/attributes.c src/engine/passes/blocks.c src/engine/passes/instructions.c \
-  src/engine/passes/keywords.c src/engine/passes/metadata.c src/engine/passes/names.c \
-  src/engine/passes/operands.c src/engine/passes/optimize.c src/engine/passes/pass.c \
-  src/engine/passes/pass.h src/engine/passes/retype.c src/engine/passes/retype.h \
-  src/engine/passes/storage_slice.c src/engine/passes/storage_slice.h \
-  src/engine/passes/suspect_ranking.c src/engine/passes/suspect_ranking.h \
-  src/engine/passes/suspects.c src/engine/passes/symbols.c src/engine/passes/types.c \
-  src/engine/passes/variants.c src/engine/root.c src/engine/root.h src/engine/self_test.c \
-  src/engine/self_test.h src/engine/server.c src/engine/server.h src/engine/size.c \
-  src/engine/size.h src/engine/target.c src/engine/target.h
+  src/engine/ir/naming.h src/engine/ir/trivial.c src/engine/ir/trivial.h \
+  src/engine/ir/uniformity.c src/engine/ir/uniformity.h src/engine/ir/values.c \
+  src/engine/ir/values.h src/engine/library_options.c src/engine/library_options.h \
+  src/engine/loaded_module.c src/engine/loaded_module.h src/engine/module_details.c \
+  src/engine/module_details.h src/engine/parsed_module.c src/engine/parsed_module.h \
+  src/engine/passes/allocations.c src/engine/passes/arguments.c src/engine/passes/attributes.c \
+  src/engine/passes/blocks.c src/engine/passes/instructions.c src/engine/passes/keywords.c \
+  src/engine/passes/metadata.c src/engine/passes/names.c src/engine/passes/operands.c \
+  src/engine/passes/optimize.c src/engine/passes/pass.c src/engine/passes/pass.h \
+  src/engine/passes/retype.c src/engine/passes/retype.h src/engine/passes/storage_slice.c \
+  src/engine/passes/storage_slice.h src/engine/passes/suspect_ranking.c \
+  src/engine/passes/suspect_ranking.h src/engine/passes/suspects.c src/engine/passes/symbols.c \
+  src/engine/passes/types.c src/engine/passes/variants.c src/engine/root.c src/engine/root.h \
+  src/engine/self_test.c src/engine/self_test.h src/engine/server.c src/engine/server.h \
+  src/engine/size.c src/engine/size.h src/engine/target.c src/engine/target.h
 
 libengine_a_CPPFLAGS = $(AM_CPPFLAGS) $(LLVM_CPPFLAGS)
 # configure may have chosen other headers or flags.

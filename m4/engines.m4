@@ -105,7 +105,9 @@ else
   system_libs=`"$config" --link-$mode --system-libs $components 2>/dev/null`
   libs="-L$libdir -Wl,-rpath,$libdir `"$config" --link-$mode --libs $components 2>/dev/null`"
   # The engine's calls to these are weak, which alone would not take them from an archive.
-  libs="-Wl,-u,LLVMParseIRInContext,-u,LLVMParseIRInContext2,-u,LLVMInitializeScalarOpts $libs"
+  for symbol in LLVMParseIRInContext LLVMParseIRInContext2 LLVMInitializeScalarOpts; do
+    grep -qrw $symbol "$includes/llvm-c" && libs="-Wl,-u,$symbol $libs"
+  done
   # Stack frames are named through the dynamic symbols, as in llc.
   libs="$libs -rdynamic -Wl,--as-needed $system_libs -lstdc++ -lm -ldl"
 

@@ -1,5 +1,6 @@
 // `check`: does the input fail, and how?
 #include "cli/input_run.h"
+#include "reduce/broken_ir.h"
 #include "report/matrix_table.h"
 #include "report/result_file.h"
 #include "support/printable.h"
@@ -34,7 +35,7 @@ static char *read_input(const struct baseline *baseline, const struct cancel *ca
   const struct engines *engines = baseline->settings->engines;
   const struct command *given = &baseline->command;
   struct text module = {0};
-  for (size_t i = engines->count; !module.length && i--;) {
+  for (size_t i = engines->count; !module.length && !baseline->input->is_mir && i--;) {
     FREED_BY(session_close)
     struct session session = {
         {&engines->items[i], {given->tool, .only_edits = true}, &given->flags}, .cancel = cancel};
@@ -49,7 +50,7 @@ static char *read_input(const struct baseline *baseline, const struct cancel *ca
     }
   }
   if (!module.length && baseline->is_plain_text) {
-    text_add(&module, baseline->input->module.data);
+    text_add(&module, baseline_input(baseline).module.data);
     *command = command_in_test_style(given, given->triple,
                                      module_detail(&baseline->session.details, DETAIL_GPU));
   }
@@ -108,6 +109,8 @@ enum exit_status command_check(const struct invocation *invocation) {
       has_matrix && run.status != BASELINE_FAILS ? matrix_example(&matrix) : NULL;
   json_t *facts = json_object();
   enum exit_status status = found ? EXIT_DONE : input_run_announce(&run);
+  if (run.status == BASELINE_FAILS)
+    broken_ir_blame_pass(&run.baseline, &run.baseline.testcase, &run.alarm.cancel);
   struct testcase testcase = run.baseline.testcase;
   if (found) {
     announce_cell(&run, &matrix, found, facts);

@@ -15,7 +15,8 @@ static void print_oracles(const struct options *options) {
 static void print_passes(void) {
   for (size_t i = 0; i < PASS_COUNT; i++)
     if (!(pass_infos[i].properties & HIDDEN))
-      printf("%-16s %s\n", pass_infos[i].name, pass_infos[i].description);
+      printf("%-16s %s%s\n", pass_infos[i].name,
+             pass_infos[i].properties & ONLY_FOR_MIR ? "MIR: " : "", pass_infos[i].description);
 }
 
 static void print_engines(const struct engines *engines) {

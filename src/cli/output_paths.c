@@ -13,12 +13,14 @@ bool path_is_standard_output(const char *path) {
 }
 
 char *path_of_result(const struct input_run *run, size_t number) {
-  static const char *const endings[] = {".ll.gz", ".bc.gz", ".ll", ".bc", ".gz", ""};
+  static const char *const endings[] = {".ll.gz", ".bc.gz", ".mir.gz", ".ll",
+                                        ".bc",    ".mir",   ".gz",     ""};
   const char *given = run->invocation->options->output;
   FREED char *stem = input_stem(run->path);
-  char *path = given                             ? xstrdup(given)
-               : run->invocation->options->build ? xstrdup("reduced.ll")
-                                                 : xformat("%s.reduced.ll", stem);
+  char *path = given ? xstrdup(given)
+               : run->invocation->options->build
+                   ? xstrdup("reduced.ll")
+                   : xformat("%s.reduced.%s", stem, run->input.is_mir ? "mir" : "ll");
   if (!number || path_is_standard_output(path))
     return path;
   const char *const *ending = endings;
@@ -37,7 +39,10 @@ char *path_of_report(const struct input_run *run, size_t number) {
 // The report has its own reduced.ll and result.json, which -o and --json may name as well.
 static bool check_unclaimed(struct input_run *run, const char *path) {
   const struct options *options = run->invocation->options;
-  const char *claims[] = {ends_with(path, "/reduced.ll") ? NULL : options->output,
+  const char *claims[] = {ends_with(path, run->input.is_mir ? "/reduced.mir" : "/reduced.ll") ||
+                                  (!run->input.module.data && strstr(basename(path), "reduced."))
+                              ? NULL
+                              : options->output,
                           ends_with(path, "/result.json") ? NULL : options->json};
   for (size_t i = 0; i < COUNT_OF(claims); i++)
     if (claims[i] && file_same_destination(claims[i], path))
@@ -70,5 +75,8 @@ bool paths_check(struct input_run *run, size_t number) {
                          path_is_standard_output(path) ? "standard output" : path);
     run->writes_json = false;
   }
+  static const char *const of_ir[] = {"*.ll", "*.bc", "*.ll.gz", "*.bc.gz"};
+  if (run->input.is_mir && MATCHES_ANY(of_ir, path) && !run->error)
+    run->error = xformat("cannot write MIR to %s; choose a name that ends in .mir", path);
   return check_report(run, number) && input_run_check_output(run, path);
 }

@@ -2,6 +2,7 @@
 #include "cli/next_steps.h"
 #include "cli/output_paths.h"
 #include "cli/result_summary.h"
+#include "reduce/broken_ir.h"
 #include "reduce/split_functions.h"
 #include "report/report.h"
 #include "report/result_file.h"
@@ -122,6 +123,7 @@ static enum exit_status reduce_one(struct input_run *run, const struct testcase 
   struct observer observer = {&output, show_progress, saves_along ? save_best : NULL};
   struct reduction reduction;
   reduction_run(&run->baseline, start, &observer, &reduction);
+  broken_ir_blame_pass(&run->baseline, &reduction.result, &run->alarm.cancel);
   enum exit_status status = deliver(&output, &reduction);
   const struct options *options = run->invocation->options;
   FREED_BY(next_steps_free) struct next_steps steps = {0};

@@ -57,6 +57,9 @@ void result_summary_print(const struct input_run *run, const struct reduction *r
   }
   if (result_path_is_bitcode(path) && settings_have(&options->settings, TRAIT_COMPILES))
     print_command(console, &run->baseline);
+  const struct failure *failure = &reduction->result.failure;
+  if (reduction->result.has_failure && failure->kind == FAILURE_IR_VERIFIER && *failure->pass)
+    console_say(console, "The pass that breaks the IR: %s", failure->pass);
   if (options->settings.anonymizes)
     print_kept_words(console, &reduction->kept_words);
   const struct module_facts *before = &run->baseline.input_facts, *after = &reduction->result.facts;

@@ -2,6 +2,7 @@
 
 #include "compiler/clang_arguments.h"
 #include "diagnostics/classify.h"
+#include "diagnostics/mir_refusal.h"
 #include "diagnostics/shown_failure.h"
 #include "toolchain/tool_info.h"
 
@@ -21,6 +22,12 @@ struct compilation compiler_run(const struct compiler *compiler, struct candidat
   if (!compilation.problem.kind)
     compilation.has_failure =
         classify_run(&compilation.result, &compilation.failure, &compilation.problem);
+  if (candidate->testcase.command->tool == TOOL_LLC_ON_MIR &&
+      !problem_is_ours(&compilation.problem) && compilation.problem.kind != PROBLEM_BAD_FLAG &&
+      mir_refusal_read(&compilation.result, &compilation.failure, &compilation.problem)) {
+    failure_free(&compilation.failure);
+    compilation.has_failure = false;
+  }
   return compilation;
 }
 
@@ -31,7 +38,8 @@ char *compiler_program(const struct compiler *compiler, const struct command *co
 
 void compiler_list_gpus(const struct compiler *compiler, enum tool tool, const char *triple,
                         struct list *gpus) {
-  FREED char *help = compiler->kind->help_gpus(compiler, tool, triple);
+  FREED char *help =
+      compiler->kind->help_gpus(compiler, tool == TOOL_OPT ? tool : TOOL_LLC, triple);
   tool_info_read_gpus(help, gpus);
 }
 

@@ -90,9 +90,25 @@ static void ask_verifier(const struct compiler *compiler, const struct candidate
   }
 }
 
+// LLVM's C API cannot read MIR.
+static void run_on_mir(const struct compiler *compiler, struct candidate *candidate,
+                       const struct compile_options *options, const struct cancel *cancel,
+                       struct compilation *compilation) {
+  struct compiler real = compiler_prefer_binary(compiler, candidate->testcase.command);
+  if (real.kind->is_engine)
+    FAIL_WITH(&compilation->problem, PROBLEM_UNREADABLE,
+              "MIR needs the real llc, which is not installed for LLVM %s", compiler->version);
+  else
+    real.kind->run(&real, candidate, options, cancel, compilation);
+}
+
 static void run(const struct compiler *compiler, struct candidate *candidate,
                 const struct compile_options *options, const struct cancel *cancel,
                 struct compilation *compilation) {
+  if (candidate->testcase.command->tool == TOOL_LLC_ON_MIR) {
+    run_on_mir(compiler, candidate, options, cancel, compilation);
+    return;
+  }
   struct job *job = &candidate->job;
   bool reuses = job->is_open ? job->home != NULL
                              : options->shortcuts.reuses_children &&

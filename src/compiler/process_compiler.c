@@ -35,6 +35,8 @@ struct program process_compiler_program(const struct compiler *compiler,
     clang_arguments_add(&full, options->output, arguments);
   else
     list_add_all(arguments, &full.flags);
+  if (command_form(command)->stdin_flag)
+    list_add(arguments, command_form(command)->stdin_flag);
   if (!is_clang && !flags_get(&full.flags, "disable-output")) {
     list_add(arguments, "-o");
     list_add(arguments, options->output == OUTPUT_READ ? "-" : "/dev/null");

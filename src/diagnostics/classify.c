@@ -149,9 +149,13 @@ bool failure_read(const struct process_result *result, struct failure *failure) 
 
 bool line_blames_flag(const char *line) {
   static const char *const complaints[] = {
-      "*Unknown command line*",   "*: for the -*",      // a bad value
-      "*unknown pass*",                                 // of opt's -passes
-      "*is no longer supported*", "*via module flags*", // flags that a release has retired
+      "*Unknown command line*",
+      "*: for the -*", // a bad value
+      "*run-pass * is not registered*",
+      "*\" pass is not registered*",
+      "*unknown pass*", // of opt's -passes
+      "*is no longer supported*",
+      "*via module flags*", // flags that a release has retired
   };
   return MATCHES_ANY(complaints, line);
 }

@@ -34,8 +34,9 @@ static inline void domain_free(struct domain **domain) {
 size_t domain_count_sites(struct domain *domain, size_t edit, struct list *labels);
 struct candidate domain_make_site(struct domain *domain, size_t edit, size_t site);
 
-// The kinds, with plain_ir_domain.h and handover_domain.h. The module, edited in an engine; the
-// session and the policy are borrowed, and a change of the policy holds from the next test case on.
+// The kinds, with plain_ir_domain.h, handover_domain.h and mir_domain.h. The module, edited in an
+// engine; the session and the policy are borrowed, and a change of the policy holds from the next
+// test case on.
 struct domain *domain_of_ir(struct session *session, const struct edit_policy *policy);
-// The command's flags and -mattr features. The domain owns the commands of its candidates.
+// The command's flags, -mattr features and passes. The domain owns the commands of its candidates.
 struct domain *domain_of_flags(void);

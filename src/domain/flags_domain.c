@@ -1,14 +1,18 @@
 #include "domain/domain.h"
 
 #include "syntax/command_flags.h"
+#include "syntax/pipeline.h"
 
 #include <stdlib.h>
+#include <string.h>
 
-enum { FLAGS, FEATURES, FLAG_PASSES };
+enum { FLAGS, FEATURES, PIPELINE, FRILLS, FLAG_PASSES };
 
 static const struct pass_info passes[FLAG_PASSES] = {
     [FLAGS] = {.name = "flags", .mode = MODE_SETS},
-    [FEATURES] = {.name = "features", .mode = MODE_SETS}};
+    [FEATURES] = {.name = "features", .mode = MODE_SETS},
+    [PIPELINE] = {.name = "pipeline", .mode = MODE_SETS},
+    [FRILLS] = {.name = "adaptors", .mode = MODE_SETS, .first_phase = 2}};
 
 struct flags_domain {
   struct domain base;
@@ -26,9 +30,40 @@ static struct list words_of(const struct command *command, size_t pass) {
   return words;
 }
 
-// A test names its target, and opt must print text.
+// A test names its target and its passes, and opt must print text.
 static bool is_site(const char *word) {
-  return !flag_value(word, "mtriple") && !flag_value(word, "mcpu") && !flag_value(word, "S");
+  static const char *const needed[] = {"-mtriple=*", "-mcpu=*", "-S", "-run-pass=*", "-start-*"};
+  return !MATCHES_ANY(needed, word);
+}
+
+// The flag that lists passes, or NULL.
+static char **pipeline_flag(const struct command *command) {
+  for (size_t i = command->flags.count; i--;)
+    if (starts_with(command->flags.items[i], "-passes=") ||
+        starts_with(command->flags.items[i], "-run-pass="))
+      return &command->flags.items[i];
+  return NULL;
+}
+
+static enum pipeline_part part_of(size_t pass) {
+  return pass == PIPELINE ? PIPELINE_PASS : PIPELINE_FRILL;
+}
+
+static size_t count_parts(const struct command *command, size_t pass) {
+  char **flag = pipeline_flag(command);
+  size_t count = flag ? pipeline_count(strchr(*flag, '=') + 1, part_of(pass)) : 0;
+  return pass == PIPELINE && count == 1 ? 0 : count;
+}
+
+static void remove_parts(struct command *command, const struct trial *trial) {
+  char **flag = pipeline_flag(command);
+  const char *pipeline = strchr(*flag, '=') + 1;
+  size_t count = count_parts(command, trial->pass);
+  FREED bool *goes = xcalloc(count, sizeof *goes);
+  for (size_t i = 0; i < count; i++)
+    goes[i] = trial_has_site(trial, count - 1 - i);
+  FREED char *rest = pipeline_without(pipeline, part_of(trial->pass), goes);
+  replace_string(flag, xformat("%.*s%s", (int)(pipeline - *flag), *flag, rest));
 }
 
 static bool set_current(struct domain *domain, const struct testcase *current, char **error) {
@@ -39,7 +74,8 @@ static bool set_current(struct domain *domain, const struct testcase *current, c
 
 static uint64_t size(const struct testcase *testcase) {
   FREED_BY(list_free) struct list features = words_of(testcase->command, FEATURES);
-  return testcase->command->flags.count + features.count;
+  return testcase->command->flags.count + features.count +
+         count_parts(testcase->command, PIPELINE) + count_parts(testcase->command, FRILLS);
 }
 
 static bool list(struct domain *domain, size_t pass, const uint32_t **weights, size_t *count) {
@@ -51,6 +87,8 @@ static bool list(struct domain *domain, size_t pass, const uint32_t **weights, s
   *count = 0;
   for (size_t i = 0; i < words.count; i++)
     *count += is_site(words.items[i]);
+  if (pass >= PIPELINE)
+    *count = count_parts(own->current->command, pass);
   return true;
 }
 
@@ -63,7 +101,9 @@ static struct candidate make(struct domain *domain, const struct trial *trial, e
   ARRAY_PUSH(own->commands, command);
   FREED_BY(list_free) struct list features = words_of(command, FEATURES);
   struct list *words = trial->pass == FLAGS ? &command->flags : &features;
-  for (size_t i = words->count, site = 0; i--;)
+  if (trial->pass >= PIPELINE)
+    remove_parts(command, trial);
+  for (size_t i = words->count, site = 0; trial->pass < PIPELINE && i--;)
     if (is_site(words->items[i]) && trial_has_site(trial, site++))
       list_remove(words, i);
   if (trial->pass == FEATURES)

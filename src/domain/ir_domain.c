@@ -30,7 +30,8 @@ static bool set_current(struct domain *domain, const struct testcase *current, c
 static bool list(struct domain *domain, size_t pass, const uint32_t **weights, size_t *count) {
   struct ir_domain *own = (struct ir_domain *)domain;
   struct site_listing *listing = &own->listings[pass];
-  bool ok = session_list(own->session, (unsigned)pass, listing);
+  bool ok = (pass < PASS_COUNT && pass_infos[pass].properties & ONLY_FOR_MIR) ||
+            session_list(own->session, (unsigned)pass, listing);
   *weights = (const void *)listing->reply.data;
   *count = listing->count;
   return ok;

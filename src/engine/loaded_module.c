@@ -63,7 +63,7 @@ struct edit loaded_module_edit(struct loaded_module *loaded) {
 const struct sites *loaded_module_sites(struct loaded_module *loaded, unsigned edit) {
   bool needs_print = edit < PASS_COUNT ? !(pass_infos[edit].properties & NEEDS_NO_PRINT)
                                        : edit != DERIVE_FUNCTION_ALONE;
-  if (!loaded->is_listed[edit] && (loaded->parsed.text || !needs_print)) {
+  if (!loaded->is_listed[edit] && passes[edit].list && (loaded->parsed.text || !needs_print)) {
     struct edit listing = loaded_module_edit(loaded);
     passes[edit].list(&listing, &loaded->sites[edit]);
     uniformity_free(&listing.uniformity);

@@ -1,5 +1,6 @@
 #include "engine/module_details.h"
 
+#include "engine/crash.h"
 #include "engine/ir/attributes.h"
 #include "engine/ir/values.h"
 
@@ -28,10 +29,30 @@ static void add_if_including(struct text *all, const char *assembly) {
     text_format(all, "%s\n", assembly);
 }
 
+struct module_assembly {
+  LLVMModuleRef module;
+  const char *text;
+};
+
+static bool get_module_assembly(void *context) {
+  struct module_assembly *assembly = context;
+  assembly->text = LLVMGetModuleInlineAsm(assembly->module, &(size_t){0});
+  return true;
+}
+
+// From LLVM 23 on, asking for assembly of several fragments is a fatal error.
+static void add_module_assembly(struct text *all, LLVMModuleRef module) {
+  struct module_assembly assembly = {module, NULL};
+  char *printed =
+      crash_survive(get_module_assembly, &assembly) ? NULL : LLVMPrintModuleToString(module);
+  add_if_including(all, printed ? printed : assembly.text);
+  LLVMDisposeMessage(printed);
+}
+
 static char *including_assembly(LLVMModuleRef module) {
   struct text all = {0};
   FREED_BY(map_free) struct map seen = {0};
-  add_if_including(&all, LLVMGetModuleInlineAsm(module, &(size_t){0}));
+  add_module_assembly(&all, module);
   FOR_CODE(call, module) {
     LLVMValueRef callee = LLVMIsACallInst(call) ? LLVMGetCalledValue(call) : NULL;
     if (!callee || !LLVMIsAInlineAsm(callee) || map_get(&seen, callee))

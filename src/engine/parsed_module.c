@@ -91,7 +91,7 @@ bool parsed_module_read(struct parsed_module *parsed, struct target *target,
 
 bool parsed_module_read_printed(struct parsed_module *parsed, struct target *target,
                                 const char *text, struct problem *problem) {
-  *parsed = (struct parsed_module){.text = text};
+  *parsed = (struct parsed_module){.text = text, .may_name_blocks = strstr(text, "blockaddress(")};
   return read_any(parsed, target, text, strlen(text), problem);
 }
 

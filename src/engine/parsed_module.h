@@ -9,9 +9,10 @@
 struct parsed_module {
   LLVMContextRef context;
   LLVMModuleRef module;
-  const char *text;  // NULL for the user's own input, whose spelling is not LLVM's
-  char *triple;      // what it is compiled for
-  bool added_layout; // the data layout is the target's, and is not printed
+  const char *text;     // NULL for the user's own input, whose spelling is not LLVM's
+  char *triple;         // what it is compiled for
+  bool may_name_blocks; // in a blockaddress of `text`
+  bool added_layout;    // the data layout is the target's, and is not printed
 };
 
 // The user's own text or bitcode, which must be followed by a NUL.

@@ -2,6 +2,7 @@
 
 #include "engine/ir/hazards.h"
 #include "engine/ir/naming.h"
+#include "engine/ir/trivial.h"
 #include "engine/ir/values.h"
 #include "syntax/token_weights.h"
 
@@ -9,6 +10,8 @@
 
 // So that an argument and one more instruction are better than undef, poison or null.
 enum { UNDEFINED_WEIGHT = 2 };
+// More than the tokens of an argument of any plain type.
+enum { TRIVIAL_WEIGHT = 32 };
 
 // In an initializer, a cast of null or an offset from it stands where a variable's address was.
 static bool computes_with_null(const char *line) {
@@ -54,6 +57,10 @@ static void measure_printed(const struct parsed_module *parsed, struct size *siz
   FOR_CODE(instruction, parsed->module) {
     unsigned natural = natural_alignment(parsed, instruction);
     size->complexity += natural && natural != LLVMGetAlignment(instruction);
+    for (unsigned i = 0; i < operand_count(instruction); i++)
+      size->complexity += operand_makes_trivial(instruction, i, LLVMGetOperand(instruction, i))
+                              ? TRIVIAL_WEIGHT
+                              : 0;
   }
   FREED_ITEMS struct renamings irregular = naming_irregular(parsed->module);
   size->names += irregular.count + naming_has_early_declaration(parsed->module);

@@ -1,4 +1,5 @@
 #include "input/file_type.h"
+#include "syntax/mir_text.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -122,11 +123,13 @@ bool file_type_defines_function(const char *text) {
 const char *file_type_refuse_text(const char *text) {
   if (!*skip_blanks(text))
     return "is empty; give a file that holds the failing IR";
-  if (file_type_starts_as_ir(text))
+  if (file_type_starts_as_ir(text) || mir_text_is(text))
     return NULL;
   if (has_line(text, mir_lines, COUNT_OF(mir_lines)) &&
       !has_line(text, log_lines, COUNT_OF(log_lines)))
-    return "holds MIR, not IR; give the IR that it was made from, or use `llvm-reduce -x=mir`";
+    return "holds machine code, but not as a MIR file that llc can read; such a file starts with "
+           "`---`, and "
+           "`llc -stop-before=PASS` writes one";
   if (has_line(text, ir_lines, COUNT_OF(ir_lines)))
     return NULL;
   if (has_line(text, response_lines, COUNT_OF(response_lines)))

@@ -80,7 +80,7 @@ static bool is_directive(const char *text, const char *keyword) {
   const char *before = keyword;
   while (before > text && (before[-1] == ' ' || before[-1] == '\t'))
     before--;
-  return before > text && before[-1] == ';';
+  return before > text && (before[-1] == ';' || before[-1] == '#');
 }
 
 // Says whether the command goes on in the next RUN line.

@@ -23,8 +23,9 @@ struct build_facts {
 };
 
 struct input {
-  struct text module; // text IR or bitcode, ready for LLVM; lines keep their numbers in the file
-  bool is_bitcode;
+  struct text
+      module; // text IR, bitcode or MIR, ready for LLVM; lines keep their numbers in the file
+  bool is_bitcode, is_mir;
   ARRAY(struct command) commands; // the input's own, in order, without repeats
   const char *commands_origin;    // "the RUN line", "the report", "the clang reproducer", "the log"
   char *release;                  // the LLVM release that the file names, as "19", or NULL

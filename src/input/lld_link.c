@@ -47,7 +47,7 @@ static const char *value_of(const struct list *arguments, size_t *index, const c
 
 static struct code_generation read_code_generation(const struct list *arguments) {
   struct code_generation asked = {.optimizer_level = '2'};
-  for (size_t i = 0; i < arguments->count; i++) {
+  for (size_t i = 0; i < arguments->count && arguments->items[i]; i++) {
     const char *name = arguments->items[i] + strspn(arguments->items[i], "-"), *value;
     if (starts_with(name, "lto-CGO")) {
       asked.level = name[strlen("lto-CGO")];

@@ -14,12 +14,14 @@
 #include "input/saved_report.h"
 #include "support/error.h"
 #include "syntax/lookalikes.h"
+#include "syntax/mir_text.h"
 #include "syntax/module_header.h"
 #include "syntax/shell_words.h"
+#include "syntax/tokens.h"
 
 #include <string.h>
 
-static const char *const endings[] = {".ll", ".bc", ".md", ".sh", ".html", ".tar"};
+static const char *const endings[] = {".ll", ".bc", ".mir", ".md", ".sh", ".html", ".tar"};
 
 static bool name_the_file(const char *path, char *reason, char **error) {
   *error = xformat("%s: %s", strcmp(path, "-") == 0 ? "standard input" : path, reason);
@@ -40,9 +42,31 @@ static void take_as_module(struct text *content, struct input *input) {
   *content = (struct text){0};
 }
 
+// A paste may be indented as a whole, and YAML's documents start at the margin.
+static void take_as_mir(struct input *input) {
+  FREED char *text = text_take(&input->module);
+  size_t indent = SIZE_MAX;
+  FOR_LINES(line, text) {
+    size_t blanks = strspn(line, " ");
+    indent = indent == SIZE_MAX && !strchr("#\n", line[blanks]) ? blanks : indent;
+  }
+  FOR_LINES(line, text) {
+    size_t blanks = strspn(line, " ");
+    const char *start = line + (blanks < indent ? blanks : indent);
+    text_append(&input->module, start, (size_t)(line_after(line) - start));
+  }
+  input->is_mir = true;
+}
+
 static bool read_text(const char *path, struct text *content, const struct input_options *options,
                       struct input *input, char **error) {
   const char *text = content->data;
+  if (mir_text_is(text)) {
+    take_as_module(content, input);
+    commands_add_run_lines(input->module.data, input);
+    input->release = release_from_header(input->module.data);
+    return true;
+  }
   if (reproducer_is(text)) {
     input->commands_origin = "the clang reproducer";
     return reproducer_read(path, text, options, input, error);
@@ -84,6 +108,8 @@ bool input_load(const char *path, const struct input_options *options, struct in
   if (!ok)
     return name_the_file(path, reason, error);
   input->is_bitcode = module_is_bitcode(input->module.data);
+  if (mir_text_is(input->module.data))
+    take_as_mir(input);
   if (!input->release)
     input->release = input->is_bitcode ? release_from_bitcode(&input->module)
                                        : release_from_ident(input->module.data);
@@ -176,8 +202,9 @@ bool input_holds_module(const char *path) {
   bool holds = module_is_bitcode(start.data);
   if (!holds && !file_type_refuse_binary(&start)) {
     lookalikes_replace(&start);
-    holds = file_type_starts_as_ir(start.data) &&
-            (file_type_defines_function(start.data) || strstr(start.data, "target triple"));
+    holds = mir_text_is(start.data) ||
+            (file_type_starts_as_ir(start.data) &&
+             (file_type_defines_function(start.data) || strstr(start.data, "target triple")));
   }
   return holds;
 }

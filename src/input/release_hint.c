@@ -10,8 +10,8 @@ static char *leading_number(const char *string) {
 }
 
 char *release_from_header(const char *ir) {
-  for (ir += strspn(ir, " \t\n"); *ir == ';'; ir += strspn(ir, " \t\n")) {
-    const char *version = after_prefix(ir, "; LLVM ");
+  for (ir += strspn(ir, " \t\n"); *ir == ';' || *ir == '#'; ir += strspn(ir, " \t\n")) {
+    const char *version = after_prefix(ir + 1, " LLVM ");
     if (version && version[strcspn(version, ": \n")] == ':')
       return leading_number(version);
     ir = strchrnul(ir, '\n');

@@ -6,6 +6,7 @@
 #include "input/release_hint.h"
 #include "support/error.h"
 #include "syntax/lookalikes.h"
+#include "syntax/mir_text.h"
 #include "syntax/shell_words.h"
 
 #include <ctype.h>
@@ -65,13 +66,16 @@ static const char *find_stretch(const char *start, const char **end) {
   return *end = start + strlen(start);
 }
 
+enum { BEST_RANK = 3 };
+
 // A whole module beats a function that a log has dumped, which beats a quoted declaration.
 static int rank_as_module(const char *block) {
-  return 2 * file_type_defines_function(block) + file_type_starts_as_ir(block);
+  return mir_text_is(block) ? BEST_RANK
+                            : 2 * file_type_defines_function(block) + file_type_starts_as_ir(block);
 }
 
 static bool take_module(const char *text, struct text *module) {
-  enum { BEST_RANK = 3 };
+
   int best = 0;
   const char *best_start = text;
   FREED char *best_block = NULL;
@@ -203,10 +207,11 @@ bool saved_report_read(const char *text, struct input *input, char **error) {
     text_add(&plain, text);
   }
   blank_quote_marks(plain.data);
-  const char *refusal = take_module(plain.data, &input->module)
-                            ? file_type_refuse_text(input->module.data)
-                            : "is a report in which no block holds LLVM IR; if the IR is attached "
-                              "or linked, save that and give this file to --log";
+  const char *refusal =
+      take_module(plain.data, &input->module)
+          ? file_type_refuse_text(input->module.data)
+          : "is a report in which no block holds LLVM IR or MIR; if the IR is attached "
+            "or linked, save that and give this file to --log";
   if (!refusal) {
     find_commands(plain.data, input);
     input->release = release_from_header(input->module.data);

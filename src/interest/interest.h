@@ -60,3 +60,6 @@ struct interest *interest_in_failure(struct failure_wish wish);
 // NULL and a message for a bad pattern.
 struct interest *interest_in_output(const struct list *patterns, char **error);
 struct interest *interest_in_scripts(const struct list *scripts, const struct list *arguments);
+
+// For MIR, beside interests that have these traits.
+struct interest *interest_in_valid_mir(unsigned traits_of_others);

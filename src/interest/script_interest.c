@@ -47,8 +47,9 @@ static enum verdict check(const struct interest *interest, const struct test_set
   const struct script_interest *own = (const struct script_interest *)interest;
   job_close(&test->candidate.job);
   char *error = NULL, *folder = folder_create_temporary(&error);
-  FREED char *file =
-      xformat("%s/candidate.%s", folder ? folder : "", setup->bitcode_writer ? "bc" : "ll");
+  FREED char *file = xformat(
+      "%s/candidate%s", folder ? folder : "",
+      setup->bitcode_writer ? ".bc" : command_form(test->candidate.testcase.command)->ending);
   enum verdict verdict = folder && write_candidate(setup, test->candidate.module, file, &error)
                              ? VERDICT_KEEPS
                              : VERDICT_NOT_RUN;

@@ -1,4 +1,4 @@
-// The edits of IR that an engine can make, as driver and engine both know them.
+// The edits of a module, as driver and engine both know them.
 #pragma once
 
 #include "search/search_host.h"
@@ -9,11 +9,14 @@ enum pass_property {
   COSMETIC = 1 << 2,       // `tidy` makes all its edits
   HIDDEN = 1 << 3,         // users neither see nor choose it
   ISOLATES = 1 << 4,       // it makes no dead code live; under a weak signature it runs first
+  ONLY_FOR_MIR = 1 << 5,
 };
 
 enum pass_id {
 #define PASS(id, ...) PASS_##id,
+#define MIR_PASS PASS
 #include "protocol/passes.def"
+#undef MIR_PASS
 #undef PASS
   PASS_COUNT
 };

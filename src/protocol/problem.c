@@ -13,6 +13,7 @@ bool problem_set(struct problem *problem, enum problem_kind kind, char *text) {
 char *problem_describe(const struct problem *problem, const char *path) {
   const char *separator = !path ? "" : problem->kind == PROBLEM_SYNTAX ? ":" : ": ";
   const char *lead = problem->kind == PROBLEM_INVALID_IR     ? "invalid IR: "
+                     : problem->kind == PROBLEM_INVALID_MIR  ? "invalid MIR, before any pass: "
                      : problem->kind == PROBLEM_UNKNOWN_FLAG ? "unknown flag "
                                                              : "";
   return xformat("%s%s%s%s", path ? path : "", separator, lead, problem->text);

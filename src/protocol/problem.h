@@ -11,8 +11,9 @@ enum problem_kind {
   PROBLEM_UNKNOWN_FLAG, // LLVM's libraries lack it, though llc may have it; the text is the flag
   PROBLEM_BAD_FLAG,
   PROBLEM_BAD_TARGET,
-  PROBLEM_SYNTAX,     // the text starts with "LINE:COLUMN: "
-  PROBLEM_INVALID_IR, // the text is the verifier's
+  PROBLEM_SYNTAX,      // the text starts with "LINE:COLUMN: "
+  PROBLEM_INVALID_IR,  // the text is the verifier's
+  PROBLEM_INVALID_MIR, // likewise
   PROBLEM_UNREADABLE,
   PROBLEM_CRASH, // while reading or editing
 };

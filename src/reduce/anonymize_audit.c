@@ -1,5 +1,6 @@
 #include "reduce/anonymize_audit.h"
 
+#include "domain/mir_domain.h"
 #include "domain/plain_ir_domain.h"
 #include "syntax/command_flags.h"
 #include "syntax/tokens.h"
@@ -67,8 +68,9 @@ static bool is_idle_intrinsic(const char *module, const char *line, struct token
 
 // The RUN line repeats the flags, and a value there may be a name.
 static void add_flags(const struct list *flags, struct list *words) {
-  static const char *const harmless[] = {"mtriple", "march",           "mcpu", "mattr", "filetype",
-                                         "passes",  "relocation-model"};
+  static const char *const harmless[] = {
+      "mtriple",          "march",    "mcpu",         "mattr",       "filetype",    "passes",
+      "relocation-model", "run-pass", "start-before", "start-after", "stop-before", "stop-after"};
   for (size_t i = 0; i < flags->count; i++) {
     const char *value = strchr(flags->items[i], '=');
     bool may_name = value && value[1 + strspn(value + 1, "0123456789")] &&
@@ -82,16 +84,19 @@ static void add_flags(const struct list *flags, struct list *words) {
 
 void anonymize_audit(const struct engine_setup *setup, const struct testcase *result,
                      struct list *words) {
-  const struct text *module = &result->module;
-  if (result->is_plain_text)
+  FREED char *ir_section = NULL;
+  if (result->command->tool == TOOL_LLC_ON_MIR)
+    ir_section = mir_list_own_words(result, words);
+  else if (result->is_plain_text)
     add_irregular_plain_names(result, words);
   else
-    add_irregular_names(setup, module, words);
+    add_irregular_names(setup, &result->module, words);
+  const char *module = ir_section ? ir_section : result->module.data;
   add_flags(setup->flags, words);
-  FOR_LINES(line, module->data) {
+  FOR_LINES(line, module) {
     struct token before = token_at(line);
     FOR_LINE_TOKENS(token, line) {
-      if (is_users_word(line, token, before) || is_idle_intrinsic(module->data, line, token))
+      if (is_users_word(line, token, before) || is_idle_intrinsic(module, line, token))
         list_adopt_once(words, token_copy(token));
       before = token_is(token, "=") ? before : token;
     }

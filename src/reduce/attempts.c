@@ -86,7 +86,9 @@ struct attempts attempts_plan(const struct settings *settings, const struct inpu
   struct attempts plan = {.origin = is_own                  ? input->commands_origin
                                     : settings->has_command ? "the command line"
                                                             : NULL};
-  if (settings->command.binary)
+  if (settings->command.binary && input->is_mir)
+    add_attempts(&plan, (struct attempt){.only_edits = true}, &commands);
+  else if (settings->command.binary)
     plan_for_binary(settings, &commands, &plan);
   for (int rank = 0; !settings->command.binary && rank <= LAST_RANK; rank++) {
     for (size_t i = 0; i < settings->engines->count; i++) {

@@ -1,11 +1,12 @@
 #include "reduce/baseline.h"
 
+#include "domain/mir_domain.h"
 #include "domain/plain_ir/layout.h"
 #include "reduce/attempts.h"
 
 struct testcase baseline_input(const struct baseline *baseline) {
-  return (struct testcase){baseline->is_plain_text && baseline->input->is_bitcode
-                               ? baseline->disassembly
+  return (struct testcase){baseline->is_plain_text && baseline->stand_in.length
+                               ? baseline->stand_in
                                : baseline->input->module,
                            .is_plain_text = baseline->is_plain_text, .command = &baseline->command,
                            .facts = baseline->input_facts};
@@ -16,6 +17,8 @@ struct command baseline_command(const struct baseline *baseline) {
 }
 
 struct domain *baseline_domain(struct baseline *baseline, const struct edit_policy *policy) {
+  if (baseline->input->is_mir)
+    return domain_of_mir(policy);
   if (baseline->is_plain_text && !baseline->editors.count)
     baseline->editors = attempts_editors(baseline->settings);
   return baseline->is_plain_text
@@ -36,8 +39,9 @@ struct testcases baseline_split(struct baseline *baseline, enum split_goal goal,
 bool baseline_print_input(struct baseline *baseline, struct testcase *printed) {
   *printed = baseline_input(baseline);
   printed->is_printed = true;
-  printed->module =
-      baseline->is_plain_text ? layout_module(printed->module.data) : (struct text){0};
+  printed->module = baseline->input->is_mir   ? text_copy(&printed->module)
+                    : baseline->is_plain_text ? layout_module(printed->module.data)
+                                              : (struct text){0};
   return baseline->is_plain_text ||
          session_write(&baseline->session, FORMAT_TEXT, &printed->module);
 }
@@ -50,6 +54,8 @@ void baseline_clear_attempt(struct baseline *baseline) {
   baseline->warm = NULL;
   command_free(&baseline->command);
   list_free(&baseline->notes);
+  if (baseline->input && baseline->input->is_mir)
+    text_free(&baseline->stand_in);
   baseline->is_plain_text = false;
 }
 
@@ -57,8 +63,10 @@ void baseline_free(struct baseline *baseline) {
   baseline_clear_attempt(baseline);
   testcase_free(&baseline->testcase);
 
-  text_free(&baseline->disassembly);
+  text_free(&baseline->stand_in);
   free(baseline->editors.items);
+  free(baseline->mir_interests.all.items);
+  free(baseline->valid_mir);
   free(baseline->gpu);
   free(baseline->message);
 }

@@ -32,7 +32,10 @@ struct baseline {
   struct session session; // in the engine that reads and edits
   // If no engine reads the input, the session gets one only when some editor takes over.
   bool is_plain_text;
-  struct text disassembly; // of bitcode, by the user's binary
+  struct text
+      stand_in; // for the input, if any: its disassembly by the user's binary, or mended MIR
+  struct interests mir_interests; // the settings' own, borrowed, and `valid_mir`
+  struct interest *valid_mir;
   struct editors editors;
   struct warm_tool *warm;  // the real tool as a fork server that has shown the failure, or NULL
   struct standby *standby; // for the confirmation, or NULL

@@ -1,6 +1,7 @@
 #include "reduce/baseline_finder.h"
 
 #include "diagnostics/shown_failure.h"
+#include "domain/mir_read_back.h"
 #include "reduce/assumptions.h"
 #include "reduce/baseline_setup.h"
 #include "reduce/first_test_doubts.h"
@@ -63,8 +64,8 @@ enum input_form { AS_GIVEN, AS_PRINTED };
 
 static struct candidate candidate_of_input(struct baseline *baseline, enum input_form form) {
   if (!baseline->session.setup.engine)
-    return candidate_of_module(&baseline->command, baseline->disassembly.length
-                                                       ? &baseline->disassembly
+    return candidate_of_module(&baseline->command, baseline->stand_in.length
+                                                       ? &baseline->stand_in
                                                        : &baseline->input->module);
   return form == AS_PRINTED
              ? candidate_of_site(&baseline->command, &baseline->session, PASS_reprint, 0)
@@ -108,7 +109,7 @@ static void record_outcome(struct finder *finder, const struct test *test) {
     replace_string(&what, xformat("does not know %s, and compiles a plain call", unknown));
   FREED char *who = baseline->command.binary
                         ? xstrdup(baseline->command.binary)
-                        : xformat("LLVM %s", baseline->session.setup.engine->name);
+                        : xformat("LLVM %s", baseline->tester.setup.compiler.engine->name);
   if (test->compilation.problem.kind) {
     record_problem(finder, &test->compilation.problem);
   } else {
@@ -190,6 +191,34 @@ static bool passes_second_test(const struct finder *finder, struct side_test *se
          (test->verdict != VERDICT_INVALID && may_have_use_order(baseline->input));
 }
 
+// llc cannot read all MIR that it prints.
+static void mend_mir(const struct finder *finder, struct test *test, struct side_test *second) {
+
+  struct baseline *baseline = finder->baseline;
+  struct problem *problem = &test->compilation.problem;
+  for (int mends = 0; mends < MAX_MIR_MENDS && problem->kind == PROBLEM_SYNTAX; mends++) {
+    const char *change;
+    FREED char *mended =
+        mir_mend_print(baseline_input(baseline).module.data, problem->text, &change);
+    if (!mended)
+      break;
+    side_test_free(second);
+    *second = (struct side_test){0};
+    warm_tool_free(baseline->warm);
+    baseline->warm = NULL;
+    test_free(test);
+    text_free(&baseline->stand_in);
+    text_add(&baseline->stand_in, mended);
+    list_adopt_once(&baseline->notes,
+                    xformat("llc cannot read this MIR as it stands, so %s", change));
+    run_first_test(finder, AS_GIVEN, test);
+  }
+  if (problem->kind == PROBLEM_SYNTAX &&
+      baseline->stand_in.length) // its place is not in the user's file
+    problem_set(problem, PROBLEM_UNREADABLE,
+                xstrdup(problem->text + strspn(problem->text, "0123456789: ")));
+}
+
 static bool try_attempt(struct finder *finder, struct attempt *attempt) {
   const struct settings *settings = finder->settings;
   struct baseline *baseline = finder->baseline;
@@ -205,6 +234,8 @@ static bool try_attempt(struct finder *finder, struct attempt *attempt) {
     start_second_test(finder, &second);
   struct test test;
   run_first_test(finder, reprints ? AS_PRINTED : AS_GIVEN, &test);
+  if (baseline->input->is_mir)
+    mend_mir(finder, &test, &second);
   if (test.verdict == VERDICT_COMPILES && test.rejected_by->traits & TRAIT_RUNS_PROGRAMS &&
       may_have_use_order(baseline->input)) {
     test_free(&test);

@@ -1,6 +1,8 @@
 #include "reduce/baseline_setup.h"
 
+#include "compiler/clang_arguments.h"
 #include "compiler/disassemble.h"
+#include "domain/mir_domain.h"
 #include "domain/plain_ir_domain.h"
 #include "reduce/first_test_doubts.h"
 #include "support/clock.h"
@@ -25,6 +27,12 @@ static void set_up_command(struct baseline *baseline, const struct attempt *atte
   *command = command_copy(attempt->command);
   for (size_t i = 0; i < extra->count; i++)
     flags_set(&command->flags, extra->items[i]);
+  if (baseline->input->is_mir &&
+      (command->tool == TOOL_LLC || (!command->is_bare && !command->binary && !command->release &&
+                                     baseline->settings->has_command))) {
+    command->tool = TOOL_LLC_ON_MIR; // -passes= alone would have meant opt
+    flags_remove(&command->flags, "x");
+  }
   const struct command *users = &baseline->settings->command;
   if (users->binary && !command->binary) // --llvm has named a prefix, and the input the tool
     command->binary = binary_beside(users->binary, command);
@@ -41,7 +49,26 @@ static struct compiler compiler_for(const struct baseline *baseline,
                                  ? compiler_of_binary(binary, baseline->settings->program_version)
                                  : compiler_in_engine(attempt->engine);
   compiler.binary = binary;
-  return compiler;
+  return baseline->input->is_mir ? compiler_prefer_binary(&compiler, &baseline->command) : compiler;
+}
+
+// A script must not see invalid MIR. A compile has checked most of that, so it comes first.
+static const struct interests *interests_for(struct baseline *baseline) {
+  const struct interests *asked = &baseline->settings->interests;
+  struct interests *all = &baseline->mir_interests;
+  if (!baseline->input->is_mir)
+    return asked;
+  if (baseline->valid_mir)
+    return all;
+  baseline->valid_mir = interest_in_valid_mir(asked->traits);
+  FOR_ITEMS(interest, asked->all)
+    if ((*interest)->traits & TRAIT_COMPILES)
+      interests_add(all, *interest);
+  interests_add(all, baseline->valid_mir);
+  FOR_ITEMS(interest, asked->all)
+    if (!((*interest)->traits & TRAIT_COMPILES))
+      interests_add(all, *interest);
+  return all;
 }
 
 static void set_up_tester(struct baseline *baseline, const struct attempt *attempt) {
@@ -58,13 +85,13 @@ static void set_up_tester(struct baseline *baseline, const struct attempt *attem
       .backtrace =
           settings_shortcuts(settings).stops_at_error ? BACKTRACE_UNUSED : BACKTRACE_PLAIN};
   baseline->tester = (struct tester){
-      &settings->interests,
+      interests_for(baseline),
       {compiler_for(baseline, attempt), options, .is_same = failure_same,
        .bitcode_writer =
            baseline->input->is_bitcode && attempt->engine ? &baseline->session.setup : NULL}};
   bool compiles = settings_have(settings, TRAIT_COMPILES);
   baseline->session.setup = (struct engine_setup){
-      attempt->engine,
+      baseline->input->is_mir ? NULL : attempt->engine,
       {compiles ? command->tool : TOOL_NONE, .only_edits = !compiles || attempt->only_edits},
       &command->flags};
 }
@@ -121,13 +148,35 @@ static bool read_as_plain_text(struct baseline *baseline, enum baseline_goal goa
   baseline->session.cancel = cancel;
   if (input->is_bitcode && goal == GOAL_CHECK)
     return true;
-  if (input->is_bitcode && !baseline->disassembly.length &&
-      !disassemble(&baseline->command, &input->module, cancel, &baseline->disassembly, problem))
+  if (input->is_bitcode && !baseline->stand_in.length &&
+      !disassemble(&baseline->command, &input->module, cancel, &baseline->stand_in, problem))
     return false;
-  const char *text = input->is_bitcode ? baseline->disassembly.data : input->module.data;
+  const char *text = input->is_bitcode ? baseline->stand_in.data : input->module.data;
   baseline->is_plain_text = true;
   baseline->session.facts = plain_ir_facts(text);
   baseline->session.details = plain_ir_details(text, &baseline->command);
+  return true;
+}
+
+// Without a pass to start at, llc would select instructions into functions that have them.
+static bool read_as_mir(struct baseline *baseline, const struct cancel *cancel,
+                        struct problem *problem) {
+  static const char *const starts[] = {"-run-pass=*", "-start-before=*", "-start-after=*",
+                                       "-passes=*"};
+  const struct command *command = &baseline->command;
+  bool has_start = !settings_have(baseline->settings, TRAIT_COMPILES);
+  FOR_ITEMS(flag, command->flags)
+    has_start |= MATCHES_ANY(starts, *flag);
+  if (command->tool != TOOL_LLC_ON_MIR || (command->binary && program_is_clang(command->binary)))
+    return FAIL_WITH(problem, PROBLEM_BAD_FLAG, "holds MIR, which only llc reads");
+  if (!has_start)
+    return FAIL_WITH(
+        problem, PROBLEM_BAD_FLAG,
+        "holds MIR; name the passes to run after --, with -run-pass= or -start-before=");
+  baseline->session.cancel = cancel;
+  baseline->is_plain_text = true;
+  baseline->session.facts = mir_facts(baseline->input->module.data);
+  baseline->session.details = mir_details(baseline->input->module.data, command);
   return true;
 }
 
@@ -147,7 +196,8 @@ void baseline_set_up(struct baseline *baseline, const struct attempt *attempt) {
 bool baseline_read_input(struct baseline *baseline, enum baseline_goal goal,
                          const struct cancel *cancel, struct problem *problem) {
   double started = clock_seconds();
-  bool is_read = baseline->session.setup.engine
+  bool is_read = baseline->input->is_mir ? read_as_mir(baseline, cancel, problem)
+                 : baseline->session.setup.engine
                      ? load_input(baseline, cancel, problem)
                      : read_as_plain_text(baseline, goal, cancel, problem);
   if (!is_read && problem->kind == PROBLEM_UNKNOWN_FLAG)

@@ -14,7 +14,8 @@ bool failure_refuses_flags(const struct tester *tester, const struct command *gi
   bool refuses = true;
   for (size_t i = 0; refuses && i < COUNT_OF(conventions); i++) {
     FREED_BY(text_free) struct text module = {0};
-    text_format(&module, "define %s void @f() {\n  ret void\n}\n", conventions[i]);
+    if (given->tool != TOOL_LLC_ON_MIR) // whose passes may well fail on an empty function
+      text_format(&module, "define %s void @f() {\n  ret void\n}\n", conventions[i]);
     FREED_BY(candidate_free) struct candidate empty = candidate_of_module(&command, &module);
     FREED_BY(compilation_free)
     struct compilation run =

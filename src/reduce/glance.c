@@ -21,7 +21,7 @@ struct glance baseline_glance(const struct settings *settings, const struct inpu
                               const struct cancel *cancel) {
   const double patience_seconds = 1;
   FREED_ITEMS struct attempts plan = attempts_plan(settings, input);
-  if (!plan.count || plan.items->only_edits || input->build.shown ||
+  if (!plan.count || plan.items->only_edits || input->build.shown || input->is_mir ||
       input->module.length > SMALL_MODULE_BYTES || !settings_shortcuts(settings).stops_at_error)
     return (struct glance){0};
   FREED_BY(baseline_free) struct baseline baseline = {.settings = settings, .input = input};

@@ -338,7 +338,7 @@ static void conclude(struct reducer *run, char *save_error) {
     list_adopt(&reduction->notes,
                xformat("%zu tests could not run, so more may be possible; reduce the result again",
                        minimizer->untried));
-  if (minimizer->current.is_plain_text && run->is_finished)
+  if (minimizer->current.is_plain_text && run->is_finished && !run->baseline->input->is_mir)
     list_add(
         &reduction->notes,
         "no LLVM library here can take this IR, so it was edited as plain text, which does less");

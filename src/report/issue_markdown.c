@@ -82,10 +82,16 @@ static void append_opening(struct text *text, const struct report_data *data) {
 static void append_reproducer(struct text *text, const struct report_data *data) {
   const struct shortest_command *shortest = &data->shortest;
   bool fits = strlen(shortest->module) <= MAX_INLINE_BYTES;
-  FREED char *run = lit_public_run_line(&shortest->command), *link = explorer_link(data);
+  FREED char *run = lit_public_run_line(&shortest->command),
+             *link = data->baseline->input->is_mir ? NULL : explorer_link(data);
+  const struct file_form *form = command_form(&shortest->command);
   FREED char *file =
-      xformat("%s\n\n%s", run, fits ? shortest->module : "; The module is in reduced.ll.");
-  prose_append_block(text, "llvm", file);
+      fits ? xformat("%s\n\n%s", run, shortest->module)
+           : xformat("%s\n\n%s The module is in test%s.", run, form->comment, form->ending);
+  prose_append_block(text, form->language, file);
+  if (shortest->has_advanced)
+    text_add(text, "\nThis is the IR as it reaches that pass. `reduced.ll` is what the whole "
+                   "pipeline starts from.\n");
   if (link)
     text_format(text, "\n[Open it in Compiler Explorer](%s)\n", link);
 }
@@ -108,10 +114,25 @@ static void append_failure(struct text *text, const struct report_data *data) {
     text_add(
         text,
         "\nThis is a diagnostic and no crash, so it is a bug only if the module should compile.\n");
-  if (data->mir.pass) {
-    FREED char *flag = xformat("-run-pass=%s", data->mir.pass), *code = prose_code(flag);
-    text_format(text, "\n%s alone reproduces it, on `before-pass.mir`.\n", code);
+  if (failure->kind == FAILURE_IR_VERIFIER && *failure->pass) {
+    FREED char *pass = prose_code(failure->pass);
+    text_format(text, "\nThe IR is valid before the pass %s, and broken after it.\n", pass);
   }
+  if (data->shortest.first_complaint) {
+    FREED char *later = prose_code(data->reduction->result.failure.signature);
+    text_format(text, "\nLater passes work on the broken IR, and `reduced.ll` ends with %s.\n",
+                later);
+  } else if (data->shortest.breaking_passes) {
+    FREED char *passes = prose_code(data->shortest.breaking_passes);
+    text_format(text,
+                "\nThe IR is broken already after %s, so the pass that trips may be innocent.\n",
+                passes);
+  }
+  if (data->late.finding)
+    text_format(text, "\n%s\n", data->late.finding);
+  if (data->late.reduced && !data->has_mir_test)
+    text_add(text, "\nThe release that compiles the module still fails on that MIR, so its fix is "
+                   "in an earlier pass.\n");
 }
 
 static void append_findings(struct text *text, const struct report_data *data) {
@@ -131,14 +152,28 @@ static void append_closing(struct text *text, const struct report_data *data) {
   FREED char *joined = list_join(&labels, "`, `");
   uint64_t before = data->baseline->input_facts.instructions,
            after = data->reduction->result.facts.instructions;
-  text_add(text, "\n## Notes\n\n- `test.ll` is a lit test that passes once this is fixed.\n");
+  const char *ending = command_form(&data->shortest.command)->ending;
+  FREED char *refusing = lit_test_of_diagnostic(data);
+  if (refusing) {
+    text_format(text,
+                "\n## If the fix is a diagnostic\n\n`test%s` expects the module to compile. If "
+                "LLVM should refuse it, these lines take the place of its RUN and CHECK lines:\n\n",
+                ending);
+    prose_append_block(text, "text", refusing);
+  }
+  text_format(text, "\n## Notes\n\n- `test%s` is a lit test that passes once this is fixed.\n",
+              ending);
+  if (data->has_mir_test)
+    text_add(text, "- `test.mir` is one for a fix in that machine pass.\n");
   text_format(text, "- amdgpu-reduce drafted this report");
   if (after < before)
     text_format(text, ", and reduced the input from %" PRIu64 " instructions to %" PRIu64, before,
                 after);
-  text_format(text, ".%s%s\n",
-              data->reduction->status == REDUCTION_DONE ? "" : " The reduction was cut short.",
-              data->has_original ? " The input is `original.ll.gz`." : "");
+  text_add(text,
+           data->reduction->status == REDUCTION_DONE ? "." : ". The reduction was cut short.");
+  if (data->has_original)
+    text_format(text, " The input is `original%s.gz`.", ending);
+  text_add(text, "\n");
   text_format(text, "- Suggested labels: `%s`\n", joined);
 }
 

@@ -10,7 +10,8 @@
 
 char *lit_run_line(const struct command *command) {
   FREED char *line = command_line(command);
-  return xformat("; RUN: %s < %%s", line);
+  return xformat("%s RUN: %s %s", command_form(command)->comment, line,
+                 command_form(command)->run_input);
 }
 
 char *lit_public_run_line(const struct command *command) {

@@ -107,7 +107,7 @@ static void add_rows(struct matrix *matrix) {
 static void add_columns(struct matrix *matrix) {
   static const char *const selectors[] = {"SelectionDAG", "GlobalISel"};
   const struct list *flags = &matrix->command.flags;
-  if (matrix->command.tool == TOOL_OPT) {
+  if (matrix->command.tool != TOOL_LLC) {
     ARRAY_PUSH(matrix->columns, (struct matrix_column){.is_own = true});
     return;
   }
@@ -200,7 +200,9 @@ static void run_column(void *context, size_t index) {
       cell->outcome = OUTCOME_UNREADABLE;
     else if (hung_seconds < hang_allowance_seconds)
       run_cell(sweep, cell);
-    is_unreadable |= cell->outcome == OUTCOME_UNREADABLE;
+    // MIR may be invalid for one GPU alone.
+    is_unreadable |=
+        cell->outcome == OUTCOME_UNREADABLE && (!i || matrix->command.tool != TOOL_LLC_ON_MIR);
     if (cell->has_failure && cell->failure.kind == FAILURE_HANG)
       hung_seconds += cell->release->probe.tester.setup.options.limits.timeout_seconds;
   }

@@ -18,7 +18,7 @@ struct matrix_row {
 };
 
 struct matrix_column {
-  const char *selector; // "SelectionDAG" or "GlobalISel"; NULL for opt
+  const char *selector; // "SelectionDAG" or "GlobalISel"; NULL for opt and MIR
   char level;
   bool is_own;
 };

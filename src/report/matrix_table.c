@@ -108,7 +108,7 @@ static struct grid fill_grid(const struct matrix *matrix, bool is_markdown) {
   for (size_t i = 0; i < matrix->columns.count; i++) {
     const struct matrix_column *column = &matrix->columns.items[i];
     list_adopt(&grid.fields, column->selector ? xformat("%s -O%c", column->selector, column->level)
-                                              : xstrdup("opt"));
+                                              : xstrdup(command_tool(&matrix->command)));
   }
   for (size_t release = 0, previous = 0; release < matrix->releases.count; release++) {
     size_t start = grid.fields.count;

@@ -18,7 +18,9 @@ struct probe probe_make(const struct baseline *baseline, const struct failure *f
       failure ? failure->kind == FAILURE_HANG : oracle_asks_for_hang(settings->oracle);
   if (!limit_was_asked && !seeks_hang)
     options->limits.timeout_seconds = limit;
-  if (!baseline->command.binary) // other flags may not need the real tool
+  probe.uses_real_tools = baseline->input->is_mir;
+  if (!baseline->command.binary &&
+      !baseline->input->is_mir) // other flags may not need the real tool
     probe.tester.setup.compiler = compiler_in_engine(baseline->session.setup.engine);
   options->shortcuts = settings_shortcuts(settings);
   if (failure && !settings->forbids_shortcuts)
@@ -65,6 +67,16 @@ enum outcome probe_run(const struct probe *probe, const struct command *command,
   else
     test_free(&run);
   return outcome;
+}
+
+enum outcome probe_run_for_output(const struct probe *probe, const struct command *command,
+                                  const char *module, struct test *test) {
+  struct probe real = *probe;
+  struct compile_options *options = &real.tester.setup.options;
+  real.uses_real_tools = true;
+  options->output = OUTPUT_READ;
+  options->backtrace = BACKTRACE_PLAIN;
+  return probe_run(&real, command, module, test);
 }
 
 const char *outcome_name(enum outcome outcome) {

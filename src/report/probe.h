@@ -34,5 +34,9 @@ struct tester probe_tester(const struct probe *probe, const struct command *comm
 enum outcome probe_run(const struct probe *probe, const struct command *command, const char *module,
                        struct test *test);
 
+// The same in the real tool, without shortcuts, keeping all that it prints.
+enum outcome probe_run_for_output(const struct probe *probe, const struct command *command,
+                                  const char *module, struct test *test);
+
 // For JSON.
 const char *outcome_name(enum outcome outcome);

@@ -14,10 +14,27 @@
 #include <unistd.h>
 
 // In the order of writing.
-enum { REDUCED, TEST, MIR, ORIGINAL, MARKDOWN, FACTS, FILE_COUNT };
-static const char *const file_names[FILE_COUNT] = {
-    [REDUCED] = "reduced.ll",      [TEST] = "test.ll",       [MIR] = "before-pass.mir",
-    [ORIGINAL] = "original.ll.gz", [MARKDOWN] = "report.md", [FACTS] = "result.json"};
+enum {
+  REDUCED,
+  REDUCED_MIR,
+  TEST,
+  TEST_MIR,
+  BEFORE_PASS,
+  ORIGINAL,
+  ORIGINAL_MIR,
+  MARKDOWN,
+  FACTS,
+  FILE_COUNT
+};
+static const char *const file_names[FILE_COUNT] = {[REDUCED] = "reduced.ll",
+                                                   [REDUCED_MIR] = "reduced.mir",
+                                                   [TEST] = "test.ll",
+                                                   [TEST_MIR] = "test.mir",
+                                                   [BEFORE_PASS] = "before-pass.mir",
+                                                   [ORIGINAL] = "original.ll.gz",
+                                                   [ORIGINAL_MIR] = "original.mir.gz",
+                                                   [MARKDOWN] = "report.md",
+                                                   [FACTS] = "result.json"};
 
 // They run side by side.
 enum inquiry { INQUIRY_EXCERPT, INQUIRY_MATRIX, INQUIRY_MIR, INQUIRY_VARIANTS, INQUIRY_COUNT };
@@ -35,7 +52,7 @@ static void inquire(void *context, size_t inquiry) {
   else if (inquiry == INQUIRY_MATRIX)
     matrix_run(&shortest->probe, &shortest->command, shortest->module, &data->matrix);
   else if (inquiry == INQUIRY_MIR)
-    data->mir = mir_take(shortest);
+    data->late = late_failure_find(shortest, data->baseline);
   else
     data->variants = variants_find(shortest);
 }
@@ -45,7 +62,8 @@ static void inquire(void *context, size_t inquiry) {
 static char *reduced_text(const struct report_data *data) {
   const struct shortest_command *shortest = &data->shortest;
   char *text = result_text(data->baseline, &data->reduction->result);
-  if (probe_run(&shortest->probe, &shortest->command, text, NULL) != OUTCOME_SAME)
+  if (shortest->first_complaint ||
+      probe_run(&shortest->probe, &shortest->command, text, NULL) != OUTCOME_SAME)
     return text;
   FREED char *run = lit_public_run_line(&shortest->command);
   replace_string(&text, xformat("%s%s", run, strchr(text, '\n')));
@@ -73,7 +91,7 @@ static json_t *report_json(const struct report_data *data, struct run_facts fact
   const char *slash = strrchr(facts.input_path, '/');
   facts.input_path = slash ? slash + 1 : facts.input_path;
   facts.advice = &data->advice;
-  facts.output_path = file_names[REDUCED];
+  facts.output_path = file_names[data->baseline->input->is_mir ? REDUCED_MIR : REDUCED];
   facts.output_bytes = reduced_bytes;
   facts.is_anonymous = !data->has_original;
   json_t *json = json_of_run(&facts);
@@ -123,18 +141,24 @@ static bool deliver(const struct report_data *data, const struct run_facts *fact
   const struct baseline *baseline = data->baseline;
   const struct cancel *cancel = data->shortest.probe.cancel;
   struct testcase input = {.module = baseline->input->module};
-  char *contents[FACTS] = {[REDUCED] = reduced_text(data),
-                           [TEST] = lit_test(data),
-                           [MIR] = data->mir.text ? xstrdup(data->mir.text) : NULL,
-                           [ORIGINAL] = data->has_original && !cancel_is_fired(cancel)
-                                            ? result_module(baseline, &input)
-                                            : NULL,
+  const struct shortest_command *shortest = &data->shortest;
+  bool is_mir = baseline->input->is_mir;
+  char *contents[FACTS] = {[BEFORE_PASS] =
+                               data->late.before_pass ? xstrdup(data->late.before_pass) : NULL,
                            [MARKDOWN] = issue_markdown(data)};
+  const char *reduced = contents[is_mir ? REDUCED_MIR : REDUCED] = reduced_text(data);
+  if (data->has_original && !cancel_is_fired(cancel))
+    contents[is_mir ? ORIGINAL_MIR : ORIGINAL] = result_module(baseline, &input);
+  if (is_mir)
+    contents[TEST_MIR] = mir_test(&shortest->probe, &shortest->command, shortest->module);
+  else
+    contents[TEST] = lit_test(data);
+  if (data->has_mir_test)
+    contents[TEST_MIR] = mir_test(&shortest->probe, &data->late.command, data->late.reduced);
   // A test that was cancelled says nothing, so nothing that rests on it is written.
   bool ok = cancel_is_fired(cancel)
                 ? FAIL(error, "stopped before the report was ready; %s is unchanged", folder)
-                : write_files(folder, contents,
-                              report_json(data, *facts, strlen(contents[REDUCED])), error);
+                : write_files(folder, contents, report_json(data, *facts, strlen(reduced)), error);
   for (size_t i = 0; i < FACTS; i++)
     free(contents[i]);
   return ok;
@@ -156,9 +180,10 @@ bool report_write(const struct run_facts *facts, const char *folder, const struc
   data.advice =
       advice_on_cause(data.baseline, &data.reduction->result.failure, data.shortest.module, cancel);
   pool_for_each(settings->jobs, INQUIRY_COUNT, inquire, &data);
+  data.has_mir_test = data.late.reduced && !mir_test_outlives_fix(&data);
   bool ok = deliver(&data, facts, folder, error);
   advice_free(&data.advice);
-  mir_free(&data.mir);
+  late_failure_free(&data.late);
   crash_excerpt_free(&data.excerpt);
   variants_free(&data.variants);
   matrix_free(&data.matrix);

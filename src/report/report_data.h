@@ -3,8 +3,8 @@
 
 #include "reduce/reduction.h"
 #include "report/advice.h"
-#include "report/before_pass_mir.h"
 #include "report/crash_excerpt.h"
+#include "report/late_failure.h"
 #include "report/matrix.h"
 #include "report/variants.h"
 
@@ -16,7 +16,8 @@ struct report_data {
   struct matrix matrix;
   struct variants variants;
   struct crash_excerpt excerpt;
-  struct mir mir;
+  struct late_failure late;
+  bool has_mir_test;
   struct advice advice;
 };
 
@@ -31,3 +32,10 @@ char *explorer_link(const struct report_data *data);
 
 // lit_test.c: a test that fails until the bug is fixed.
 char *lit_test(const struct report_data *data);
+// Its first lines if the right fix may be a diagnostic; else NULL.
+char *lit_test_of_diagnostic(const struct report_data *data);
+
+// mir_test.c: the same for reduced MIR that fails under the command.
+char *mir_test(const struct probe *probe, const struct command *command, const char *reduced);
+// Whether a release that compiles the IR still fails on the late failure's MIR.
+bool mir_test_outlives_fix(const struct report_data *data);

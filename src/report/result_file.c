@@ -27,19 +27,24 @@ static enum verdict recheck(const struct baseline *baseline, const struct testca
   return test.verdict;
 }
 
+// A script may look for the very spelling that it was shown, and MIR has no other.
+static bool may_respell(const struct baseline *baseline, const struct testcase *testcase) {
+  return testcase->is_printed && !settings_have(baseline->settings, TRAIT_RUNS_PROGRAMS) &&
+         !baseline->input->is_mir;
+}
+
 char *result_module(const struct baseline *baseline, const struct testcase *testcase) {
   struct text printed = {0};
   if (module_is_bitcode(testcase->module.data) && baseline->is_plain_text)
-    return xstrdup(baseline->disassembly.data);
+    return xstrdup(baseline->stand_in.data);
   if (module_is_bitcode(testcase->module.data)) {
     if (!session_convert(&baseline->session.setup, &testcase->module, FORMAT_TEXT, &printed))
       text_free(&printed);
     return text_take(&printed);
   }
-  // A script may look for the very spelling that it was shown.
-  return !testcase->is_printed || settings_have(baseline->settings, TRAIT_RUNS_PROGRAMS)
-             ? xstrdup(testcase->module.data)
-             : lit_disarm(testcase->module.data);
+
+  return may_respell(baseline, testcase) ? lit_disarm(testcase->module.data)
+                                         : xstrdup(testcase->module.data);
 }
 
 char *result_summary(const struct baseline *baseline, const struct testcase *testcase) {
@@ -69,6 +74,7 @@ static struct command run_command(const struct baseline *baseline,
 
 char *result_text(const struct baseline *baseline, const struct testcase *testcase) {
   const struct settings *settings = baseline->settings;
+  const char *mark = command_form(&baseline->command)->comment;
   struct text text = {0};
   if (settings_have(settings, TRAIT_COMPILES)) {
     FREED_BY(command_free) struct command command = run_command(baseline, testcase);
@@ -79,15 +85,16 @@ char *result_text(const struct baseline *baseline, const struct testcase *testca
     const struct list *commands =
         settings->anonymizes ? &first->anonymous_commands : &first->commands;
     for (size_t i = 0; i < commands->count; i++)
-      text_format(&text, "; RUN: %s %%s\n", commands->items[i]);
+      text_format(&text, "%s RUN: %s %%s\n", mark, commands->items[i]);
   }
   FREED char *summary = result_summary(baseline, testcase),
              *module = result_module(baseline, testcase);
   FREED char *comment = lit_comment(summary);
   // A module that had to keep its spelling may hold directives; lit reads no further than END.
-  bool is_disarmed = testcase->is_printed && !settings_have(settings, TRAIT_RUNS_PROGRAMS);
-  text_format(&text, "; LLVM %s: %s\n%s\n%s", baseline->version, comment,
-              !is_disarmed && lit_sees_directive(module) ? "; END.\n" : "", module);
+  text_format(&text, "%s LLVM %s: %s\n", mark, baseline->version, comment);
+  if (!may_respell(baseline, testcase) && lit_sees_directive(module))
+    text_format(&text, "%s END.\n", mark);
+  text_format(&text, "\n%s", module);
   return text_take(&text);
 }
 

@@ -1,6 +1,7 @@
 #include "report/shortest_command.h"
 
 #include "reduce/minimizer.h"
+#include "report/guilty_pass.h"
 #include "report/result_file.h"
 #include "report/strip_target.h"
 #include "syntax/command_flags.h"
@@ -17,7 +18,7 @@ static void calibrate(struct shortest_command *shortest, const struct baseline *
   if (holds)
     shortest->probe =
         probe_make(baseline, shortest->probe.failure, test.compile_seconds, shortest->probe.cancel);
-  shortest->probe.uses_real_tools = !holds;
+  shortest->probe.uses_real_tools |= !holds;
 }
 
 static void move_target_to_flags(struct shortest_command *shortest, const char *gpu, int release) {
@@ -34,18 +35,16 @@ static void move_target_to_flags(struct shortest_command *shortest, const char *
   }
 }
 
-static void minimize_flags(struct shortest_command *shortest) {
-  const struct probe *probe = &shortest->probe;
+void command_minimize(const struct probe *probe, struct command *given, const char *module) {
   struct statistics statistics = {0};
-  struct minimizer minimizer = {domain_of_flags(), probe_tester(probe, &shortest->command),
-                                probe->settings, probe->cancel, .statistics = &statistics};
-  struct testcase start = {{shortest->module, strlen(shortest->module), 0},
-                           .command = &shortest->command};
+  struct minimizer minimizer = {domain_of_flags(), probe_tester(probe, given), probe->settings,
+                                probe->cancel, .statistics = &statistics};
+  struct testcase start = {{(char *)module, strlen(module), 0}, .command = given};
   minimizer_begin_at(&minimizer, &start);
   minimizer_run(&minimizer, NULL);
   struct command command = command_copy(minimizer.current.command);
-  command_free(&shortest->command);
-  shortest->command = command;
+  command_free(given);
+  *given = command;
   minimizer_free(&minimizer);
   free(statistics.milestones.items);
 }
@@ -61,11 +60,20 @@ struct shortest_command shortest_command_find(const struct baseline *baseline,
   calibrate(&shortest, baseline);
   move_target_to_flags(&shortest, baseline->gpu,
                        compiler_release(&baseline->tester.setup.compiler));
-  minimize_flags(&shortest);
+  pipeline_spell_out(&shortest);
+  command_minimize(&shortest.probe, &shortest.command, shortest.module);
+  pipeline_find_break(&shortest, baseline);
+  shortest.has_advanced = pipeline_advance_module(&shortest, baseline);
+  if (shortest.has_advanced || shortest.first_complaint)
+    command_minimize(&shortest.probe, &shortest.command, shortest.module);
   return shortest;
 }
 
 void shortest_command_free(struct shortest_command *shortest) {
   command_free(&shortest->command);
   free(shortest->module);
+  free(shortest->breaking_passes);
+  if (shortest->first_complaint)
+    failure_free(shortest->first_complaint);
+  free(shortest->first_complaint);
 }

@@ -1,6 +1,7 @@
 #include "report/strip_target.h"
 
 #include "support/text.h"
+#include "syntax/mir_text.h"
 #include "syntax/tokens.h"
 
 #include <string.h>
@@ -62,6 +63,8 @@ static const char *statement_after(const char *line) {
 
 struct stripped_module strip_target(const char *module) {
   struct stripped_module stripped = {0};
+  if (mir_text_is(module)) // which was made for one target
+    return (struct stripped_module){.module = xstrdup(module)};
   FREED_BY(list_free) struct list emptied = {0};
   struct text text = {0};
   find_emptied_groups(module, &emptied);

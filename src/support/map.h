@@ -24,6 +24,10 @@ static inline void map_put(struct map *map, const void *key, uintptr_t value) {
   map_put_word(map, (uintptr_t)key, value);
 }
 
+static inline void *map_get_word_as_pointer(const struct map *map, uintptr_t key) {
+  return (void *)map_get_word(map, key); // NOLINT(performance-no-int-to-ptr)
+}
+
 static inline void *map_get_pointer(const struct map *map, const void *key) {
-  return (void *)map_get(map, key); // NOLINT(performance-no-int-to-ptr)
+  return map_get_word_as_pointer(map, (uintptr_t)key);
 }

@@ -50,6 +50,16 @@ static inline void replace_string(char **variable, char *fresh) {
   for (__typeof__(*(array).items) *(name) = (array).items; \
        (name) && (name) < (array).items + (array).count; (name)++)
 
+// Drops the items for which the condition on `name`, which points at each in turn, is false.
+#define ARRAY_KEEP(name, array, condition)     \
+  do {                                         \
+    size_t kept_count = 0;                     \
+    FOR_ITEMS(name, array)                     \
+      if (condition)                           \
+        (array).items[kept_count++] = *(name); \
+    (array).count = kept_count;                \
+  } while (0)
+
 #define ARRAY_SORT(array, compare) \
   ((array).count ? qsort((array).items, (array).count, sizeof *(array).items, compare) : (void)0)
 

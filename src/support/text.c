@@ -97,3 +97,9 @@ uint64_t hash_bytes(const void *bytes, size_t length) {
 uint64_t hash_string(const char *string) {
   return hash_bytes(string, strlen(string));
 }
+
+struct text text_copy(const struct text *text) {
+  struct text copy = {0};
+  text_append(&copy, text->data, text->length);
+  return copy;
+}

@@ -19,6 +19,7 @@ void text_add(struct text *text, const char *string);
 __attribute__((format(printf, 2, 3))) void text_format(struct text *text, const char *format, ...);
 // Lengthens the text by `length` bytes for the caller to fill, and returns the first.
 char *text_extend(struct text *text, size_t length);
+struct text text_copy(const struct text *text);
 void text_truncate(struct text *text, size_t length);
 // Hands over the bytes, never NULL, and leaves the text empty.
 char *text_take(struct text *text);

@@ -6,10 +6,20 @@
 #include "syntax/shell_words.h"
 #include <string.h>
 
+static const struct file_form ir_form = {".ll", ";", "llvm", "< %s", NULL},
+                              mir_form = {".mir", "#", "yaml", "-o - %s", "-x=mir"};
+
 static const struct {
   const char *name;
+  const struct file_form *form;
   const char *text_flag; // that makes it print text; NULL if it does so by itself
-} tools[] = {[TOOL_LLC] = {"llc", NULL}, [TOOL_OPT] = {"opt", "-S"}};
+} tools[] = {[TOOL_LLC] = {"llc", &ir_form, NULL},
+             [TOOL_OPT] = {"opt", &ir_form, "-S"},
+             [TOOL_LLC_ON_MIR] = {"llc", &mir_form, NULL}};
+
+const struct file_form *command_form(const struct command *command) {
+  return tools[command->tool].form;
+}
 
 const char *command_tool(const struct command *command) {
   return tools[command->tool].name;

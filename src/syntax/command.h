@@ -3,7 +3,15 @@
 
 #include "support/list.h"
 
-enum tool { TOOL_LLC, TOOL_OPT, TOOL_NONE };
+enum tool { TOOL_LLC, TOOL_OPT, TOOL_NONE, TOOL_LLC_ON_MIR };
+
+// How the files that a tool reads are written.
+struct file_form {
+  const char *ending, *comment;
+  const char *language;   // of a block in Markdown
+  const char *run_input;  // how a RUN line gives the file, and gets the output
+  const char *stdin_flag; // that says what is on standard input, or NULL
+};
 
 // Zero-initialized, it is llc with no flags.
 struct command {
@@ -19,6 +27,7 @@ enum command_output { OUTPUT_DROPPED, OUTPUT_READ };
 
 // "llc" or "opt".
 const char *command_tool(const struct command *command);
+const struct file_form *command_form(const struct command *command);
 // A copy that does the same for a module on standard input, and prints text. The caller frees it.
 struct command command_standalone(const struct command *command, enum command_output output);
 // A copy, led by the triple and the GPU as in LLVM's own tests. `triple` serves if it has none;

@@ -23,7 +23,7 @@ static struct token field(const char *node, const char *name) {
 }
 
 static const char *node_at(const struct map *nodes, struct token reference) {
-  return reference.kind == TOKEN_METADATA ? map_get_pointer(nodes, (void *)key_of(reference))
+  return reference.kind == TOKEN_METADATA ? map_get_word_as_pointer(nodes, key_of(reference))
                                           : NULL; // NOLINT(performance-no-int-to-ptr)
 }
 

@@ -2,6 +2,7 @@
 
 #include "support/map.h"
 #include "support/text.h"
+#include "syntax/mir_text.h"
 #include "syntax/tokens.h"
 
 #include <ctype.h>
@@ -62,6 +63,12 @@ static const char *find_definition(const char *module, const char *function) {
 }
 
 struct list operations_in(const char *module, const char *function) {
+  if (mir_text_is(module)) {
+    struct list opcodes = {0};
+    mir_operations_in(module, function, &opcodes);
+    list_sort(&opcodes);
+    return opcodes;
+  }
   const char *definition = *function ? find_definition(module, function) : NULL;
   struct list operations = {0};
   FREED_BY(map_free) struct map seen = {0};

@@ -7,8 +7,8 @@
 
 // That of a line of printed IR; NULL for a line that is no instruction, or none of note.
 char *operation_of(const char *line);
-// The distinct operations of printed IR, sorted: those of `function` if the module defines it, and
-// otherwise all.
+// The distinct operations of printed IR or MIR, sorted: those of `function` if the module defines
+// it, and otherwise all.
 struct list operations_in(const char *module, const char *function);
 // Without the lengths of vectors, as in "<4 x i8>" and in an intrinsic's ".v4i8".
 char *operation_shape(const char *operation);

@@ -4,8 +4,7 @@
 
 struct testcase testcase_copy(const struct testcase *testcase) {
   struct testcase copy = *testcase;
-  copy.module = (struct text){0};
-  text_append(&copy.module, testcase->module.data, testcase->module.length);
+  copy.module = text_copy(&testcase->module);
   copy.failure = failure_copy(&testcase->failure);
   return copy;
 }

@@ -1,5 +1,6 @@
 #include "triage/reduce_entry.h"
 
+#include "reduce/broken_ir.h"
 #include "report/report.h"
 #include "report/result_file.h"
 #include "support/clock.h"
@@ -102,6 +103,7 @@ static void reduce(struct entry_work *work) {
   reduction_run(baseline, &baseline->testcase, &(struct observer){work, show_progress, save_best},
                 &work->reduction);
   baseline->session.cancel = batch_cancel(work->batch);
+  broken_ir_blame_pass(baseline, &work->reduction.result, baseline->session.cancel);
   alarm_finish(&alarm);
 }
 
@@ -185,9 +187,9 @@ static json_t *reduce_and_report(struct entry_work *work) {
 static struct entry_reduction run(struct entry_work *work, size_t jobs) {
   struct batch *batch = work->batch;
   work->started = clock_seconds();
-  work->unfinished =
-      xformat("%s/%s.unfinished.ll", batch->options->folder, work->entry->symptom->id);
   open_input_open(&work->input, batch, work->entry->path, GOAL_REDUCE, jobs);
+  work->unfinished = xformat("%s/%s.unfinished%s", batch->options->folder, work->entry->symptom->id,
+                             command_form(&work->input.baseline.command)->ending);
   json_t *record = reduce_and_report(work);
   struct entry_reduction reduced = {0};
   if (!cancel_is_fired(batch_cancel(batch))) {

@@ -196,8 +196,8 @@ EOF
   hipcc --offload-arch=gfx90a -fgpu-rdc -c wave.hip
   amdgpu-reduce -q --json facts.json -- hipcc --offload-arch=gfx90a -fgpu-rdc --hip-link wave.o
   is_the_sine
-  printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(wave CXX)' 'add_library(wave wave.hip)' \
-    'set_source_files_properties(wave.hip PROPERTIES LANGUAGE CXX)' >CMakeLists.txt
+  printf '%s\n' 'cmake_minimum_required(VERSION 3.21)' 'project(wave CXX)' 'add_library(wave wave.cpp)' >CMakeLists.txt
+  cp wave.hip wave.cpp
   cmake -G Ninja -B build -DCMAKE_CXX_COMPILER=hipcc -DCMAKE_CXX_FLAGS=--offload-arch=gfx90a
   amdgpu-reduce -q --json facts.json -- cmake --build build
   is_the_sine

@@ -143,9 +143,14 @@ END
 @test "a failure of clang 23's optimizer at -Os is one of opt at -O2" {
   needs_llvm 23
   command -v clang-23 || skip "needs clang-23"
-  echo 'int f(int x) { return x + 1; }' >add.c
+  # Each round of inlining makes one more call direct.
+  {
+    echo 'typedef void *(*step)(void); void *last(void); static void *step0(void) { return last; }'
+    for n in 1 2 3 4; do echo "static void *step$n(void) { return step$((n - 1)); }"; done
+    echo 'void *f(void) { return ((step)((step)((step)((step)step4())())())())(); }'
+  } >add.c
   run ! clang-23 -target amdgcn-amd-amdhsa -mcpu=gfx906 -nogpulib -Os -c add.c -fcrash-diagnostics-dir=. \
-    -gen-reproducer=error -mllvm -enable-ml-inliner=release
+    -mllvm -max-devirt-iterations=1 -mllvm -abort-on-max-devirt-iterations-reached
   run -0 amdgpu-reduce check add-*.sh
   has "$output" "-passes='default<O2>'"
 }

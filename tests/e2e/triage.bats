@@ -462,5 +462,5 @@ END
   done
   run -0 amdgpu-reduce triage in -o triage -j1 -mcpu=gfx900
   has "$output" "This run examined 8 and reduced 2"
-  [[ $(grep -h '"weak": *false' triage/journal/* | grep -oP '"instructions": *\K\d+' | sort | xargs) == "52 53 54 55" ]]
+  [[ $(grep -h '"examined".*fsin' triage/journal/* | grep -oP '"instructions": *\K\d+' | sort | xargs) == "52 53 54 55" ]]
 }

@@ -72,7 +72,9 @@ def send(process: int, number: int) -> None:
         pass
 
 
-def disturb(tool: "subprocess.Popen[bytes]", trouble: str, mark: str, chance: random.Random) -> None:
+def disturb(
+    tool: "subprocess.Popen[bytes]", trouble: str, mark: str, chance: random.Random
+) -> None:
     time.sleep(chance.uniform(0, 0.25))
     helpers = [process for process in marked_processes(mark) if process != tool.pid]
     if trouble in SIGNALS:

@@ -27,6 +27,15 @@ static bool must_stay(const struct plain_module *module, struct token attribute)
   return !gpu_same(own, flag ? flag : of_triple);
 }
 
+bool plain_has_guarded_attribute(const struct plain_module *module) {
+  FOR_OUTLINE(line, &module->outline)
+    if (line->kind == LINE_ATTRIBUTES || line->kind == LINE_DEFINITION)
+      FOR_LINE_TOKENS(token, line->begin)
+        if (token.kind == TOKEN_STRING && must_stay(module, attribute_at(token)))
+          return true;
+  return false;
+}
+
 static void list_attributes_between(const struct plain_module *module, struct plain_sites *sites,
                                     const struct line *line, const char *begin, const char *end) {
   for (struct token token = token_at(begin); token.begin < end; token = token_after(token)) {

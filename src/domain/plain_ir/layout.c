@@ -162,7 +162,7 @@ static void write_line(struct writer *writer, const struct line *line) {
 }
 
 // No name of the user's may be the stem and a number.
-static char *choose_stem(const char *text) {
+char *layout_stem(const char *text) {
   char *stem = xstrdup("n");
   for (const char *at = text; (at = strpbrk(at, "%@\n")); at++) {
     const char *digits = after_prefix(at + 1, stem);
@@ -175,7 +175,7 @@ static char *choose_stem(const char *text) {
 }
 
 struct text layout_module(const char *text) {
-  struct writer writer = {.stem = choose_stem(text)};
+  struct writer writer = {.stem = layout_stem(text)};
   FREED_BY(text_free) struct text joined = {0}, statement = {0};
   enum place place = AT_TOP;
   text_add(&writer.text, "");

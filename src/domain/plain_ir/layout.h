@@ -7,3 +7,6 @@
 // value and block gets a name, as numbers must follow each other. A comma goes if what stood beside
 // it has gone.
 struct text layout_module(const char *text);
+
+// What it puts before the numbers of this text.
+char *layout_stem(const char *text);

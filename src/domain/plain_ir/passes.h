@@ -35,6 +35,15 @@ typedef void plain_list(const struct plain_module *module, struct plain_sites *s
 typedef void plain_apply(const struct plain_module *module, const struct plain_site *site,
                          struct splices *splices);
 
+// passes.c. The search sees plain_pass_count() sites; the chosen ones borrow from the listed.
+void plain_pass_list(const struct plain_module *module, size_t pass, struct plain_sites *sites);
+size_t plain_pass_count(size_t pass, const struct plain_sites *sites);
+struct plain_sites plain_pass_choose(const struct plain_sites *all, const struct trial *trial);
+struct splices plain_pass_apply(const struct plain_module *module, size_t pass,
+                                const struct plain_sites *chosen);
+void plain_sites_free(struct plain_sites *sites);
+void plain_module_free(struct plain_module *module);
+
 // symbols.c
 plain_list plain_list_focus, plain_list_functions, plain_list_globals, plain_list_initializers,
     plain_list_arguments, plain_list_conventions;
@@ -47,6 +56,8 @@ plain_apply plain_flatten, plain_return, plain_cut_keeping_inputs;
 // details.c
 plain_list plain_list_debug_info, plain_list_attributes, plain_list_metadata, plain_list_header,
     plain_list_linkage, plain_list_flags, plain_list_alignments;
+bool plain_has_guarded_attribute(const struct plain_module *module);
+
 // names.c
 plain_list plain_list_names;
 // Each site is a name that gives way to its replacement, and a line that goes, if it has one. All

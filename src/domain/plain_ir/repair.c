@@ -109,7 +109,7 @@ static const struct line *mentioned_by(const struct outline *outline, const stru
                                                                   : NULL;
 }
 
-static void drop_unused(struct text *module) {
+static void drop_unused(struct text *module, const char *outside) {
   FREED_BY(outline_free) struct outline outline = outline_read(module->data);
   FREED_BY(map_free) struct map is_used = {0};
   FREED_ITEMS ARRAY(const struct line *) staying = {0};
@@ -117,6 +117,13 @@ static void drop_unused(struct text *module) {
   FOR_OUTLINE(line, &outline)
     if (!lives_by_use(line))
       ARRAY_PUSH(staying, line);
+  for (const char *at = outside; (at = strpbrk(at, "@!")); at++) {
+    const struct line *used = outline_find(&outline, token_at(at));
+    if (used && lives_by_use(used) && !map_get(&is_used, used)) {
+      map_put(&is_used, used, true);
+      ARRAY_PUSH(staying, used);
+    }
+  }
   for (size_t i = 0; i < staying.count; i++) {
     FOR_LINE_TOKENS(token, staying.items[i]->begin) {
       const struct line *used = mentioned_by(&outline, staying.items[i], token);
@@ -143,12 +150,12 @@ void drop_sole_labels(struct text *module) {
   edit_functions(module, drop_sole_label);
 }
 
-bool repair_module(struct text *module, unsigned guards) {
+bool repair_module(struct text *module, unsigned guards, const char *outside) {
   edit_functions(module, control_flow_order);
   edit_functions(module, control_flow_repair);
   if (!fill_holes(module, guards))
     return false;
-  drop_unused(module);
+  drop_unused(module, outside);
   struct text laid_out = layout_module(module->data);
   text_free(module);
   *module = laid_out;

@@ -2,6 +2,25 @@
 
 #include "engine/edit/instruction_removal.h"
 #include "engine/ir/cfg.h"
+#include "syntax/tokens.h"
+
+#include <ctype.h>
+#include <string.h>
+
+// In LLVM 23 a blockaddress is no use of its block, so only the text tells. There, a block without
+// a name may be any that has a number.
+bool control_flow_can_join(const struct edit *edit, const struct cfg *cfg,
+                           LLVMBasicBlockRef block) {
+  const char *name = value_name(LLVMBasicBlockAsValue(block));
+  for (const char *at = edit->parsed->text;
+       edit->parsed->may_name_blocks && (at = strstr(at, "blockaddress(")); at++) {
+    const char *named = token_after(token_after(token_at(at + strlen("blockaddress(")))).begin + 1,
+               *rest = after_prefix(named + (*named == '"'), name);
+    if (*name ? rest && strchr("\")", *rest) : isdigit((unsigned char)*named))
+      return false;
+  }
+  return cfg_is_chained(cfg, block);
+}
 
 void control_flow_begin(struct edit *edit, LLVMValueRef function) {
   struct change *change = edit_change(edit, function);
@@ -12,7 +31,7 @@ void control_flow_begin(struct edit *edit, LLVMValueRef function) {
   // The failure may need a chain, and must not thereby defeat every other edit of the function.
   FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   FOR_BLOCKS(block, function)
-    if (cfg_is_chained(&cfg, block))
+    if (control_flow_can_join(edit, &cfg, block))
       map_put(&change->kept_apart, block, (uintptr_t)cfg_node(&cfg, block)->predecessors.items[0]);
 }
 

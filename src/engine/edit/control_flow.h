@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/edit/edit_context.h"
+#include "engine/ir/cfg.h"
 
 // Call before changing a function's edges by hand; the functions below do so themselves.
 void control_flow_begin(struct edit *edit, LLVMValueRef function);
@@ -15,3 +16,6 @@ void control_flow_bypass(struct edit *edit, LLVMValueRef function, const struct 
 void control_flow_flatten(struct edit *edit, LLVMValueRef function);
 // Lets the repair join this block to the one before it.
 void control_flow_allow_merge(struct edit *edit, LLVMBasicBlockRef block);
+
+// Whether it is chained to its predecessor, and no constant is its address.
+bool control_flow_can_join(const struct edit *edit, const struct cfg *cfg, LLVMBasicBlockRef block);

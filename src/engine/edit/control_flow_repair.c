@@ -137,7 +137,7 @@ static void merge_chains(const struct repair *repair, const struct map *kept_apa
   FREED LLVMBasicBlockRef *into = xcalloc(cfg->count, sizeof *into);
   for (size_t i = 0; i < cfg->count; i++) {
     const struct cfg_node *node = &cfg->nodes[i];
-    if (cfg_is_chained(cfg, node->block) &&
+    if (control_flow_can_join(repair->edit, cfg, node->block) &&
         map_get_pointer(kept_apart, node->block) != node->predecessors.items[0])
       into[i] = into[node->dominator] ? into[node->dominator] : node->predecessors.items[0];
   }

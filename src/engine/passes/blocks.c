@@ -163,7 +163,7 @@ void list_merge(struct edit *edit, struct sites *sites) {
     if (cfg.count < LLVMCountBasicBlocks(function)) // any repair drops the unreachable
       add_block(sites, LLVMGetFirstBasicBlock(function), 0);
     FOR_BLOCKS(block, function)
-      if (cfg_is_chained(&cfg, block))
+      if (control_flow_can_join(edit, &cfg, block))
         add_block(sites, block, 0);
   }
 }

@@ -1,4 +1,5 @@
 // Passes that replace an instruction's constant operands, and its alignment.
+#include "engine/ir/trivial.h"
 #include "engine/passes/pass.h"
 #include "engine/size.h"
 
@@ -93,11 +94,22 @@ static bool can_be_simpler(LLVMValueRef operand, enum replacement variant) {
 void list_constants(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ZERO, can_be_simpler);
   list_operands(edit, sites, ONE, can_be_simpler);
+  ARRAY_KEEP(site, *sites,
+             !site->value ||
+                 !operand_makes_trivial(site->value, site->index,
+                                        constant_for(site->value, site->index, site->variant)));
 }
 
 void list_expressions(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ARGUMENT, can_be_simpler);
   list_operands(edit, sites, INNER, can_be_simpler);
+  FOR_CODE(instruction, edit->parsed->module) {
+    for (unsigned i = 0; i < operand_count(instruction); i++) {
+      LLVMValueRef operand = LLVMGetOperand(instruction, i);
+      if (operand_makes_trivial(instruction, i, operand))
+        ADD_SITE(sites, .value = instruction, .index = i, .variant = ARGUMENT, .other = operand);
+    }
+  }
 }
 
 void list_alignments(struct edit *edit, struct sites *sites) {

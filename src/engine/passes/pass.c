@@ -8,8 +8,10 @@
 enum { MAX_REWRITTEN_BYTES = 1 << 18 };
 
 const struct pass passes[EDIT_COUNT] = {
-#define PASS(id, apply, ...) {list_##id, apply},
+#define PASS(id, apply, ...) [PASS_##id] = {list_##id, apply},
+#define MIR_PASS(...)
 #include "protocol/passes.def"
+#undef MIR_PASS
     [DERIVE_FUNCTION_ALONE] = {list_alone, apply_focus},
     [DERIVE_VARIANT] = {list_variants, apply_variants},
     [DERIVE_WITHOUT_OPERATIONS] = {list_operations, apply_without_operations},

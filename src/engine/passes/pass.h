@@ -26,7 +26,9 @@ typedef void apply_function(struct edit *edit, const struct sites *chosen);
 #define PASS(id, apply, ...) \
   list_function list_##id;   \
   apply_function apply;
+#define MIR_PASS(...)
 #include "protocol/passes.def"
+#undef MIR_PASS
 #undef PASS
 list_function list_alone, list_variants, list_operations;
 apply_function apply_without_operations;

@@ -70,9 +70,21 @@ static char *without_alignments(char *text) {
   return result;
 }
 
+// A constraint fits one size of register, so another type there is an error of its own.
+static bool changes_inline_assembly(const char *text, const char *changed) {
+  for (; *text && *changed; text = line_after(text), changed = line_after(changed))
+    if (line_has(text, " asm ") && strncmp(text, changed, (size_t)(line_after(text) - text)) != 0)
+      return true;
+  return false;
+}
+
 static void offer_type(struct edit *edit, struct sites *sites, const char *property,
                        const char *from, const char *to) {
-  offer(edit, sites, property, from, to, without_alignments(retype(edit->parsed->text, from, to)));
+  char *changed = retype(edit->parsed->text, from, to);
+  if (changes_inline_assembly(edit->parsed->text, changed))
+    free(changed);
+  else
+    offer(edit, sites, property, from, to, without_alignments(changed));
 }
 
 static void offer_family(struct edit *edit, struct sites *sites, const struct family *family,

@@ -1,0 +1,116 @@
+// Passes over what decorates MIR's instructions and blocks.
+#include "domain/mir/liveness.h"
+#include "domain/mir/passes.h"
+
+#include <string.h>
+
+enum { LIVENESS_FLAGS = MIR_DEAD | MIR_KILLED | MIR_RENAMABLE };
+
+// llc refuses an instruction without the implicit operands of its opcode. Those are special
+// registers, such as $exec, $scc and $m0; target-independent opcodes have none.
+static bool may_be_extra(const struct mir_instruction *instruction,
+                         const struct mir_operand *operand) {
+  static const char *const without_own[] = {"COPY",  "BUNDLE",   "KILL",
+                                            "S_NOP", "S_ENDPGM", "IMPLICIT_DEF"};
+  return operand->reg && operand->flags & (MIR_IMPLICIT | MIR_IMPLICIT_DEF) &&
+         !(mir_defines(operand) && operand->is_read) &&
+         (mir_is_virtual(operand->reg) || strstr(operand->reg->name, "gpr") ||
+          MATCHES_ANY(without_own, instruction->opcode));
+}
+
+// An operand of inline assembly follows a word that describes it, and ties count places.
+static bool is_alone_in_group(const struct mir_instruction *assembly,
+                              const struct mir_operand *operand) {
+  enum { FIRST_REGISTER = 3 }; // after the text, its flags and one such word
+  size_t place = (size_t)(operand - assembly->operands.items);
+  FOR_ITEMS(other, assembly->operands)
+    if (other->tie)
+      return false;
+  return place >= FIRST_REGISTER && operand->reg && !(mir_defines(operand) && operand->is_read) &&
+         !operand[-1].reg && (place + 1 == assembly->operands.count || !operand[1].reg);
+}
+
+void mir_list_operands(struct mir_edit *edit, struct mir_sites *sites) {
+  FOR_MIR_FUNCTIONS(function, &edit->module)
+    FOR_MIR_CODE(instruction, function)
+      FOR_ITEMS(operand, instruction->operands)
+        if (starts_with(instruction->opcode, "INLINEASM") ? is_alone_in_group(instruction, operand)
+                                                          : may_be_extra(instruction, operand))
+          ADD_MIR_SITE(sites, function, .instruction = instruction, .operand = operand);
+}
+
+void mir_drop_operand(struct mir_edit *edit, const struct mir_site *site) {
+  (void)edit;
+  site->operand->is_gone = site->function->has_new_code = true;
+  if (starts_with(site->instruction->opcode, "INLINEASM"))
+    site->operand[-1].is_gone = true;
+}
+
+// Only those of which no part is read: to llc a tuple is live if one part is.
+void mir_list_liveins(struct mir_edit *edit, struct mir_sites *sites) {
+  FOR_MIR_FUNCTIONS(function, &edit->module) {
+    FOR_MIR_BLOCKS(block, function)
+      FOR_ITEMS(livein, block->liveins)
+        livein->was_read = true;
+    mir_mark_reads(function);
+    FOR_MIR_BLOCKS(block, function) {
+      FOR_ITEMS(livein, block->liveins) {
+        livein->was_read = livein->is_read;
+        if (!livein->is_read)
+          ADD_MIR_SITE(sites, function, .livein = livein);
+      }
+    }
+  }
+}
+
+void mir_drop_livein(struct mir_edit *edit, const struct mir_site *site) {
+  (void)edit;
+  site->livein->is_gone = site->function->has_new_code = true;
+}
+
+// A generic access must have its own.
+void mir_list_memory_operands(struct mir_edit *edit, struct mir_sites *sites) {
+  FOR_MIR_FUNCTIONS(function, &edit->module)
+    FOR_MIR_CODE(instruction, function)
+      if (instruction->memory && !starts_with(instruction->opcode, "G_"))
+        ADD_MIR_SITE(sites, function, .instruction = instruction);
+}
+
+void mir_drop_memory_operands(struct mir_edit *edit, const struct mir_site *site) {
+  (void)edit;
+  site->instruction->memory = NULL;
+}
+
+static bool has_flags(const struct mir_instruction *instruction) {
+  FOR_ITEMS(operand, instruction->operands)
+    if (operand->flags & LIVENESS_FLAGS)
+      return true;
+  return *instruction->flags;
+}
+
+void mir_list_flags(struct mir_edit *edit, struct mir_sites *sites) {
+  FOR_MIR_FUNCTIONS(function, &edit->module) {
+    FOR_MIR_BLOCKS(block, function) {
+      if (block->spells_successors || *block->attributes)
+        ADD_MIR_SITE(sites, function, block);
+      FOR_ITEMS(instruction, block->code)
+        if (has_flags(instruction))
+          ADD_MIR_SITE(sites, function, block, .instruction = instruction);
+    }
+  }
+}
+
+void mir_drop_flags(struct mir_edit *edit, const struct mir_site *site) {
+  (void)edit;
+  if (site->instruction) {
+    site->instruction->flags = "";
+    FOR_ITEMS(operand, site->instruction->operands)
+      operand->flags &= ~(unsigned)LIVENESS_FLAGS;
+    return;
+  }
+  site->block->spells_successors = false;
+  site->block->attributes =
+      strstr(site->block->attributes, "address-taken") ? site->block->attributes : "";
+  FOR_ITEMS(edge, site->block->successors)
+    edge->probability = "";
+}
