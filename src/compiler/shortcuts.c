@@ -67,6 +67,7 @@ struct shortcuts shortcuts_for_search(struct shortcuts allowed, const struct tes
   struct shortcuts shortcuts = shortcuts_for_any_command(allowed, failure);
   // A null pointer is no accident of the heap.
   shortcuts.reuses_children |= failure->kind == FAILURE_SEGFAULT && testcase->faults_at_null;
+  shortcuts.trusts_mir_repair = true;
   if (testcase->command->tool != TOOL_LLC)
     return shortcuts;
   shortcuts.stack_limit_kb = failure->kind == FAILURE_STACK_OVERFLOW ? SMALL_STACK_KB : 0;

@@ -32,8 +32,10 @@ struct warm_tool *warm_tool_start(const struct warm_request *request) {
     flags_set_value(&command.flags, "stop-after", tool->options.shortcuts.stop_after);
   process_compiler_program(request->compiler, &command, request->options, &tool->arguments);
   FREED char *library = xformat("%s/fork-server.so", request->engine_folder);
-  if (server_process_start(&(struct server_launch){tool->arguments.items, library, -1},
-                           &tool->process, &tool->control))
+  // For each MIR file, llc makes and frees a table of all its opcodes.
+  struct server_launch launch = {tool->arguments.items, library, -1,
+                                 command.tool == TOOL_LLC_ON_MIR};
+  if (server_process_start(&launch, &tool->process, &tool->control))
     tool->readiness = DECLINED;
   return tool;
 }

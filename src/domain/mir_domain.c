@@ -147,6 +147,11 @@ static struct candidate make(struct domain *domain, const struct trial *trial, e
   FREED_BY(edit_free) struct mir_edit edit = begin_edit(own);
   // One that cannot be repaired is no smaller, which spares it a test.
   bool is_sound = trial->pass == PASS_reprint || mir_pass_apply(&edit, trial);
+  // Names that are regular stay so. As a step of its own, that would cost another round of tests.
+  if (is_sound && own->current->is_printed && !own->current->facts.size.names &&
+      own->policy->passes.has[PASS_names])
+    is_sound = mir_pass_apply(
+        &edit, &(struct trial){.pass = PASS_names, &(struct site_range){0, UINT32_MAX}, 1});
   struct candidate candidate = {.testcase = {mir_print(&edit.module), .is_printed = true,
                                              .is_plain_text = true, own->current->command},
                                 .has_bound =

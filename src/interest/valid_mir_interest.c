@@ -40,7 +40,8 @@ static struct command verifying_command(const struct command *given, const char 
 
 static enum verdict check(const struct interest *interest, const struct test_setup *setup,
                           struct test *test, const struct cancel *cancel) {
-  bool computes_intervals = needs_intervals(test->candidate.module->data);
+  bool computes_intervals =
+      !setup->options.shortcuts.trusts_mir_repair && needs_intervals(test->candidate.module->data);
   if (!computes_intervals && ((const struct valid_mir_interest *)interest)->is_verified)
     return VERDICT_KEEPS;
   FREED_BY(command_free)

@@ -29,7 +29,9 @@ static struct list environment_for(const struct server_launch *launch) {
                                      preloads ? preloads : ""));
   // A compile spends much of its time on page faults for fresh heap, which huge pages spare it.
   if (!getenv("GLIBC_TUNABLES"))
-    list_add(&environment, "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=2097152");
+    list_adopt(&environment,
+               xformat("GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=2097152%s",
+                       launch->frees_many_blocks ? ":glibc.malloc.tcache_count=65535" : ""));
   list_add(&environment, "LLVM_DISABLE_SYMBOLIZATION=1");
   return environment;
 }

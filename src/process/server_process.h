@@ -9,7 +9,8 @@ struct server_launch {
   char *const *arguments; // the first is a path
   const char *preload;    // a library of ours for it, or NULL
 
-  int errors; // its standard error; or -1 for none
+  int errors;             // its standard error; or -1 for none
+  bool frees_many_blocks; // in each child, which glibc should then not spend time joining
 };
 
 // Returns 0 or an error number. `control` is ours to close unless it is -1, also after an error.

@@ -66,8 +66,9 @@ struct shortcuts {
   char stop_after[24]; // a pass, as -stop-after takes it; or ""
   bool only_verifies;  // stop before instruction selection, and run the IR verifier as llc does
   bool stops_at_error;
-  bool reuses_children;  // for a small module, the fork costs several times the compile
-  bool skips_stack_dump; // such a child jumps out of a fatal error, and goes on
+  bool trusts_mir_repair; // to leave no subregister without a value
+  bool reuses_children;   // for a small module, the fork costs several times the compile
+  bool skips_stack_dump;  // such a child jumps out of a fatal error, and goes on
   uint64_t stack_limit_kb;
 };
 

@@ -61,11 +61,13 @@ struct tester confirmer_tester(const struct confirmer *confirmer, const struct t
              : *tester;
 }
 
-// A message comes from a check in the compiler; a signal or a script may come from anywhere.
-static bool may_be_flaky(const struct tester *tester, const struct testcase *testcase) {
+// A message comes from a check in the compiler; a signal, a script or a wrapper may come from
+// anywhere.
+static bool may_be_flaky(const struct baseline *baseline, const struct tester *tester,
+                         const struct testcase *testcase) {
   enum failure_kind kind = testcase->failure.kind;
   return tester->interests->traits & TRAIT_RUNS_PROGRAMS ||
-         (!tester->setup.compiler.kind->is_engine && kind != FAILURE_HANG) ||
+         (!tester->setup.compiler.kind->is_engine && !baseline->warm && kind != FAILURE_HANG) ||
          kind == FAILURE_SEGFAULT || kind == FAILURE_SIGNAL;
 }
 
@@ -78,7 +80,7 @@ enum constancy confirmer_confirm(struct confirmer *confirmer, const struct teste
   struct tester first =
       standby ? tester_with_compiler(&confirming, standby_compiler(standby)) : confirming;
   enum constancy constancy = repeat(confirmer, &first, testcase, 1);
-  if (constancy == FAILS_ALWAYS && may_be_flaky(tester, testcase)) {
+  if (constancy == FAILS_ALWAYS && may_be_flaky(confirmer->baseline, tester, testcase)) {
     enum constancy again = repeat(confirmer, &own, testcase, TESTS_AFTER_SUCCESS);
     constancy = again == FAILS_SOMETIMES || again == FAILS_NEVER ? FAILS_SOMETIMES : FAILS_ALWAYS;
   }

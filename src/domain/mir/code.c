@@ -40,6 +40,14 @@ void mir_list_instructions(struct mir_edit *edit, struct mir_sites *sites) {
   }
 }
 
+// To remove an instruction is to cut it, and then to remove the reader that the cut has left. Where
+// a cut has failed, that would be a test in vain.
+void mir_list_readers(struct mir_edit *edit, struct mir_sites *sites) {
+  mir_list_instructions(edit, sites);
+  if (edit->policy->passes.has[PASS_cuts])
+    ARRAY_KEEP(site, *sites, site->instruction && strcmp(site->instruction->opcode, "S_NOP") == 0);
+}
+
 void mir_list_operations(struct mir_edit *edit, struct mir_sites *sites) {
   FOR_MIR_FUNCTIONS(function, &edit->module) {
     FOR_MIR_CODE(instruction, function) {

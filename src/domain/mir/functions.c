@@ -12,6 +12,12 @@ void mir_list_functions(struct mir_edit *edit, struct mir_sites *sites) {
   }
 }
 
+// No pass runs without one.
+void mir_list_spare_functions(struct mir_edit *edit, struct mir_sites *sites) {
+  if (edit->module.functions.count > 1)
+    mir_list_functions(edit, sites);
+}
+
 void mir_drop_function(struct mir_edit *edit, const struct mir_site *site) {
   site->function->is_gone = edit->module.has_new_ir = true;
 }

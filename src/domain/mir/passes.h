@@ -45,8 +45,8 @@ uint32_t *mir_pass_list(struct mir_edit *edit, size_t pass, size_t *count, struc
 bool mir_pass_apply(struct mir_edit *edit, const struct trial *trial);
 
 // code.c
-mir_list mir_list_instructions, mir_list_operations, mir_list_forward, mir_list_equal_fillers,
-    mir_list_bundles, mir_list_debug_info;
+mir_list mir_list_instructions, mir_list_readers, mir_list_operations, mir_list_forward,
+    mir_list_equal_fillers, mir_list_bundles, mir_list_debug_info;
 mir_apply mir_remove, mir_cut, mir_forward, mir_unbundle, mir_strip_debug_info;
 // Leaves only its result, or nothing.
 void mir_remove_instruction(struct mir_function *function, struct mir_block *block,
@@ -73,7 +73,7 @@ mir_list mir_list_names;
 mir_apply mir_rename;
 
 // functions.c
-mir_list mir_list_functions, mir_list_focus;
+mir_list mir_list_functions, mir_list_spare_functions, mir_list_focus;
 mir_apply mir_drop_function, mir_keep_alone;
 
 // ir_section.c
