@@ -267,6 +267,7 @@ unit_tests = \
   tests/unit/input_test \
   tests/unit/operations_test \
   tests/unit/oracle_test \
+  tests/unit/pipeline_test \
   tests/unit/pool_test \
   tests/unit/processors_test \
   tests/unit/program_test \
@@ -289,6 +290,8 @@ end_to_end_tests = \
   tests/e2e/reduce.bats \
   tests/e2e/triage.bats \
   tests/e2e/report.bats \
+  tests/e2e/mir.bats \
+  tests/e2e/fix_tests.bats \
   tests/e2e/trust.bats \
   tests/e2e/same_bug.bats \
   tests/e2e/true_statements.bats \

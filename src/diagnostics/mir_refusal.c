@@ -26,7 +26,7 @@ bool mir_refusal_read(const struct process_result *result, const struct failure 
   if (failure->signature && failure->kind == FAILURE_MACHINE_VERIFIER && !*failure->pass &&
       strstr(printed, "*** Bad machine code") && !strstr(printed, "Running pass"))
     return !FAIL_WITH(problem, PROBLEM_INVALID_MIR, "%s", failure->message);
-  if (result->kind != PROCESS_EXITED || process_succeeded(result))
+  if (process_succeeded(result))
     return false;
   const char *line = printed;
   while (*line && !memmem(line, strcspn(line, "\n"), "error: ", strlen("error: ")))

@@ -38,7 +38,7 @@ static struct module_facts measure(struct mir_edit *edit, const struct text *pri
     }
   }
   FOR_TOKENS(token, printed->data)
-    facts.size.complexity++;
+    facts.size.complexity += token_is(token, "\"\"") ? 0 : 1;
   size_t names;
   free(mir_pass_list(edit, PASS_names, &names, NULL));
   facts.size.names = names;

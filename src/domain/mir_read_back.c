@@ -29,26 +29,24 @@ static bool widen_vcc(struct mir_module *module, const char *complaint) {
   return has_changed;
 }
 
-// The printer has learned a flag before the parser, as with `nusw` in LLVM 19.
-static bool drop_unknown_flag(struct mir_module *module, const char *complaint) {
-  static const char lead[] = "unknown machine instruction name '";
-  const char *name = strstr(complaint, lead);
-  FREED char *flag = name ? xstrndup(name + strlen(lead), strcspn(name + strlen(lead), "'")) : NULL;
-  bool has_changed = false;
+// The printer may learn a flag before the parser, as `nusw` in LLVM 19.
+static bool drop_new_flags(struct mir_module *module, const char *complaint) {
+  static const char *const complaints[] = {"*: expected a machine instruction*",
+                                           "*: unknown machine instruction name '[a-z]*"};
+  static const char old_flags[] = " frame-setup frame-destroy nnan ninf nsz arcp contract afn "
+                                  "reassoc nuw nsw exact nofpexcept ";
+  if (!MATCHES_ANY(complaints, complaint))
+    return false;
   FOR_MIR_FUNCTIONS(function, module) {
     FOR_MIR_CODE(instruction, function) {
-      FREED_BY(list_free) struct list flags = list_split(instruction->flags, " ");
-      if (!flag || !list_contains(&flags, flag))
-        continue;
-      struct text others = {0};
-      FOR_ITEMS(word, flags)
-        if (strcmp(*word, flag) != 0)
-          text_format(&others, "%s ", *word);
-      instruction->flags = mir_keep(module, text_take(&others));
-      has_changed = true;
+      struct text kept = {0};
+      FOR_TOKENS(flag, instruction->flags)
+        if (token_in(flag, old_flags))
+          text_format(&kept, "%.*s ", (int)token_length(flag), flag.begin);
+      instruction->flags = mir_keep(module, text_take(&kept));
     }
   }
-  return has_changed;
+  return true;
 }
 
 static char *resolve_in_print(void *context, const char *name) {
@@ -78,7 +76,7 @@ static const struct {
   const char *change;
 } mends[] = {
     {widen_vcc, "an implicit $vcc_lo became $vcc"},
-    {drop_unknown_flag, "a flag that it does not know was dropped"},
+    {drop_new_flags, "the newer flags of instructions were dropped"},
     {drop_dangling_references, "references to the IR's values and missing metadata were dropped"}};
 
 char *mir_mend_print(const char *text, const char *complaint, const char **change) {

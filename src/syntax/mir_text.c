@@ -11,7 +11,7 @@ bool mir_text_is(const char *text) {
   const char *line = text + strspn(text, " \n");
   while (*line == '#')
     line = line_after(line) + strspn(line_after(line), " \n");
-  if (!starts_with(line, "---") && !starts_with(line, "name:"))
+  if (!starts_with(line, "---") && !starts_with(line, "...") && !starts_with(line, "name:"))
     return false;
   // A report may start with a rule, or with YAML of its own.
   FOR_LINES(at, line) {

@@ -119,8 +119,9 @@ static void ensure_root(struct engine *engine) {
   engine->complaints = memfd_create("complaints", MFD_CLOEXEC);
   // Only the launcher reads its arguments.
   char *arguments[] = {engine->path, engine->installation.library, engine->shared_object, NULL};
-  struct server_launch launch = {
-      arguments, engine->installation.host ? engine->shared_object : NULL, engine->complaints};
+  struct server_launch launch = {arguments,
+                                 engine->installation.host ? engine->shared_object : NULL,
+                                 .errors = engine->complaints};
   pid_t process;
   int control;
   engine->spawn_error = server_process_start(&launch, &process, &control);

@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """amdgpu-reduce beside the same release's llvm-reduce, in one run. Prints Markdown.
 
-Parts: small, own (the same, naming llc by its path), large (builds its inputs from Debian's
-packages; llvm-reduce needs about 20 minutes), report, command, growth, workers, triage; and tree,
-which needs --tree, --llvm-tests and llvm-reduce-23.
+Parts: small, own (the same, naming llc by its path), mir, large (builds its inputs from
+Debian's packages; llvm-reduce needs about 20 minutes), report, command, growth, workers, triage;
+and tree, which needs --tree, --llvm-tests and llvm-reduce-23.
 """
 
 import argparse
+import dataclasses
 import os
 import re
 import shutil
@@ -56,7 +57,7 @@ class Bench:
 
     def reduce(self, case: Case, source: Path, *options: str,
                by_path: bool = False) -> tuple[Reduction, Path]:
-        result = self.folder / f"{case.name}.ll"
+        result = self.folder / f"{case.name}.reduced{source.suffix}"
         llc = shutil.which(f"llc-{case.llvm}", path=ENV["PATH"]) if by_path else None
         return run_tool(self.tool, case, source, result, [f"-j{self.jobs}", *options],
                         self.limit, llc)[0], result
@@ -99,6 +100,20 @@ class Bench:
 
     def own(self) -> None:
         self.race(self.cases(SMALL / "cases.tsv"), SMALL, by_path=True)
+
+    def mir(self) -> None:
+        """llc's print before the failing pass, less a flag that LLVM 19 cannot read back."""
+        cases = []
+        for case in self.cases(SMALL / "mir.tsv"):
+            flags = case.flags.replace("-run-pass", "-stop-before").split()
+            llc = [f"llc-{case.llvm}", *flags, str(SMALL / case.file), "-o", "-"]
+            path = self.folder / f"{case.name}.mir"
+            path.write_text(subprocess.check_output(llc, text=True).replace(" nusw ", " "))
+            if run([llc[0], *flags[:2], "-run-pass=none", str(path), "-o", os.devnull], 60).status:
+                print(f"{case.name} is left out: llvm-reduce cannot read it.\n")
+            else:
+                cases.append(dataclasses.replace(case, file=path.name))
+        self.race(cases, self.folder)
 
     def build_tree(self) -> None:
         """Assertion failures in LLVM 23's tests, with no library of that release at hand."""
@@ -186,7 +201,7 @@ def generate(functions: int, length: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts",
-                        default="small,own,large,report,command,growth,workers,triage,tree")
+                        default="small,own,mir,large,report,command,growth,workers,triage,tree")
     parser.add_argument("--build", type=Path, default=Path("."), help="the build tree")
     parser.add_argument("--inputs", type=Path, help="where the large inputs are, or go")
     parser.add_argument("--tree", type=Path, help="a static build of LLVM 23 with assertions")
@@ -197,7 +212,7 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(args, Path(folder))
-        parts = {"small": bench.small, "own": bench.own, "large": bench.large,
+        parts = {"small": bench.small, "own": bench.own, "mir": bench.mir, "large": bench.large,
                  "report": bench.report, "growth": bench.growth, "workers": bench.workers,
                  "command": bench.command, "triage": bench.triage, "tree": bench.build_tree}
         for name in args.parts.split(","):

@@ -28,6 +28,10 @@ class Case:
     flags: str
     regex: str
 
+    @property
+    def is_mir(self) -> bool:
+        return "-run-pass=" in self.flags
+
 
 @dataclass
 class Run:
@@ -73,6 +77,9 @@ def run(command: list[str], limit: float, folder: Path | None = None) -> Run:
 
 
 def count_instructions(path: Path, case: Case) -> int:
+    if case.is_mir:
+        bodies = "".join(re.findall(r"^body:.*\n((?: .*\n|\n)*)", path.read_text(), re.M))
+        return len(re.findall(r"^ +(?!bb\.\d|successors:|liveins:|}|;)\S", bodies, re.M))
     text = subprocess.run([f"opt-{case.llvm}", "-S", path], capture_output=True, text=True).stdout
     lines = text.splitlines()
     return sum(line.startswith("  ") and not NOT_AN_INSTRUCTION.match(line) for line in lines)
@@ -120,6 +127,9 @@ def peer_command(case: Case, source: Path, result: Path, script: Path) -> list[s
     peer = f"llvm-reduce-{case.llvm}"
     offered = subprocess.run([peer, "--help"], capture_output=True, text=True).stdout
     switches = [switch for switch in PEER_SWITCHES if switch in offered]
+    if case.is_mir:
+        switches = ["-x=mir", *re.findall(r"-m(?:triple|cpu)=\S+", case.flags),
+                    *(switch for switch in switches if "bitcode" not in switch)]
     return [peer, f"--test={script}", str(source), "-o", str(result), *switches]
 
 
@@ -145,6 +155,8 @@ def run_peer(case: Case, source: Path, folder: Path, jobs: int, limit: float,
     script, result = folder / f"{case.name}.sh", folder / f"{case.name}.peer"
     write_peer_test(case, script)
     command = [*peer_command(case, source, result, script), f"-j={jobs}"]
+    if case.is_mir:
+        command.pop()  # it crashes with more than one job
     versions: list[tuple[float, Path]] = []
     done = threading.Event()
     if wants_history:

@@ -40,7 +40,7 @@ check_pass() {
 
 @test "every pass has such a file, and is in the manual" {
   for pass in $(amdgpu-reduce --list-passes | cut -d' ' -f1); do
-    ls "$SOURCE_DIR/tests/passes/$pass.ll"
+    [[ -e $SOURCE_DIR/tests/passes/$pass.ll || -e $SOURCE_DIR/tests/passes/mir/$pass.mir ]]
     grep -q "^| \`$pass\` |" "$SOURCE_DIR/docs/passes.md"
   done
 }

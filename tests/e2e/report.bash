@@ -33,3 +33,19 @@ outcome_is() {
   fi
   [[ $seen == "$1" ]] || { echo "$2 ${*:5}: $seen, not $1"$'\n'"$printed" && return 1; }
 }
+
+# run_lit RELEASE FILE: lit, with that release's llc and FileCheck.
+run_lit() {
+  local lit
+  lit=$(find /usr/lib/llvm-*/build/utils/lit/lit.py 2>/dev/null | tail -n 1)
+  [[ $lit && -x $(llvm_tool "$1" FileCheck) ]] || skip "needs lit and FileCheck"
+  cat >"$(dirname "$2")/lit.cfg" <<END
+import lit.formats
+config.name = "report"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".ll", ".mir"]
+config.environment["PATH"] = "$(dirname "$(llvm_tool "$1" llc)")"
+config.environment["LLVM_DISABLE_SYMBOLIZATION"] = "1"
+END
+  run python3 "$lit" -v "$2"
+}

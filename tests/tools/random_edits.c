@@ -150,7 +150,7 @@ int main(int argc, char **argv) {
   bool is_any_too_invalid = false;
   for (size_t pass = 0; pass < EDIT_COUNT; pass++) {
     const struct tally *tally = &run.tallies[pass];
-    if (!tally->candidates)
+    if (!tally->candidates && !(pass < PASS_COUNT && pass_infos[pass].properties & ONLY_FOR_MIR))
       printf("unused: %s\n", name_of(pass));
     if (tally->invalid * 50 > tally->candidates) {
       printf("too many invalid: %s, %lu of %lu\n", name_of(pass), tally->invalid,

@@ -176,12 +176,12 @@ static void names_what_it_cannot_read(void **state) {
       {"\177ELF", "ELF"},
       {"\3757zXZ", "xz"},
       {"PK\3\4", "zip"},
-      {"# RUN: llc\n--- |\n  " BODY "...\n---\nname: f\nbody: |\n", "MIR"},
+      {"# Machine code for function f: IsSSA\n\nbb.0:\n", "-stop-before"},
       {"\t.text\nf:\n\ts_endpgm\n", "assembly"},
       {"#include <math.h>\n", "source code"},
       {"LLVM ERROR: Cannot select\n", "--log"},
       {"See\n```c\nint x;\n```\n", "no block holds LLVM IR"},
-      {"See\n```\n--- |\n  " BODY "```\n", "MIR"},
+
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     expect_refusal(state, save("in", cases[i][0]), cases[i][1]);

@@ -114,3 +114,17 @@ void mir_drop_flags(struct mir_edit *edit, const struct mir_site *site) {
   FOR_ITEMS(edge, site->block->successors)
     edge->probability = "";
 }
+
+void mir_list_assembly(struct mir_edit *edit, struct mir_sites *sites) {
+  FOR_MIR_FUNCTIONS(function, &edit->module)
+    FOR_MIR_CODE(instruction, function)
+      if (starts_with(instruction->opcode, "INLINEASM") && instruction->operands.count &&
+          !instruction->operands.items->reg &&
+          strcmp(instruction->operands.items->text, "&\"\"") != 0)
+        ADD_MIR_SITE(sites, function, .operand = instruction->operands.items);
+}
+
+void mir_blank_assembly(struct mir_edit *edit, const struct mir_site *site) {
+  (void)edit;
+  site->operand->text = "&\"\"";
+}

@@ -12,6 +12,16 @@ static bool reads_whole(const struct mir_instruction *instruction, const struct 
   return false;
 }
 
+// Close above the end of the block, so that the look takes no time.
+static bool is_defined_above(const struct mir_block *block, const struct mir_register *reg) {
+  enum { MAX_DISTANCE = 64 };
+  for (size_t i = block->code.count; i-- && block->code.count - i <= MAX_DISTANCE;)
+    FOR_ITEMS(operand, block->code.items[i].operands)
+      if (operand->reg == reg && mir_defines(operand))
+        return true;
+  return false;
+}
+
 static void add_reader(const struct mir_instruction *removed, struct mir_block *block) {
   struct mir_instruction reader = {"", "S_NOP", .is_bundled = removed->is_bundled, .fate = MIR_NEW};
   ARRAY_PUSH(reader.operands, (struct mir_operand){.text = "0"});
@@ -22,12 +32,13 @@ static void add_reader(const struct mir_instruction *removed, struct mir_block *
   ARRAY_PUSH(block->code, reader);
 }
 
-// The first definition of a subregister gives way to one of the whole register.
+// A register that was only updated keeps its earlier value. The first definition of a subregister
+// gives way to one of the whole register.
 static void add_definitions(const struct mir_instruction *removed, struct mir_block *block) {
   FOR_ITEMS(operand, removed->operands) {
     if (!mir_defines(operand) || mir_register_is_ambient(operand->reg) ||
-        (mir_is_virtual(operand->reg) && !mir_opcode_is_phi(removed->opcode) &&
-         reads_whole(removed, operand->reg)))
+        (mir_is_virtual(operand->reg) && reads_whole(removed, operand->reg) &&
+         is_defined_above(block, operand->reg)))
       continue;
     struct mir_instruction definition = {"", operand->reg->type ? "G_IMPLICIT_DEF" : "IMPLICIT_DEF",
                                          .is_bundled = removed->is_bundled, .fate = MIR_NEW};

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { REGISTERS, BLOCKS, FUNCTION };
+enum { REGISTERS, BLOCKS, BLOCK_NAMES, FUNCTION };
 
 typedef ARRAY(struct mir_register *) register_order;
 
@@ -45,9 +45,13 @@ static void list_registers(struct mir_function *function, struct mir_sites *site
 }
 
 static void list_blocks(struct mir_function *function, struct mir_sites *sites) {
-  bool is_regular = true;
-  FOR_MIR_BLOCKS(block, function)
+  bool is_regular = true, has_names = false;
+  FOR_MIR_BLOCKS(block, function) {
     is_regular &= block->number == block->index;
+    has_names |= *block->ir_name != '\0';
+  }
+  if (has_names)
+    ADD_MIR_SITE(sites, function, .variant = BLOCK_NAMES);
   if (!is_regular && !mir_keys_mention(function, "%bb.") && !mir_keys_mention(function, "bb:"))
     ADD_MIR_SITE(sites, function, .variant = BLOCKS);
 }
@@ -71,8 +75,10 @@ void mir_rename(struct mir_edit *edit, const struct mir_site *site) {
   FREED_ITEMS register_order order = order_registers(site->function);
   for (size_t i = 0; site->variant == REGISTERS && i < order.count; i++)
     order.items[i]->name = mir_keep(&edit->module, xformat("%%%zu", i));
-  FOR_MIR_BLOCKS(block, site->function)
+  FOR_MIR_BLOCKS(block, site->function) {
     block->number = site->variant == BLOCKS ? block->index : block->number;
+    block->ir_name = site->variant == BLOCK_NAMES ? "" : block->ir_name;
+  }
   if (site->variant == FUNCTION)
     site->function->name = site->replacement;
 }

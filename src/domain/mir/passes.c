@@ -28,6 +28,7 @@ static const struct {
     [PASS_metadata] = {.list = mir_list_references, mir_drop_references},
     [PASS_flags] = {.list = mir_list_flags, mir_drop_flags},
     [PASS_equal_arguments] = {.list = mir_list_equal_fillers, mir_forward},
+    [PASS_assembly] = {.list = mir_list_assembly, mir_blank_assembly},
     [PASS_names] = {.list = mir_list_names, mir_rename},
     [DERIVE_FUNCTION_ALONE] = {.list = mir_list_functions, mir_keep_alone},
     [DERIVE_WITHOUT_OPERATIONS] = {.list = mir_list_operations, mir_cut},
@@ -46,7 +47,8 @@ static const struct {
     {PASS_arguments, SPARING_MIR},    {PASS_attributes, ALL},
     {PASS_header, SPARING_MIR},       {PASS_linkage, SPARING_MIR},
     {PASS_keys, SPARING_ATTRIBUTES},  {PASS_liveins, SPARING_ATTRIBUTES},
-    {PASS_flags, SPARING_ATTRIBUTES}, {PASS_names, SPARING_MIR},
+    {PASS_flags, SPARING_ATTRIBUTES}, {PASS_assembly, SPARING_ATTRIBUTES},
+    {PASS_names, SPARING_MIR},
 };
 
 static bool tidy(struct mir_edit *edit, size_t site) {

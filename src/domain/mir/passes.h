@@ -61,8 +61,10 @@ mir_list mir_list_flatten, mir_list_blocks, mir_list_branches, mir_list_exits, m
 mir_apply mir_flatten, mir_bypass, mir_go_one_way, mir_merge;
 
 // details.c
-mir_list mir_list_operands, mir_list_liveins, mir_list_memory_operands, mir_list_flags;
-mir_apply mir_drop_operand, mir_drop_livein, mir_drop_memory_operands, mir_drop_flags;
+mir_list mir_list_operands, mir_list_liveins, mir_list_memory_operands, mir_list_flags,
+    mir_list_assembly;
+mir_apply mir_drop_operand, mir_drop_livein, mir_drop_memory_operands, mir_drop_flags,
+    mir_blank_assembly;
 
 // keys.c
 mir_list mir_list_keys;
