@@ -51,12 +51,13 @@ libdriver_a_SOURCES = \
   src/domain/mir/details.c src/domain/mir/fillers.c src/domain/mir/flow_repair.c \
   src/domain/mir/functions.c src/domain/mir/ir_section.c src/domain/mir/ir_section.h \
   src/domain/mir/keys.c src/domain/mir/liveness.c src/domain/mir/liveness.h \
-  src/domain/mir/module.c src/domain/mir/module.h src/domain/mir/names.c src/domain/mir/passes.c \
-  src/domain/mir/passes.h src/domain/mir/printer.c src/domain/mir/reader.c \
-  src/domain/mir/references.c src/domain/mir/references.h src/domain/mir/repair.c \
-  src/domain/mir/repair.h src/domain/mir/suspects.c src/domain/mir_domain.c \
-  src/domain/mir_domain.h src/domain/mir_read_back.c src/domain/mir_read_back.h \
-  src/domain/plain_ir/code.c src/domain/plain_ir/control_flow.c src/domain/plain_ir/control_flow.h \
+  src/domain/mir/module.c src/domain/mir/module.h src/domain/mir/names.c \
+  src/domain/mir/pass_table.c src/domain/mir/pass_table.h src/domain/mir/passes.h \
+  src/domain/mir/printer.c src/domain/mir/reader.c src/domain/mir/references.c \
+  src/domain/mir/references.h src/domain/mir/repair.c src/domain/mir/repair.h \
+  src/domain/mir/suspects.c src/domain/mir_domain.c src/domain/mir_domain.h \
+  src/domain/mir_read_back.c src/domain/mir_read_back.h src/domain/plain_ir/code.c \
+  src/domain/plain_ir/control_flow.c src/domain/plain_ir/control_flow.h \
   src/domain/plain_ir/details.c src/domain/plain_ir/layout.c src/domain/plain_ir/layout.h \
   src/domain/plain_ir/names.c src/domain/plain_ir/outline.c src/domain/plain_ir/outline.h \
   src/domain/plain_ir/passes.c src/domain/plain_ir/passes.h src/domain/plain_ir/repair.c \

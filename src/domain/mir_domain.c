@@ -1,6 +1,6 @@
 #include "domain/mir_domain.h"
 
-#include "domain/mir/passes.h"
+#include "domain/mir/pass_table.h"
 #include "domain/plain_ir_domain.h"
 #include "syntax/command_flags.h"
 #include "syntax/mir_text.h"

@@ -2,7 +2,6 @@
 
 #include "domain/mir/ir_section.h"
 #include "domain/mir/references.h"
-#include "domain/mir/repair.h"
 #include "syntax/tokens.h"
 
 #include <ctype.h>

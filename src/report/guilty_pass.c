@@ -27,7 +27,8 @@ static bool take_if_it_fails(struct shortest_command *shortest, const char *pipe
   return holds;
 }
 
-void pipeline_spell_out(struct shortest_command *shortest) {
+// So that the passes of default<O3> or -O3 can be taken out one by one.
+static void spell_out(struct shortest_command *shortest) {
   const struct list *flags = &shortest->command.flags;
   const char *given = flags_get(flags, "passes");
   if (shortest->command.tool != TOOL_OPT || (given ? !strstr(given, "<O") : !flags_get(flags, "O")))
@@ -38,8 +39,8 @@ void pipeline_spell_out(struct shortest_command *shortest) {
   probe_run_for_output(&shortest->probe, &asking, "", &test);
   const char *printed = test.compilation.result.output.data;
   FREED char *pipeline = pipeline_from_print(printed ? printed : "");
-  if (*pipeline)
-    take_if_it_fails(shortest, pipeline, shortest->module);
+  if (*pipeline && take_if_it_fails(shortest, pipeline, shortest->module))
+    command_minimize(&shortest->probe, &shortest->command, shortest->module);
 }
 
 // Its passes before `first`, or those from there on.
@@ -72,7 +73,9 @@ static char *own_pipeline(const struct shortest_command *shortest) {
   return xstrdup(given && pipeline_count(given, PIPELINE_PASS) <= MAX_PASSES ? given : "");
 }
 
-void pipeline_find_break(struct shortest_command *shortest, const struct baseline *baseline) {
+// Notes the first passes, if they leave broken IR. If the failure is the verifier's, the rest have
+// only changed its complaint: they go, and the first complaint becomes the failure.
+static void find_break(struct shortest_command *shortest, const struct baseline *baseline) {
   FREED char *pipeline = own_pipeline(shortest);
   for (size_t count = 1;
        count < pipeline_count(pipeline, PIPELINE_PASS) && !shortest->breaking_passes; count++) {
@@ -94,7 +97,9 @@ void pipeline_find_break(struct shortest_command *shortest, const struct baselin
   }
 }
 
-bool pipeline_advance_module(struct shortest_command *shortest, const struct baseline *baseline) {
+// Runs as many of the first passes on the module as the failure allows, and takes them out of the
+// command. False if it allows none.
+static bool advance_module(struct shortest_command *shortest, const struct baseline *baseline) {
   FREED char *pipeline = own_pipeline(shortest);
   for (size_t first = pipeline_count(pipeline, PIPELINE_PASS); first-- > 1;) {
     FREED char *earlier = pipeline_side(pipeline, first, BEFORE),
@@ -111,4 +116,12 @@ bool pipeline_advance_module(struct shortest_command *shortest, const struct bas
     }
   }
   return false;
+}
+
+void guilty_pass_isolate(struct shortest_command *shortest, const struct baseline *baseline) {
+  spell_out(shortest);
+  find_break(shortest, baseline);
+  shortest->has_advanced = advance_module(shortest, baseline);
+  if (shortest->has_advanced || shortest->first_complaint)
+    command_minimize(&shortest->probe, &shortest->command, shortest->module);
 }

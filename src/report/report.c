@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "process/thread_pool.h"
+#include "report/guilty_pass.h"
 #include "report/lit.h"
 #include "report/matrix_table.h"
 #include "report/prose.h"
@@ -177,6 +178,7 @@ bool report_write(const struct run_facts *facts, const char *folder, const struc
       .reduction = facts->reduction,
       .has_original = !facts->is_anonymous && !settings->anonymizes,
       .shortest = shortest_command_find(facts->baseline, &facts->reduction->result, cancel)};
+  guilty_pass_isolate(&data.shortest, data.baseline);
   data.advice =
       advice_on_cause(data.baseline, &data.reduction->result.failure, data.shortest.module, cancel);
   pool_for_each(settings->jobs, INQUIRY_COUNT, inquire, &data);

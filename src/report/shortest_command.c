@@ -1,7 +1,6 @@
 #include "report/shortest_command.h"
 
 #include "reduce/minimizer.h"
-#include "report/guilty_pass.h"
 #include "report/result_file.h"
 #include "report/strip_target.h"
 #include "syntax/command_flags.h"
@@ -60,12 +59,7 @@ struct shortest_command shortest_command_find(const struct baseline *baseline,
   calibrate(&shortest, baseline);
   move_target_to_flags(&shortest, baseline->gpu,
                        compiler_release(&baseline->tester.setup.compiler));
-  pipeline_spell_out(&shortest);
   command_minimize(&shortest.probe, &shortest.command, shortest.module);
-  pipeline_find_break(&shortest, baseline);
-  shortest.has_advanced = pipeline_advance_module(&shortest, baseline);
-  if (shortest.has_advanced || shortest.first_complaint)
-    command_minimize(&shortest.probe, &shortest.command, shortest.module);
   return shortest;
 }
 

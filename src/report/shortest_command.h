@@ -10,8 +10,8 @@ struct shortest_command {
   struct command command; // it names the triple, and the GPU if the user or a function did
   char *module;           // without a target of its own, unless the failure needs that
   bool has_advanced;      // it is not the result, but what earlier passes of opt make of that
-  char *breaking_passes;  // see guilty_pass.h; both may be NULL
-  struct failure *first_complaint;
+  char *breaking_passes;  // that leave broken IR before the last one runs, or NULL
+  struct failure *first_complaint; // the verifier's after those, if it is now the probe's failure
 };
 
 struct shortest_command shortest_command_find(const struct baseline *baseline,

@@ -1,7 +1,6 @@
 #include "domain/mir/ir_section.h"
 
 #include "domain/mir/references.h"
-#include "domain/mir/repair.h"
 #include "domain/plain_ir/layout.h"
 #include "domain/plain_ir/repair.h"
 

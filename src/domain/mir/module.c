@@ -56,6 +56,14 @@ struct mir_register *mir_register_named(struct mir_function *function, const cha
   return function->registers.items[map_get_word(&function->register_by_name, key) - 1];
 }
 
+void mir_compact(struct mir_function *function) {
+  FOR_MIR_BLOCKS(block, function) {
+    ARRAY_KEEP(livein, block->liveins, !livein->is_gone);
+    FOR_ITEMS(instruction, block->code)
+      ARRAY_KEEP(operand, instruction->operands, !operand->is_gone);
+  }
+}
+
 bool mir_is_branch(const struct mir_instruction *instruction) {
   FOR_ITEMS(operand, instruction->operands)
     if (operand->block)

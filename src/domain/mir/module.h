@@ -124,6 +124,8 @@ void mir_free(struct mir_module *module);
 
 // Takes the string, and keeps it for as long as the module.
 char *mir_keep(struct mir_module *module, char *string);
+// Takes out the operands and liveins that are marked as gone.
+void mir_compact(struct mir_function *function);
 // The name is borrowed.
 struct mir_register *mir_register_named(struct mir_function *function, const char *name);
 

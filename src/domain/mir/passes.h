@@ -36,14 +36,6 @@ struct mir_sites {
 typedef void mir_list(struct mir_edit *edit, struct mir_sites *sites);
 typedef void mir_apply(struct mir_edit *edit, const struct mir_site *site);
 
-// passes.c
-bool mir_has_pass(size_t pass);
-// A pass's own sites come first, and then those of the IR section. `labels` may be NULL.
-// The caller frees the weights.
-uint32_t *mir_pass_list(struct mir_edit *edit, size_t pass, size_t *count, struct list *labels);
-// It also repairs. False if it is plain that the module cannot be valid.
-bool mir_pass_apply(struct mir_edit *edit, const struct trial *trial);
-
 // code.c
 mir_list mir_list_instructions, mir_list_readers, mir_list_operations, mir_list_forward,
     mir_list_equal_fillers, mir_list_bundles, mir_list_debug_info;

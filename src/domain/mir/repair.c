@@ -21,14 +21,6 @@ void mir_prepare(struct mir_module *module) {
   }
 }
 
-void mir_compact(struct mir_function *function) {
-  FOR_MIR_BLOCKS(block, function) {
-    ARRAY_KEEP(livein, block->liveins, !livein->is_gone);
-    FOR_ITEMS(instruction, block->code)
-      ARRAY_KEEP(operand, instruction->operands, !operand->is_gone);
-  }
-}
-
 // A register lives longer once it stands for another.
 static void replace_registers(struct mir_function *function) {
   FREED bool *has_new_uses = xcalloc(function->registers.count + 1, sizeof *has_new_uses);

@@ -18,6 +18,3 @@ void mir_add_fillers(struct mir_function *function);
 void mir_repair_flow(struct mir_function *function);
 void mir_prune_fillers(struct mir_function *function);
 void mir_repair_keys(struct mir_function *function);
-
-// Takes out the operands and liveins that are marked as gone.
-void mir_compact(struct mir_function *function);

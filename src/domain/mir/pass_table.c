@@ -1,3 +1,5 @@
+#include "domain/mir/pass_table.h"
+
 #include "domain/mir/ir_section.h"
 #include "domain/mir/repair.h"
 
