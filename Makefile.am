@@ -32,17 +32,18 @@ libdriver_a_SOURCES = \
   src/capture/watch.c src/capture/watch.h src/compiler/clang_arguments.c \
   src/compiler/clang_arguments.h src/compiler/compiler.c src/compiler/compiler.h \
   src/compiler/disassemble.c src/compiler/disassemble.h src/compiler/engine_compiler.c \
-  src/compiler/process_compiler.c src/compiler/process_compiler.h src/compiler/shortcuts.c \
-  src/compiler/shortcuts.h src/compiler/standby.c src/compiler/standby.h src/compiler/warm_tool.c \
-  src/compiler/warm_tool.h src/diagnostics/assertion.c src/diagnostics/assertion.h \
-  src/diagnostics/cause.c src/diagnostics/cause.h src/diagnostics/classify.c \
-  src/diagnostics/classify.h src/diagnostics/cxx_name.c src/diagnostics/cxx_name.h \
-  src/diagnostics/failure.c src/diagnostics/failure.h src/diagnostics/first_error.c \
-  src/diagnostics/first_error.h src/diagnostics/known_messages.c src/diagnostics/known_messages.h \
-  src/diagnostics/lines.c src/diagnostics/lines.h src/diagnostics/mir_refusal.c \
-  src/diagnostics/mir_refusal.h src/diagnostics/printed_instruction.c \
-  src/diagnostics/printed_instruction.h src/diagnostics/shown_failure.c \
-  src/diagnostics/shown_failure.h src/diagnostics/stable_wording.c \
+  src/compiler/good_compiler.c src/compiler/good_compiler.h src/compiler/process_compiler.c \
+  src/compiler/process_compiler.h src/compiler/shortcuts.c src/compiler/shortcuts.h \
+  src/compiler/standby.c src/compiler/standby.h src/compiler/warm_tool.c src/compiler/warm_tool.h \
+  src/diagnostics/assertion.c src/diagnostics/assertion.h src/diagnostics/cause.c \
+  src/diagnostics/cause.h src/diagnostics/classify.c src/diagnostics/classify.h \
+  src/diagnostics/cxx_name.c src/diagnostics/cxx_name.h src/diagnostics/failure.c \
+  src/diagnostics/failure.h src/diagnostics/first_error.c src/diagnostics/first_error.h \
+  src/diagnostics/kernel_usage.c src/diagnostics/kernel_usage.h src/diagnostics/known_messages.c \
+  src/diagnostics/known_messages.h src/diagnostics/lines.c src/diagnostics/lines.h \
+  src/diagnostics/mir_refusal.c src/diagnostics/mir_refusal.h \
+  src/diagnostics/printed_instruction.c src/diagnostics/printed_instruction.h \
+  src/diagnostics/shown_failure.c src/diagnostics/shown_failure.h src/diagnostics/stable_wording.c \
   src/diagnostics/stable_wording.h src/diagnostics/stack_dump.c src/diagnostics/stack_dump.h \
   src/diagnostics/stack_frame.c src/diagnostics/stack_frame.h src/domain/domain.c \
   src/domain/domain.h src/domain/flags_domain.c src/domain/handover_domain.c \
@@ -71,9 +72,10 @@ libdriver_a_SOURCES = \
   src/input/lld_link.c src/input/lld_link.h src/input/load.c src/input/load.h \
   src/input/module_comments.c src/input/module_comments.h src/input/release_hint.c \
   src/input/release_hint.h src/input/saved_report.c src/input/saved_report.h \
-  src/input/unsafe_flags.c src/input/unsafe_flags.h src/interest/failure_interest.c \
-  src/interest/interest.h src/interest/output_interest.c src/interest/script_interest.c \
-  src/interest/tester.c src/interest/tester.h src/interest/valid_mir_interest.c \
+  src/input/unsafe_flags.c src/input/unsafe_flags.h src/interest/abi_interest.c \
+  src/interest/failure_interest.c src/interest/good_interest.c src/interest/interest.h \
+  src/interest/output_interest.c src/interest/script_interest.c src/interest/tester.c \
+  src/interest/tester.h src/interest/valid_mir_interest.c src/interest/worse_interest.c \
   src/oracle/oracle.c src/oracle/oracle.h src/oracle/oracle_file.c src/oracle/oracle_file.h \
   src/oracle/word_match.c src/oracle/word_match.h src/process/alarm.c src/process/alarm.h \
   src/process/cancel.c src/process/cancel.h src/process/child.h src/process/child_streams.c \
@@ -104,27 +106,27 @@ libdriver_a_SOURCES = \
   src/report/matrix_gpus.c src/report/matrix_gpus.h src/report/matrix_summary.c \
   src/report/matrix_summary.h src/report/matrix_table.c src/report/matrix_table.h \
   src/report/mir_test.c src/report/probe.c src/report/probe.h src/report/prose.c \
-  src/report/prose.h src/report/report.c src/report/report.h src/report/report_data.h \
-  src/report/result_file.c src/report/result_file.h src/report/result_json.c \
-  src/report/result_json.h src/report/shortest_command.c src/report/shortest_command.h \
-  src/report/strip_target.c src/report/strip_target.h src/report/test_names.c \
-  src/report/test_names.h src/report/variants.c src/report/variants.h src/search/schedule.c \
-  src/search/schedule.h src/search/search.c src/search/search.h src/search/search_host.h \
-  src/testcase/candidate.c src/testcase/candidate.h src/testcase/testcase.c \
-  src/testcase/testcase.h src/toolchain/discovery.c src/toolchain/discovery.h \
-  src/toolchain/engine.c src/toolchain/engine.h src/toolchain/engine_list.c \
-  src/toolchain/engine_list.h src/toolchain/installation.c src/toolchain/installation.h \
-  src/toolchain/job.c src/toolchain/job.h src/toolchain/session.c src/toolchain/session.h \
-  src/toolchain/tool_info.c src/toolchain/tool_info.h src/triage/batch.c src/triage/batch.h \
-  src/triage/compiler_identity.c src/triage/compiler_identity.h src/triage/corpus.c \
-  src/triage/corpus.h src/triage/escape.c src/triage/escape.h src/triage/evidence.c \
-  src/triage/evidence.h src/triage/examination.c src/triage/examination.h src/triage/journal.c \
-  src/triage/journal.h src/triage/journal_keys.c src/triage/journal_keys.h src/triage/known.c \
-  src/triage/known.h src/triage/open_input.c src/triage/open_input.h src/triage/operations.c \
-  src/triage/operations.h src/triage/reduce_entry.c src/triage/reduce_entry.h \
-  src/triage/reduce_groups.c src/triage/reduce_groups.h src/triage/summary.c src/triage/summary.h \
-  src/triage/summary_github.c src/triage/summary_junit.c src/triage/summary_markdown.c \
-  src/triage/triage.c src/triage/triage.h
+  src/report/prose.h src/report/regression_report.c src/report/regression_report.h \
+  src/report/report.c src/report/report.h src/report/report_data.h src/report/result_file.c \
+  src/report/result_file.h src/report/result_json.c src/report/result_json.h \
+  src/report/shortest_command.c src/report/shortest_command.h src/report/strip_target.c \
+  src/report/strip_target.h src/report/test_names.c src/report/test_names.h src/report/variants.c \
+  src/report/variants.h src/search/schedule.c src/search/schedule.h src/search/search.c \
+  src/search/search.h src/search/search_host.h src/testcase/candidate.c src/testcase/candidate.h \
+  src/testcase/testcase.c src/testcase/testcase.h src/toolchain/discovery.c \
+  src/toolchain/discovery.h src/toolchain/engine.c src/toolchain/engine.h \
+  src/toolchain/engine_list.c src/toolchain/engine_list.h src/toolchain/installation.c \
+  src/toolchain/installation.h src/toolchain/job.c src/toolchain/job.h src/toolchain/session.c \
+  src/toolchain/session.h src/toolchain/tool_info.c src/toolchain/tool_info.h src/triage/batch.c \
+  src/triage/batch.h src/triage/compiler_identity.c src/triage/compiler_identity.h \
+  src/triage/corpus.c src/triage/corpus.h src/triage/escape.c src/triage/escape.h \
+  src/triage/evidence.c src/triage/evidence.h src/triage/examination.c src/triage/examination.h \
+  src/triage/journal.c src/triage/journal.h src/triage/journal_keys.c src/triage/journal_keys.h \
+  src/triage/known.c src/triage/known.h src/triage/open_input.c src/triage/open_input.h \
+  src/triage/operations.c src/triage/operations.h src/triage/reduce_entry.c \
+  src/triage/reduce_entry.h src/triage/reduce_groups.c src/triage/reduce_groups.h \
+  src/triage/summary.c src/triage/summary.h src/triage/summary_github.c src/triage/summary_junit.c \
+  src/triage/summary_markdown.c src/triage/triage.c src/triage/triage.h
 
 libsupport_a_SOURCES = \
   src/protocol/calls.c src/protocol/calls.h src/protocol/capture.h src/protocol/fork_call.h \
@@ -175,10 +177,12 @@ libengine_a_SOURCES = \
   src/engine/edit/edit_context.h src/engine/edit/finish.c src/engine/edit/finish.h \
   src/engine/edit/function_type.c src/engine/edit/function_type.h \
   src/engine/edit/instruction_removal.c src/engine/edit/instruction_removal.h \
+  src/engine/edit/kernel_contract.c src/engine/edit/kernel_contract.h \
   src/engine/edit/symbol_removal.c src/engine/edit/symbol_removal.h src/engine/ir/attributes.c \
   src/engine/ir/attributes.h src/engine/ir/calls.c src/engine/ir/calls.h src/engine/ir/cfg.c \
   src/engine/ir/cfg.h src/engine/ir/hazards.c src/engine/ir/hazards.h src/engine/ir/naming.c \
   src/engine/ir/naming.h src/engine/ir/trivial.c src/engine/ir/trivial.h \
+  src/engine/ir/undefined_behaviour.c src/engine/ir/undefined_behaviour.h \
   src/engine/ir/uniformity.c src/engine/ir/uniformity.h src/engine/ir/values.c \
   src/engine/ir/values.h src/engine/library_options.c src/engine/library_options.h \
   src/engine/loaded_module.c src/engine/loaded_module.h src/engine/module_details.c \
@@ -293,6 +297,7 @@ end_to_end_tests = \
   tests/e2e/report.bats \
   tests/e2e/mir.bats \
   tests/e2e/fix_tests.bats \
+  tests/e2e/regressions.bats \
   tests/e2e/trust.bats \
   tests/e2e/same_bug.bats \
   tests/e2e/true_statements.bats \

@@ -17,7 +17,7 @@ static void print_field(const char *name, const char *value) {
 static void print_failure(const struct baseline *baseline, const struct testcase *testcase) {
   const struct failure *failure = &testcase->failure;
   FREED char *summary = result_summary(baseline, testcase);
-  print_field("failure:", summary);
+  print_field(testcase->gap.kernel ? "worse:" : "failure:", summary);
   if (!testcase->has_failure)
     return;
   print_field("kind:", failure_kind_name(failure->kind));

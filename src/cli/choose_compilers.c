@@ -108,13 +108,51 @@ static char *meet_binary(struct settings *settings, const struct cancel *cancel)
   return library;
 }
 
+// A release, a prefix, or an llc or opt.
+static bool choose_good(struct options *options, const struct cancel *cancel, char **error) {
+  struct engines *engines = options->settings.engines;
+  struct good_compiler *good = &options->good;
+  const char *name = options->good_name;
+  bool is_release = isdigit((unsigned char)*name) && !strchr(name, '/');
+  if (is_release && !choose_release(engines, name, cancel, error))
+    return false;
+  char *binary =
+      is_release ? NULL : installation_tool_in(name, command_tool(&options->settings.command));
+  binary = binary || is_release ? binary : program_find(name);
+  if (!is_release && !binary)
+    return FAIL(error, "--good: %s is no release, prefix or program", name);
+  good->binary = binary;
+  FREED char *library = binary ? discover_tool(engines, binary, cancel) : NULL;
+  if (binary) // one of them is to edit
+    discover_usual(engines, cancel);
+  engines_test_new(engines, cancel);
+  good->library = library ? xstrdup(library) : NULL;
+  return true;
+}
+
+// Engines move in their list until all are found.
+static void settle_good(struct options *options, const struct cancel *cancel) {
+  struct engines *engines = options->settings.engines;
+  struct good_compiler *good = &options->good;
+  struct engine *engine =
+      good->binary ? engine_of(engines, good->library) : engines_find(engines, options->good_name);
+  good->version = engine ? xstrdup(engine->version) : tool_info_version(good->binary, cancel);
+  good->compiler =
+      engine ? compiler_in_other_engine(engine) : compiler_of_binary(good->binary, good->version);
+  good->compiler.binary = good->binary;
+  good->engine_folder = engines->folder;
+  if (engine)
+    engine_wake(engine);
+}
+
 bool choose_compilers(struct options *options, const struct cancel *cancel, char **error) {
   struct settings *settings = &options->settings;
   if (options->subcommand == SUBCOMMAND_COLLECT ||
       (options->listing && options->listing != LIST_LLVM && options->listing != LIST_GPUS))
     return true;
   engines_test_new(settings->engines, cancel);
-  if (!choose_named(settings, cancel, error))
+  if (!choose_named(settings, cancel, error) ||
+      (settings->good && !choose_good(options, cancel, error)))
     return false;
   for (size_t i = 0; i < options->also.count; i++)
     if (!add_other(settings, options->also.items[i], cancel, error))
@@ -126,5 +164,7 @@ bool choose_compilers(struct options *options, const struct cancel *cancel, char
     discover_usual(settings->engines, cancel);
   engines_test_new(settings->engines, cancel);
   settings->own_engine = settings->forbids_shortcuts ? NULL : engine_of(settings->engines, library);
+  if (settings->good)
+    settle_good(options, cancel);
   return true;
 }

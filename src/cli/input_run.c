@@ -121,14 +121,15 @@ static void announce_command(const struct input_run *run) {
   }
   FREED_BY(command_free) struct command command = baseline_command(baseline);
   FREED char *line = command_line(&command);
-  const struct engine *engine = baseline->session.setup.engine;
-  FREED char *how = baseline->tester.setup.compiler.engine ? xstrdup(", through its library,")
+  const struct engine *engine = baseline->session.setup.engine,
+                      *compiling = baseline->tester.setup.compiler.engine;
+  FREED char *how = compiling && !baseline->input->is_mir ? xstrdup(", through its library,")
                     : engine ? xformat(", editing with LLVM %s", engine->name)
                              : xstrdup("");
   FREED char *who =
       baseline->command.binary
           ? xformat("%s (LLVM %s)%s", baseline->command.binary, baseline->version, how)
-          : xformat("LLVM %s", engine ? engine->name : baseline->version);
+          : xformat("LLVM %s", compiling ? compiling->name : baseline->version);
   const char *origin =
       baseline->origin || !baseline->command.flags.count ? baseline->origin : "the command line";
   console_say(console, "Using %s and %s%s: %s", who, origin ? "the flags of " : "no flags",
@@ -140,7 +141,7 @@ static void note_other_llc(const struct input_run *run) {
   const struct settings *settings = &run->own.settings;
   const char *name = command_tool(&settings->command);
   const struct engine *used =
-      run->status == BASELINE_FAILS ? run->baseline.session.setup.engine : NULL;
+      run->status == BASELINE_FAILS ? run->baseline.tester.setup.compiler.engine : NULL;
   FREED char *in_path = settings->command.is_bare && !settings->llvm ? program_find(name) : NULL;
   for (size_t i = 0; in_path && i < settings->engines->count; i++) {
     const struct engine *engine = &settings->engines->items[i];
@@ -183,7 +184,14 @@ void input_run_describe_failure(const struct input_run *run, const struct testca
   struct console *console = run->invocation->console;
   const struct settings *settings = run->baseline.settings;
   FREED char *summary = result_summary(&run->baseline, testcase);
-  console_say(console, "%s: %s", testcase->has_failure ? "Failure" : "Keeping", summary);
+  console_say(console, "%s: %s",
+              testcase->has_failure  ? "Failure"
+              : testcase->gap.kernel ? "Worse"
+                                     : "Keeping",
+              summary);
+  if (settings->good && !testcase->gap.kernel)
+    console_say(console, "LLVM %s compiles it, and must compile the result",
+                settings->good->version);
   if (testcase->failure.weak && settings_have(settings, TRAIT_HOLDS_SIGNATURE))
     console_note(console, "this signature is weak, as it names no operation; opcodes and element "
                           "types will not change");

@@ -4,6 +4,7 @@
 #include "support/error.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -83,4 +84,23 @@ bool value_script(const char *value, struct list *scripts, char **error) {
     return false;
   list_adopt(scripts, xformat("%s%s", is_file && !strchr(value, '/') ? "./" : "", value));
   return true;
+}
+
+bool value_worse(const char *value, struct worse_wish *wish, char **error) {
+  FREED char *name = xstrndup(value, strcspn(value, "="));
+  FREED_BY(list_free) struct list names = {0};
+  for (size_t i = 0; i < METRIC_COUNT; i++) {
+    list_add(&names, metric_infos[i].name);
+    wish->metric = strcmp(name, metric_infos[i].name) == 0 ? (enum metric)i : wish->metric;
+  }
+  FREED char *known = list_join(&names, ", ");
+  if (!list_contains(&names, name))
+    return FAIL(error, "--worse takes one of %s; not '%s'", known, name);
+  const char *margin = strchr(value, '=');
+  char *end = NULL;
+  wish->margin = margin ? strtod(margin + 1, &end) : 0;
+  wish->is_percentage = end && *end == '%';
+  return !end || (wish->margin > 0 && isfinite(wish->margin) && !end[wish->is_percentage]) ||
+         FAIL(error, "--worse takes a margin above 0, such as %s=4 or %s=10%%; not '%s'", name,
+              name, margin + 1);
 }

@@ -1,6 +1,7 @@
 // The values of options: each function reads one, or says what is wrong with it.
 #pragma once
 
+#include "interest/interest.h"
 #include "reduce/settings.h"
 
 bool value_count(const char *option, const char *value, size_t most, size_t *count, char **error);
@@ -9,3 +10,6 @@ bool value_seconds(const char *option, const char *value, double *seconds, char 
 bool value_passes(const char *value, struct pass_set *passes, char **error);
 bool value_shard(const char *value, size_t *shard, size_t *count, char **error);
 bool value_script(const char *value, struct list *scripts, char **error);
+
+// METRIC or METRIC=MARGIN.
+bool value_worse(const char *value, struct worse_wish *wish, char **error);

@@ -77,6 +77,9 @@ static const struct option_row {
   {"test", "SCRIPT", REDUCE | CHECK, "the script exits 0, as for llvm-reduce",
    .storage = AS_SCRIPT},
   {"test-arg", "ARG", REDUCE | CHECK, "an argument for the script", LIST(script_arguments)},
+  {"keep-abi", NULL, REDUCE, "kernels keep their names and parameters, to be run", SWITCH(keeps_abi)},
+  {"good", "RELEASE|PATH", REDUCE | CHECK, "this compiler must compile it", STRING(good_name)},
+  {"worse", "WHAT[=MARGIN]", REDUCE | CHECK, "than --good, in vgprs, spills, time, ...", STRING(worse)},
   {"llvm", "RELEASE|PREFIX", ANY, "use this LLVM, not the first on which the input fails", STRING(settings.llvm),
    .heading = "The compiler"},
   {"also", "PATH", ANY, "one more llc for the matrix; may be repeated", LIST(also)},
@@ -278,7 +281,15 @@ static bool check_combination(const struct parse *parse, char **error) {
     return FAIL(error, "--test-arg needs --test");
   if (options->output_patterns.count && settings->asks_for_failure)
     return FAIL(error, "--output-regex is for a module that compiles; it cannot also fail");
-  bool needs_signature = options->all || options->report || options->matrix;
+  if (options->worse && !options->good_name)
+    return FAIL(error, "--worse needs --good, the compiler to compare with");
+  if (options->worse && (settings->asks_for_failure || options->output_patterns.count ||
+                         options->all || options->matrix || options->build))
+    return FAIL(error, "--worse is for an input that compiles; it goes with no condition on a "
+                       "failure, --output-regex, --all or --matrix");
+  if (options->worse && settings->command.tool == TOOL_OPT && !starts_with(options->worse, "time"))
+    return FAIL(error, "opt makes no machine code; of --worse, only `time` is for opt");
+  bool needs_signature = options->all || (options->report && !options->worse) || options->matrix;
   if (needs_signature && (options->output_patterns.count || options->scripts.count))
     return FAIL(error,
                 "--all, --report and --matrix are about failures, not --output-regex or --test");
@@ -309,7 +320,13 @@ static size_t jobs_that_fit(const struct options *options) {
 static bool add_interests(const struct parse *parse, char **error) {
   struct options *options = parse->options;
   struct settings *settings = &options->settings;
-  if (options->output_patterns.count) {
+  settings->good = options->good_name ? &options->good : NULL;
+  if (options->worse && settings->good) {
+    struct worse_wish wish = {.keeps_names = options->keeps_abi || !settings->anonymizes};
+    if (!value_worse(options->worse, &wish, error))
+      return false;
+    interests_add(&settings->interests, interest_in_worse(settings->good, wish));
+  } else if (options->output_patterns.count) {
     struct interest *output = interest_in_output(&options->output_patterns, error);
     if (!output)
       return false;
@@ -324,6 +341,10 @@ static bool add_interests(const struct parse *parse, char **error) {
   if (options->scripts.count)
     interests_add(&settings->interests,
                   interest_in_scripts(&options->scripts, &options->script_arguments));
+  if (settings->good && !options->worse)
+    interests_add(&settings->interests, interest_in_good(settings->good));
+  if (options->keeps_abi)
+    interests_add(&settings->interests, interest_in_abi());
   return true;
 }
 
@@ -373,6 +394,7 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
 void options_free(struct options *options) {
   struct settings *settings = &options->settings;
   interests_free(&settings->interests);
+  good_compiler_free(&options->good);
   list_free(&options->output_patterns);
   list_free(&options->scripts);
   list_free(&options->script_arguments);

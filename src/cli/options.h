@@ -28,9 +28,10 @@ struct options {
   const char *oracle_folder;
   struct list inputs, oracle_arguments, output_patterns, scripts, script_arguments, also;
   char **build; // the command in place of an input, or NULL
-  const char *output, *json, *report, *log, *clang;
+  const char *output, *json, *report, *log, *clang, *good_name, *worse;
+  struct good_compiler good;
   struct pass_set chosen_passes; // empty without --passes
-  bool all, matrix;
+  bool all, matrix, keeps_abi;
   int verbosity; // -1 for -q, 1 for -v
   // Triage.
   size_t shard, shard_count;

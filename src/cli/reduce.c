@@ -91,7 +91,9 @@ static enum exit_status write_report(struct input_run *run, size_t number, json_
   const struct invocation *invocation = run->invocation;
   FREED char *folder = path_of_report(run, number), *error = NULL;
   double started = clock_seconds();
-  console_progress(invocation->console, "trying other flags, GPUs and releases for the report");
+  console_progress(invocation->console, "%s for the report",
+                   invocation->options->worse ? "comparing the outputs"
+                                              : "trying other flags, GPUs and releases");
   // --time-limit is for the reduction; its best result still gets a report.
   bool ok = report_write(&run->facts, folder, invocation->stop, &error);
   if (ok) {

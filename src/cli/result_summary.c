@@ -60,6 +60,10 @@ void result_summary_print(const struct input_run *run, const struct reduction *r
   const struct failure *failure = &reduction->result.failure;
   if (reduction->result.has_failure && failure->kind == FAILURE_IR_VERIFIER && *failure->pass)
     console_say(console, "The pass that breaks the IR: %s", failure->pass);
+  if (reduction->result.gap.kernel) {
+    FREED char *numbers = gap_describe(&reduction->result.gap, options->settings.good);
+    console_say(console, "The result: %s", numbers);
+  }
   if (options->settings.anonymizes)
     print_kept_words(console, &reduction->kept_words);
   const struct module_facts *before = &run->baseline.input_facts, *after = &reduction->result.facts;

@@ -13,6 +13,8 @@ struct compilation compiler_run(const struct compiler *compiler, struct candidat
                                 const struct cancel *cancel) {
   struct compilation compilation = {0};
   compiler->kind->run(compiler, candidate, options, cancel, &compilation);
+  if (compilation.processor_seconds <= 0)
+    compilation.processor_seconds = compilation.result.processor_seconds;
   if (compiler->binary && program_is_clang(compiler->binary) && !compiler->kind->is_engine &&
       compilation.result.diagnostics.length) {
     struct text respelled = diagnostics_as_llc_prints(compilation.result.diagnostics.data);

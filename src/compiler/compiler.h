@@ -53,6 +53,8 @@ struct compiler_kind {
 
 // The kinds: engine_compiler.c and process_compiler.c; see also standby.h and warm_tool.h.
 struct compiler compiler_in_engine(struct engine *engine);
+// For candidates that the engine of another release makes.
+struct compiler compiler_in_other_engine(struct engine *engine);
 struct compiler compiler_of_binary(const char *binary, const char *version);
 // A process of the real llc or opt behind a compiler; the compiler itself if none is installed.
 struct compiler compiler_prefer_binary(const struct compiler *compiler,

@@ -151,3 +151,17 @@ struct compiler compiler_in_engine(struct engine *engine) {
   static const struct compiler_kind kind = {.is_engine = true, run, help_gpus};
   return (struct compiler){.kind = &kind, .engine = engine, .version = engine->version};
 }
+
+static void run_on_bytes(const struct compiler *compiler, struct candidate *candidate,
+                         const struct compile_options *options, const struct cancel *cancel,
+                         struct compilation *compilation) {
+  job_close(&candidate->job);
+  FREED_BY(candidate_free)
+  struct candidate same = candidate_of_module(candidate->testcase.command, candidate->module);
+  run(compiler, &same, options, cancel, compilation);
+}
+
+struct compiler compiler_in_other_engine(struct engine *engine) {
+  static const struct compiler_kind kind = {.is_engine = true, run_on_bytes, help_gpus};
+  return (struct compiler){.kind = &kind, .engine = engine, .version = engine->version};
+}

@@ -18,7 +18,8 @@ static bool set_current(struct domain *domain, const struct testcase *current, c
       current->module,
       {.is_printed = current->is_printed, .is_measured = true, .facts = current->facts},
       *own->policy,
-      {failure->function, failure->operation, failure->subject}};
+      {(char *)testcase_function(current), current->has_failure ? failure->operation : "",
+       current->has_failure ? failure->subject : ""}};
   FREED_BY(problem_free) struct problem problem = {0};
   own->current = current;
   bool ok = session_load(own->session, &module, &problem);

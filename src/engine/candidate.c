@@ -2,6 +2,7 @@
 
 #include "engine/edit/call_repair.h"
 #include "engine/edit/finish.h"
+#include "engine/edit/kernel_contract.h"
 #include "engine/ir/naming.h"
 #include "engine/size.h"
 
@@ -66,8 +67,9 @@ static void fold_casts(LLVMModuleRef module) {
   }
 }
 
-static void rename_all(LLVMModuleRef module) {
-  FREED_ITEMS struct renamings renamings = naming_irregular(module);
+static void rename_all(const struct edit *edit) {
+  FREED_ITEMS struct renamings renamings = naming_irregular(edit->parsed->module);
+  edit_keep_names(edit, &renamings);
   naming_apply(&renamings);
 }
 
@@ -113,12 +115,20 @@ static bool print_edited(struct edit *edit, struct problem *problem) {
   if (!verify_and_repair(edit, problem))
     return false;
   if (edit->keeps_names_regular)
-    rename_all(parsed->module);
+    rename_all(edit);
   parsed->text = parsed_module_print(parsed);
   edit->text = restore_function_order(edit, parsed->text);
   if (edit->tidies)
     tidy_text(edit, edit->text ? edit->text : parsed->text);
   return true;
+}
+
+static bool has_regular_names(const struct edit *edit, const struct module_facts *facts) {
+  if (!facts->size.names || !edit_guards(edit, GUARD_KERNEL_NAMES))
+    return !facts->size.names;
+  FREED_ITEMS struct renamings renamings = naming_irregular(edit->parsed->module);
+  edit_keep_names(edit, &renamings);
+  return !renamings.count;
 }
 
 bool candidate_make(struct loaded_module *loaded, unsigned pass, const struct site_range *ranges,
@@ -136,11 +146,14 @@ bool candidate_make(struct loaded_module *loaded, unsigned pass, const struct si
   edit_start(&edit);
   // Regular names are known not to matter, so they are kept regular at no cost in tests.
   edit.keeps_names_regular = edit.declarations_last =
-      parsed->text && !loaded->facts.size.names && edit_allows(&edit, PASS_names);
+      parsed->text && has_regular_names(&edit, &loaded->facts) && edit_allows(&edit, PASS_names);
+  struct kernel_contract contract =
+      kernel_contract_of(parsed->module, loaded->settings.policy.guards);
   passes[pass].apply(&edit, &chosen);
 
   if (!edit.text && !print_edited(&edit, problem))
     return false;
+  bool is_sound = kernel_contract_holds_in_place(&contract, parsed->module);
   if (edit.text) {
     if (!parsed_module_read_printed(parsed, &loaded->target, edit.text, problem) ||
         !parsed_module_verify(parsed, problem))
@@ -148,11 +161,13 @@ bool candidate_make(struct loaded_module *loaded, unsigned pass, const struct si
     if (edit.folds_casts)
       fold_casts(parsed->module);
     if (edit.keeps_names_regular || (edit.tidies && edit_allows(&edit, PASS_names)))
-      rename_all(parsed->module);
+      rename_all(&edit);
     parsed->text = parsed_module_print(parsed);
   }
   if (!parsed_module_read_printed(parsed, &loaded->target, parsed->text, problem))
     return false;
   loaded->facts = size_measure(parsed);
+  if (!kernel_contract_holds(&contract, parsed->module) || !is_sound)
+    loaded->facts.size.code = UINT64_MAX; // so it is no smaller
   return true;
 }

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 struct errors {
-  bool seen, end_at_first;
+  bool seen, end_at_first, shows_remarks;
 };
 
 static bool points_at_column(const char *description) {
@@ -33,13 +33,14 @@ static size_t assembler_position_length(const char *description) {
 static void print_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
   struct errors *errors = context;
   LLVMDiagnosticSeverity severity = LLVMGetDiagInfoSeverity(diagnostic);
-  if (severity == LLVMDSRemark)
+  if (severity == LLVMDSRemark && !errors->shows_remarks)
     return;
   const char *label = severity == LLVMDSError     ? "error"
                       : severity == LLVMDSWarning ? "warning"
+                      : severity == LLVMDSRemark  ? "remark"
                                                   : "note";
   char *description = LLVMGetDiagInfoDescription(diagnostic);
-  size_t position = assembler_position_length(description);
+  size_t position = severity == LLVMDSRemark ? 0 : assembler_position_length(description);
   if (position && *description != '<')
     dprintf(STDERR_FILENO, "Included from <inline asm>:1:\n");
   dprintf(STDERR_FILENO, "%.*s%s: %s\n", (int)position, description, label, description + position);
@@ -124,6 +125,8 @@ bool compile_check_pipeline(const struct target *target, struct problem *problem
 void compile_and_end(struct target *target, const struct parsed_module *parsed,
                      const struct compile_message *request) {
   struct errors errors = {.end_at_first = request->shortcuts.stops_at_error};
+  FOR_ITEMS(flag, target->flags)
+    errors.shows_remarks |= starts_with(*flag, "-pass-remarks");
   LLVMContextSetDiagnosticHandler(parsed->context, print_diagnostic, &errors);
   apply_flags(target, parsed);
   bool verifies = request->shortcuts.only_verifies, wants_output = request->wants_output;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "compiler/compiler.h"
+#include "compiler/good_compiler.h"
 #include "oracle/oracle.h"
 
 // What the rest of the tool must know of an interest.
@@ -14,6 +15,7 @@ enum interest_trait {
   TRAIT_READS_OUTPUT = 1 << 4,
   TRAIT_READS_MODULE = 1 << 5,  // its text, which must therefore be as LLVM prints it
   TRAIT_RUNS_PROGRAMS = 1 << 6, // of the user's, which may do anything and answer at random
+  TRAIT_MEASURES = 1 << 7,      // a gap between two compilers
 };
 
 // What an interest may use to test a candidate.
@@ -22,7 +24,8 @@ struct test_setup {
   struct compile_options options;
   const struct failure *expected; // the signature to hold, or NULL for any
   bool (*is_same)(const struct failure *expected, const struct failure *seen);
-  bool must_end; // a run that fails and then outlasts its limit does not count
+  const struct gap *start_gap; // the input's, or NULL until that is known
+  bool must_end;               // a run that fails and then outlasts its limit does not count
   const struct engine_setup *bitcode_writer; // if the input was bitcode; else NULL
 };
 
@@ -32,6 +35,7 @@ struct test {
   enum verdict verdict;
   struct compilation compilation; // or the run of the last program that was asked
   const struct interest *rejected_by;
+  char *objection; // the good compiler's, or NULL
   double started, edit_seconds, compile_seconds;
 };
 
@@ -63,3 +67,23 @@ struct interest *interest_in_scripts(const struct list *scripts, const struct li
 
 // For MIR, beside interests that have these traits.
 struct interest *interest_in_valid_mir(unsigned traits_of_others);
+
+struct interest *interest_in_abi(void);
+struct interest *interest_in_good(struct good_compiler *good);
+
+struct worse_wish {
+  enum metric metric;
+  double margin; // 0 for half of the input's gap
+  bool is_percentage, keeps_names;
+};
+
+struct interest *interest_in_worse(struct good_compiler *good, struct worse_wish wish);
+
+// What the last two share. The caller frees the compilation.
+enum verdict interest_ask_good(struct good_compiler *good, const struct compile_options *options,
+                               struct test *test, const struct cancel *cancel,
+                               struct compilation *compilation);
+// By how much it is worse.
+double gap_width(const struct gap *gap);
+// "45 VGPRs, against 30 with LLVM 19.1.7".
+char *gap_describe(const struct gap *gap, const struct good_compiler *good);

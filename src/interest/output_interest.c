@@ -1,7 +1,8 @@
-// --output-regex: the module compiles, and its output holds what its IR does not.
+// --output-regex: the module compiles, and its output or remarks hold what its IR does not.
 #include "interest/interest.h"
 
 #include "support/regex.h"
+#include "syntax/tokens.h"
 
 #include <stdlib.h>
 
@@ -9,6 +10,15 @@ struct output_interest {
   struct interest base;
   ARRAY(regex_t) patterns;
 };
+
+// `diagnostics` may be NULL.
+static char *remarks_in(const char *diagnostics) {
+  struct text remarks = {0};
+  FOR_LINES(line, diagnostics ? diagnostics : "")
+    if (starts_with(line, "remark: "))
+      text_append(&remarks, line, (size_t)(line_after(line) - line));
+  return text_take(&remarks);
+}
 
 static enum verdict check(const struct interest *interest, const struct test_setup *setup,
                           struct test *test, const struct cancel *cancel) {
@@ -18,8 +28,10 @@ static enum verdict check(const struct interest *interest, const struct test_set
   if (compilation->has_failure)
     return compilation->failure.kind == FAILURE_HANG ? VERDICT_TIMED_OUT : VERDICT_OTHER_FAILURE;
   const char *output = compilation->result.output.data ? compilation->result.output.data : "";
+  FREED char *remarks = remarks_in(compilation->result.diagnostics.data);
   for (size_t i = 0; i < own->patterns.count; i++)
-    if (regexec(&own->patterns.items[i], output, 0, NULL, 0) != 0 ||
+    if ((regexec(&own->patterns.items[i], output, 0, NULL, 0) != 0 &&
+         regexec(&own->patterns.items[i], remarks, 0, NULL, 0) != 0) ||
         regexec(&own->patterns.items[i], test->candidate.module->data, 0, NULL, 0) == 0)
       return VERDICT_COMPILES;
   return VERDICT_KEEPS;

@@ -109,6 +109,7 @@ void tester_run(const struct tester *tester, struct test *test, struct rejection
   candidate->testcase.has_failure = compilation->has_failure;
   candidate->testcase.failure = failure_copy(&compilation->failure);
   candidate->testcase.faults_at_null = compilation->faults_at_null;
+
   candidate->testcase.processor_seconds = compilation->processor_seconds;
 }
 
@@ -144,4 +145,5 @@ char *test_describe(const struct tester *tester, const struct test *test) {
 void test_free(struct test *test) {
   candidate_free(&test->candidate);
   compilation_free(&test->compilation);
+  replace_string(&test->objection, NULL);
 }

@@ -38,6 +38,21 @@ static struct command verifying_command(const struct command *given, const char 
   return command;
 }
 
+// Out of SSA form the verifier has more rules, which are not the question. The analysis itself may
+// crash on a register without a value. NULL if there is no complaint.
+static char *complaint_in(const struct compilation *run) {
+  if (!run->has_failure || run->failure.kind != FAILURE_MACHINE_VERIFIER)
+    return run->has_failure ? xstrdup(run->failure.message) : NULL;
+  FOR_LINES(line, run->result.diagnostics.data) {
+    char *complaint = xstrndup(line, strcspn(line, "\n"));
+    if (starts_with(complaint, "*** Bad machine code") &&
+        (strcasestr(complaint, "live") || strstr(complaint, "dominate")))
+      return complaint;
+    free(complaint);
+  }
+  return NULL;
+}
+
 static enum verdict check(const struct interest *interest, const struct test_setup *setup,
                           struct test *test, const struct cancel *cancel) {
   bool computes_intervals =
@@ -53,15 +68,16 @@ static enum verdict check(const struct interest *interest, const struct test_set
   struct compilation run = compiler_run(
       &setup->compiler, &same, &(struct compile_options){.limits = setup->options.limits}, cancel);
   struct compilation *own = &test->compilation;
+  FREED char *complaint = complaint_in(&run);
   // The bug in hand may be one of the live intervals.
   if (!run.problem.kind &&
-      (!run.has_failure || (own->has_failure && failure_alike(&own->failure, &run.failure))))
+      (!complaint || (own->has_failure && failure_alike(&own->failure, &run.failure))))
     return VERDICT_KEEPS;
   compilation_free(own);
   if (run.problem.kind)
     problem_set(&own->problem, run.problem.kind, xstrdup(run.problem.text));
   else
-    FAIL_WITH(&own->problem, PROBLEM_INVALID_MIR, "%s\n%s", run.failure.message,
+    FAIL_WITH(&own->problem, PROBLEM_INVALID_MIR, "%s\n%s", complaint,
               computes_intervals ? "It shows under -run-pass=liveintervals; the first definition "
                                    "of a subregister needs `undef`."
                                  : "It shows under -run-pass=none.");

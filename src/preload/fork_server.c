@@ -113,10 +113,10 @@ static void report_exits(void) {
   (void)!syscall(SYS_read, watched[EXITS].fd, &(struct signalfd_siginfo){0},
                  sizeof(struct signalfd_siginfo));
   for (size_t i = watched_count; i-- > FIRST_CHILD;) {
-    int status;
-    if (waitpid(children[i], &status, WNOHANG) <= 0)
+    struct child_end end = {0};
+    if (wait4(children[i], &end.status, WNOHANG, &end.usage) <= 0)
       continue;
-    send(watched[i].fd, &status, sizeof status, MSG_NOSIGNAL);
+    send(watched[i].fd, &end, sizeof end, MSG_NOSIGNAL);
     close(watched[i].fd);
     watched[i] = watched[--watched_count];
     children[i] = children[watched_count];

@@ -7,6 +7,7 @@
 #include <stdbool.h>
 
 struct program;
+struct child_end;
 
 // The two ends of a pipe are neighbours, the read end first.
 enum descriptor {
@@ -38,8 +39,8 @@ struct child_kind {
   // Its standard streams are open. Returns 0, or an error number and leaves no process.
   int (*start)(struct child *child);
   void (*signal)(const struct child *child, int number);
-  // After SIGKILL: the status as waitpid() gives it. False if that is lost.
-  bool (*reap)(const struct child *child, int *status);
+  // After SIGKILL. False if its end is lost.
+  bool (*reap)(const struct child *child, struct child_end *end);
 };
 
 // A new process of the program, or a copy of one that serves.

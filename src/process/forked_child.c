@@ -30,9 +30,8 @@ static void ask_for_signal(const struct child *child, int number) {
 }
 
 // One that had not ended by itself is left to the server, so that no test waits for a kill.
-static bool reap(const struct child *child, int *status) {
-  return recv(child->descriptors[EXIT_EVENT], status, sizeof *status, MSG_DONTWAIT) ==
-         sizeof *status;
+static bool reap(const struct child *child, struct child_end *end) {
+  return recv(child->descriptors[EXIT_EVENT], end, sizeof *end, MSG_DONTWAIT) == sizeof *end;
 }
 
 const struct child_kind forked_child = {start, ask_for_signal, reap};

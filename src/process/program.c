@@ -2,6 +2,7 @@
 
 #include "process/child.h"
 #include "process/system_limits.h"
+#include "protocol/fork_call.h"
 #include "support/clock.h"
 #include "support/list.h"
 #include "support/memory.h"
@@ -13,6 +14,7 @@
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -138,8 +140,12 @@ static void supervise(struct child *child, struct process_result *result) {
 }
 
 static void reap(struct child *child, struct process_result *result) {
-  int status = 0;
-  bool known = child->kind->reap(child, &status);
+  struct child_end end = {0};
+  bool known = child->kind->reap(child, &end);
+  int status = end.status;
+  struct timeval used;
+  timeradd(&end.usage.ru_utime, &end.usage.ru_stime, &used);
+  result->processor_seconds = (double)used.tv_sec + (double)used.tv_usec / 1e6;
   read_rest(child, OUTPUT_READ, &result->output);
   read_rest(child, ERRORS_READ, &result->diagnostics);
   if (result->kind != PROCESS_EXITED)

@@ -1,6 +1,7 @@
 // A child that is a new process of its program.
 #include "process/child.h"
 #include "process/program.h"
+#include "protocol/fork_call.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -97,9 +98,9 @@ static int start(struct child *child) {
   return reason;
 }
 
-static bool reap(const struct child *child, int *status) {
+static bool reap(const struct child *child, struct child_end *end) {
   pthread_join(child->waiter, NULL);
-  return TEMP_FAILURE_RETRY(waitpid(child->pid, status, 0)) == child->pid;
+  return TEMP_FAILURE_RETRY(wait4(child->pid, &end->status, 0, &end->usage)) == child->pid;
 }
 
 const struct child_kind spawned_child = {start, signal_all, reap};

@@ -1,6 +1,7 @@
 #include "protocol/guards.h"
 
 #include "support/memory.h"
+#include "support/text.h"
 
 #include <string.h>
 
@@ -11,7 +12,24 @@ unsigned guard_of_attribute(const char *name) {
   for (size_t i = 0; i < COUNT_OF(of_occupancy); i++)
     if (strcmp(name, of_occupancy[i]) == 0)
       return GUARD_OCCUPANCY;
-  return strcmp(name, "inreg") == 0             ? GUARD_UNIFORMITY
+  static const char *const of_launch[] = {"uniform-work-group-size", "amdgpu-max-num-workgroups",
+                                          "amdgpu-cluster-dims", "amdgpu-implicitarg-num-bytes"};
+  if (MATCHES_ANY(of_launch, name))
+    return GUARD_LAUNCH;
+  return strcmp(name, "byref") == 0             ? GUARD_PARAMETERS
+         : strcmp(name, "inreg") == 0           ? GUARD_UNIFORMITY
          : strcmp(name, "target-features") == 0 ? GUARD_FEATURES
                                                 : 0;
+}
+
+// The runtime reads the types of parameters, and the code object's version among the module's
+// flags.
+unsigned guard_of_metadata(const char *kind) {
+  static const char *const of_launch[] = {"!reqd_work_group_size", "!work_group_size_hint"};
+  static const char *const of_parameters[] = {"!kernel_arg_", "!llvm.module.flags",
+                                              "!llvm.printf.fmts"};
+  return STARTS_WITH_ANY(kind, of_launch) ? GUARD_LAUNCH
+         : STARTS_WITH_ANY(kind, of_parameters) && !starts_with(kind, "!kernel_arg_name")
+             ? GUARD_PARAMETERS
+             : 0;
 }

@@ -74,6 +74,32 @@ static int rank_of(const struct engine *engine, const char *named) {
   return named && engine_matches(engine, named) ? 0 : engine->is_built_for ? 1 : LAST_RANK;
 }
 
+// A release reads what an older one prints, but not the other way round. So the good compiler's
+// release edits, if it is the older.
+static void put_good_editor_first(const struct settings *settings, struct attempts *plan) {
+  const struct compiler *good = &settings->good->compiler;
+  struct engine *editor = good->engine;
+  for (size_t i = 0; !editor && i < settings->engines->count; i++)
+    if (settings->engines->items[i].release <= compiler_release(good))
+      editor = &settings->engines->items[i];
+  FREED_ITEMS struct attempts usual = *plan;
+  plan->items = NULL;
+  plan->count = 0;
+  FOR_ITEMS(attempt, usual) {
+    bool is_too_new =
+        editor && attempt->engine && attempt->engine->release > compiler_release(good);
+    if (attempt->engine == good->engine && good->engine && !attempt->only_edits &&
+        usual.items[0].engine != usual.items[usual.count - 1].engine)
+      continue; // it would be held against itself
+    if (is_too_new)
+      ARRAY_PUSH(*plan,
+                 (struct attempt){editor, attempt->command, attempt->only_edits,
+                                  .compiling = attempt->only_edits ? NULL : attempt->engine});
+    attempt->is_second_choice = is_too_new;
+    ARRAY_PUSH(*plan, *attempt);
+  }
+}
+
 struct attempts attempts_plan(const struct settings *settings, const struct input *input) {
   static const struct command no_flags;
   bool is_own = !settings->has_command && input->commands.count;
@@ -97,5 +123,7 @@ struct attempts attempts_plan(const struct settings *settings, const struct inpu
         add_attempts(&plan, (struct attempt){.engine = engine}, &commands);
     }
   }
+  if (settings->good && !input->is_mir)
+    put_good_editor_first(settings, &plan);
   return plan;
 }

@@ -10,7 +10,9 @@ struct attempt {
   const struct command *command;
   bool only_edits; // the engine does, and the user's binary compiles
 
-  bool fails_otherwise; // for the one who tries it to set
+  struct engine *compiling; // if another engine compiles than the one that edits; else NULL
+  bool is_second_choice;    // only if the one before cannot read the input
+  bool fails_otherwise;     // for the one who tries it to set
 };
 
 struct attempts {

@@ -24,6 +24,7 @@ struct finder {
   char *refusal;             // the first of the input or the flags
   struct testcase other;     // the first failure that was not the one asked for
   bool ran, timed_out, is_settled;
+  bool has_read; // the last attempt has
 };
 
 static void record_problem(struct finder *finder, const struct problem *problem) {
@@ -85,7 +86,8 @@ static void run_first_test(const struct finder *finder, enum input_form form, st
   struct tester tester = first_tester(baseline);
   struct long_compile watch;
   long_compile_watch(&watch, finder->settings->long_compile, &tester.setup.options);
-  if (finder->goal == GOAL_REDUCE && tester.setup.compiler.kind->is_engine)
+  if (finder->goal == GOAL_REDUCE && !baseline->session.setup.configure.only_edits &&
+      tester.setup.compiler.kind->is_engine)
     session_warm_up(&baseline->session);
   for (int tries = 1;; tries++) {
     *test = test_of(candidate_of_input(baseline, form));
@@ -222,7 +224,10 @@ static void mend_mir(const struct finder *finder, struct test *test, struct side
 static bool try_attempt(struct finder *finder, struct attempt *attempt) {
   const struct settings *settings = finder->settings;
   struct baseline *baseline = finder->baseline;
-  if (!open_attempt(finder, attempt))
+  if (attempt->is_second_choice && finder->has_read)
+    return false;
+  finder->has_read = open_attempt(finder, attempt);
+  if (!finder->has_read)
     return false;
   // Scripts and patterns see modules only as LLVM prints them.
   bool reprints = settings_have(settings, TRAIT_READS_MODULE);
@@ -246,8 +251,8 @@ static bool try_attempt(struct finder *finder, struct attempt *attempt) {
     test_ask_real_tool(&tester, &baseline->command, &baseline->input->module, &test,
                        finder->cancel);
   bool flags_are_taken = baseline->command.tool == TOOL_LLC &&
-                         tester.setup.compiler.kind->is_engine && test.compilation.has_failure &&
-                         session_await_warm(&baseline->session);
+                         tester.setup.compiler.kind->is_engine && !attempt->compiling &&
+                         test.compilation.has_failure && session_await_warm(&baseline->session);
   if (test.compilation.has_failure && !flags_are_taken &&
       failure_refuses_flags(&tester, &baseline->command, &test.compilation.failure,
                             finder->cancel)) {
@@ -262,7 +267,8 @@ static bool try_attempt(struct finder *finder, struct attempt *attempt) {
       !failure_was_shown(&test.compilation.failure, shown))
     test.verdict = VERDICT_OTHER_FAILURE;
   bool found = test.verdict == VERDICT_KEEPS;
-  attempt->fails_otherwise = test.verdict == VERDICT_OTHER_FAILURE && !shown;
+  attempt->fails_otherwise = test.verdict == VERDICT_OTHER_FAILURE && !shown &&
+                             settings_have(settings, TRAIT_WANTS_FAILURE);
   // A binary of the user's says the same whichever engine reads the input.
   bool is_last_command = attempt + 1 == finder->plan.items + finder->plan.count ||
                          attempt[1].engine != attempt->engine || !attempt[1].only_edits;
@@ -279,7 +285,7 @@ static bool try_functions_alone(struct finder *finder, const struct attempt *att
   struct baseline *baseline = finder->baseline;
   if (!attempt->fails_otherwise || !open_attempt(finder, attempt))
     return false;
-  if (!attempt->only_edits)
+  if (!attempt->only_edits && !attempt->compiling && !baseline->input->is_mir)
     session_warm_up(&baseline->session);
   FREED char *error = NULL;
   struct testcases found = baseline_split(baseline, FIRST_FAILURE, &error);
@@ -340,7 +346,10 @@ static enum baseline_status describe_miss(struct finder *finder) {
   baseline->message =
       shown ? xformat("%s: the build's failure%s%s%s could not be reproduced from its module\n%s",
                       finder->path, *shown ? " (" : "", shown, *shown ? ")" : "", outcomes)
-            : xformat("%s does not fail as asked\n%s", finder->path, outcomes);
+            : xformat("%s %s as asked\n%s", finder->path,
+                      settings_have(finder->settings, TRAIT_MEASURES) ? "is not worse"
+                                                                      : "does not fail",
+                      outcomes);
   return finder->timed_out && !finder->settings->timeout_seconds ? BASELINE_TIMED_OUT
                                                                  : BASELINE_NO_FAILURE;
 }

@@ -4,6 +4,7 @@
 #include "compiler/disassemble.h"
 #include "domain/mir_domain.h"
 #include "domain/plain_ir_domain.h"
+#include "protocol/guards.h"
 #include "reduce/first_test_doubts.h"
 #include "support/clock.h"
 #include "syntax/command_flags.h"
@@ -33,6 +34,9 @@ static void set_up_command(struct baseline *baseline, const struct attempt *atte
     command->tool = TOOL_LLC_ON_MIR; // -passes= alone would have meant opt
     flags_remove(&command->flags, "x");
   }
+  if (settings_have(baseline->settings, TRAIT_MEASURES) &&
+      settings_have(baseline->settings, TRAIT_READS_OUTPUT))
+    flags_remove(&command->flags, "filetype"); // the numbers are in the assembly
   const struct command *users = &baseline->settings->command;
   if (users->binary && !command->binary) // --llvm has named a prefix, and the input the tool
     command->binary = binary_beside(users->binary, command);
@@ -47,7 +51,8 @@ static struct compiler compiler_for(const struct baseline *baseline,
   const char *binary = baseline->command.binary;
   struct compiler compiler = attempt->only_edits
                                  ? compiler_of_binary(binary, baseline->settings->program_version)
-                                 : compiler_in_engine(attempt->engine);
+                             : attempt->compiling ? compiler_in_other_engine(attempt->compiling)
+                                                  : compiler_in_engine(attempt->engine);
   compiler.binary = binary;
   return baseline->input->is_mir ? compiler_prefer_binary(&compiler, &baseline->command) : compiler;
 }
@@ -90,10 +95,11 @@ static void set_up_tester(struct baseline *baseline, const struct attempt *attem
        .bitcode_writer =
            baseline->input->is_bitcode && attempt->engine ? &baseline->session.setup : NULL}};
   bool compiles = settings_have(settings, TRAIT_COMPILES);
-  baseline->session.setup = (struct engine_setup){
-      baseline->input->is_mir ? NULL : attempt->engine,
-      {compiles ? command->tool : TOOL_NONE, .only_edits = !compiles || attempt->only_edits},
-      &command->flags};
+  baseline->session.setup =
+      (struct engine_setup){baseline->input->is_mir ? NULL : attempt->engine,
+                            {compiles ? command->tool : TOOL_NONE,
+                             .only_edits = !compiles || attempt->only_edits || attempt->compiling},
+                            &command->flags};
 }
 
 void baseline_start_standby(struct baseline *baseline) {
@@ -169,6 +175,8 @@ static bool read_as_mir(struct baseline *baseline, const struct cancel *cancel,
     has_start |= MATCHES_ANY(starts, *flag);
   if (command->tool != TOOL_LLC_ON_MIR || (command->binary && program_is_clang(command->binary)))
     return FAIL_WITH(problem, PROBLEM_BAD_FLAG, "holds MIR, which only llc reads");
+  if (interests_guards(&baseline->settings->interests, &(struct testcase){0}) & GUARD_LAUNCH)
+    return FAIL_WITH(problem, PROBLEM_BAD_FLAG, "holds MIR; --worse and --keep-abi need IR");
   if (!has_start)
     return FAIL_WITH(
         problem, PROBLEM_BAD_FLAG,

@@ -257,6 +257,19 @@ static const struct testcase *fall_back(struct reducer *run) {
   return start_in_real_tool(run);
 }
 
+// The result is told with the numbers of the real tools.
+static void measure_result(struct reducer *run, const struct tester *confirming) {
+  struct testcase *result = &run->minimizer.current;
+  FREED_BY(test_free)
+  struct test test = tester_run_module(confirming, result->command, &result->module,
+                                       confirmer_cancel(&run->confirmer));
+  struct gap searched = result->gap;
+  if (test.verdict == VERDICT_KEEPS) {
+    result->gap = test.candidate.testcase.gap;
+    test.candidate.testcase.gap = searched;
+  }
+}
+
 static void confirm_result(struct reducer *run) {
   struct minimizer *minimizer = &run->minimizer;
   struct reduction *reduction = run->reduction;
@@ -272,6 +285,8 @@ static void confirm_result(struct reducer *run) {
     constancy = confirm(run, &minimizer->current);
   }
   struct tester confirming = confirmer_tester(&run->confirmer, &minimizer->tester);
+  if (minimizer->current.gap.kernel && constancy != UNTESTED)
+    measure_result(run, &confirming);
   if (constancy == FAILS_NEVER)
     reduction->message =
         xstrdup("the failure comes and goes, and the result did not show it again");
@@ -293,6 +308,7 @@ static struct tester search_tester(const struct baseline *baseline, const struct
     options->limits.timeout_seconds =
         least_timeout_seconds + timeout_factor * baseline->first_test_seconds;
   tester.setup.expected = settings_have(settings, TRAIT_HOLDS_SIGNATURE) ? &start->failure : NULL;
+  tester.setup.start_gap = start->gap.kernel ? &start->gap : NULL;
   tester.setup.must_end = start->failure.kind != FAILURE_HANG;
   options->shortcuts = settings_shortcuts(settings);
   if (tester.setup.expected && !settings->forbids_shortcuts)
@@ -314,6 +330,8 @@ static struct edit_policy policy_for(const struct settings *settings,
       .suspicion = start->has_failure ? suspicion_of(&start->failure) : SUSPECT_OPERATION};
   for (size_t i = 0; i < PASS_COUNT; i++)
     policy.passes.has[i] |= !settings->skipped_passes.has[i];
+  // No diagnostic points anywhere, and a guess that happens to be worse too is another regression.
+  policy.passes.has[PASS_suspects] &= !settings_have(settings, TRAIT_MEASURES);
   return policy;
 }
 

@@ -19,7 +19,8 @@ struct settings {
   struct engine
       *own_engine; // that has the library of that binary, and may stand in for it; or NULL
   struct other_compilers also;
-  struct list extra_flags; // such as -mcpu= before "--"
+  struct good_compiler *good; // or NULL
+  struct list extra_flags;    // such as -mcpu= before "--"
 
   struct interests interests;
   struct oracle *oracle; // of the interest in a failure

@@ -41,7 +41,7 @@ void issue_labels(const struct report_data *data, struct list *labels) {
        !uses_global_isel(data) && is_crash(failure->kind) &&
            (strstr(failure->pass, "DAG->DAG") || failure->kind == FAILURE_CANNOT_SELECT)},
       {"llvm:regalloc", failure->kind == FAILURE_REGISTER_ALLOCATION},
-      {"regression", matrix_last_good(&data->matrix)},
+      {"regression", matrix_last_good(&data->matrix) || data->baseline->settings->good},
   };
   for (size_t i = 0; i < COUNT_OF(rules); i++)
     if (rules[i].applies)
@@ -61,7 +61,11 @@ static void append_opening(struct text *text, const struct report_data *data) {
     text_format(text, " (LLVM version %s).", version);
   const struct matrix_release *older = matrix_last_good(&data->matrix),
                               *newer = matrix_fixed_in(&data->matrix);
-  if (older)
+  const struct good_compiler *good = data->baseline->settings->good;
+  FREED char *good_version = good ? prose_escape(good->version) : NULL;
+  if (good_version)
+    text_format(text, " LLVM %s compiles it.", good_version);
+  else if (older)
     text_format(text, " LLVM %s compiles it, so it looks like a regression.",
                 older->engine->version);
   if (newer)

@@ -21,7 +21,7 @@ struct probe probe_make(const struct baseline *baseline, const struct failure *f
   probe.uses_real_tools = baseline->input->is_mir;
   if (!baseline->command.binary &&
       !baseline->input->is_mir) // other flags may not need the real tool
-    probe.tester.setup.compiler = compiler_in_engine(baseline->session.setup.engine);
+    probe.tester.setup.compiler = compiler_in_engine(baseline->tester.setup.compiler.engine);
   options->shortcuts = settings_shortcuts(settings);
   if (failure && !settings->forbids_shortcuts)
     options->shortcuts = shortcuts_for_any_command(options->shortcuts, failure);

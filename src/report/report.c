@@ -5,6 +5,7 @@
 #include "report/lit.h"
 #include "report/matrix_table.h"
 #include "report/prose.h"
+#include "report/regression_report.h"
 #include "report/report_data.h"
 #include "report/result_file.h"
 #include "support/error.h"
@@ -23,6 +24,8 @@ enum {
   BEFORE_PASS,
   ORIGINAL,
   ORIGINAL_MIR,
+  GOOD_OUTPUT,
+  WORSE_OUTPUT,
   MARKDOWN,
   FACTS,
   FILE_COUNT
@@ -34,6 +37,8 @@ static const char *const file_names[FILE_COUNT] = {[REDUCED] = "reduced.ll",
                                                    [BEFORE_PASS] = "before-pass.mir",
                                                    [ORIGINAL] = "original.ll.gz",
                                                    [ORIGINAL_MIR] = "original.mir.gz",
+                                                   [GOOD_OUTPUT] = "good.s",
+                                                   [WORSE_OUTPUT] = "worse.s",
                                                    [MARKDOWN] = "report.md",
                                                    [FACTS] = "result.json"};
 
@@ -87,15 +92,20 @@ static void remove_paths(json_t *json) {
   }
 }
 
-static json_t *report_json(const struct report_data *data, struct run_facts facts,
-                           size_t reduced_bytes) {
+// The run's facts, with the report's files for its own.
+static json_t *json_in_folder(struct run_facts facts, size_t reduced_bytes) {
   const char *slash = strrchr(facts.input_path, '/');
   facts.input_path = slash ? slash + 1 : facts.input_path;
-  facts.advice = &data->advice;
-  facts.output_path = file_names[data->baseline->input->is_mir ? REDUCED_MIR : REDUCED];
+  facts.output_path = file_names[facts.baseline->input->is_mir ? REDUCED_MIR : REDUCED];
   facts.output_bytes = reduced_bytes;
+  return json_of_run(&facts);
+}
+
+static json_t *report_json(const struct report_data *data, struct run_facts facts,
+                           size_t reduced_bytes) {
+  facts.advice = &data->advice;
   facts.is_anonymous = !data->has_original;
-  json_t *json = json_of_run(&facts);
+  json_t *json = json_in_folder(facts, reduced_bytes);
   FREED_BY(list_free) struct list labels = {0};
   issue_labels(data, &labels);
   FREED char *title = issue_title(data);
@@ -165,9 +175,34 @@ static bool deliver(const struct report_data *data, const struct run_facts *fact
   return ok;
 }
 
+static bool report_regression(const struct run_facts *facts, const char *folder,
+                              const struct cancel *cancel, char **error) {
+  const struct baseline *baseline = facts->baseline;
+  FREED_BY(regression_report_free)
+  struct regression_report report = regression_report_make(facts, cancel);
+  FREED char *reduced = result_text(baseline, &facts->reduction->result),
+             *original = facts->is_anonymous
+                             ? NULL
+                             : result_module(baseline,
+                                             &(struct testcase){.module = baseline->input->module});
+  if (cancel_is_fired(cancel))
+    return FAIL(error, "stopped before the report was ready; %s is unchanged", folder);
+  json_t *json = json_in_folder(*facts, strlen(reduced));
+  json_object_set_new(json, "title", json_of_bytes(report.title));
+  remove_paths(json);
+  char *contents[FACTS] = {[REDUCED] = reduced,
+                           [ORIGINAL] = original,
+                           [GOOD_OUTPUT] = report.good_assembly,
+                           [WORSE_OUTPUT] = report.bad_assembly,
+                           [MARKDOWN] = report.markdown};
+  return write_files(folder, contents, json, error);
+}
+
 bool report_write(const struct run_facts *facts, const char *folder, const struct cancel *cancel,
                   char **error) {
   const struct settings *settings = facts->baseline->settings;
+  if (facts->reduction->result.gap.kernel)
+    return folder_create(folder, error) && report_regression(facts, folder, cancel, error);
   if (!facts->reduction->result.has_failure)
     return FAIL(error, "no report for %s: the result shows no compiler failure", folder);
   if (!folder_create(folder, error))

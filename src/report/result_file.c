@@ -49,6 +49,11 @@ char *result_module(const struct baseline *baseline, const struct testcase *test
 
 char *result_summary(const struct baseline *baseline, const struct testcase *testcase) {
   const struct interest *first = baseline->settings->interests.all.items[0];
+  const struct gap *gap = &testcase->gap;
+  if (gap->kernel) {
+    FREED char *numbers = gap_describe(gap, baseline->settings->good);
+    return xformat("%s%s%s", numbers, *gap->kernel ? ", in " : "", gap->kernel);
+  }
   return testcase->has_failure
              ? xstrdup(testcase->failure.signature)
              : prose_one_line(baseline->settings->anonymizes ? first->anonymous_summary
@@ -92,6 +97,14 @@ char *result_text(const struct baseline *baseline, const struct testcase *testca
   FREED char *comment = lit_comment(summary);
   // A module that had to keep its spelling may hold directives; lit reads no further than END.
   text_format(&text, "%s LLVM %s: %s\n", mark, baseline->version, comment);
+  if (testcase->gap.kernel) {
+    FREED char *numbers = gap_describe(&baseline->testcase.gap, settings->good),
+               *safe = lit_comment(numbers);
+    text_format(&text, "%s The input: %s\n", mark, safe);
+  } else if (settings->good) {
+    FREED char *version = lit_comment(settings->good->version);
+    text_format(&text, "%s LLVM %s compiles it.\n", mark, version);
+  }
   if (!may_respell(baseline, testcase) && lit_sees_directive(module))
     text_format(&text, "%s END.\n", mark);
   text_format(&text, "\n%s", module);

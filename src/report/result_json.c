@@ -69,6 +69,11 @@ static json_t *json_of_source(const struct source_places *places) {
   return array;
 }
 
+static json_t *json_of_gap(const struct gap *gap, bool is_anonymous) {
+  return json_pack("{so sf sf}", "kernel", json_of_bytes(is_anonymous ? "" : gap->kernel), "good",
+                   rounded(gap->good), "worse", rounded(gap->bad));
+}
+
 static void add_baseline(json_t *json, const struct run_facts *facts) {
   const struct baseline *baseline = facts->baseline;
   const struct reduction *reduction = facts->reduction;
@@ -85,6 +90,17 @@ static void add_baseline(json_t *json, const struct run_facts *facts) {
   if (testcase->has_failure && facts->advice)
     json_object_set_new(json_object_get(json, "failure"), "cause",
                         json_string(cause_name(facts->advice->cause)));
+  if (baseline->settings->good)
+    json_object_set_new(json, "good", json_of_bytes(baseline->settings->good->version));
+  const struct gap *first = &baseline->testcase.gap;
+  if (first->kernel)
+    json_object_set_new(
+        json, "regression",
+        json_pack("{ss so so*}", "metric", metric_infos[first->metric].name, "input",
+                  json_of_gap(first, facts->is_anonymous), "output",
+                  &testcase->gap == first
+                      ? NULL
+                      : json_of_gap(&testcase->gap, facts->is_anonymous && !is_scrubbed)));
   if (facts->source && facts->source->count && !facts->is_anonymous)
     json_object_set_new(json, "source", json_of_source(facts->source));
 }

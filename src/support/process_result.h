@@ -15,7 +15,7 @@ struct process_result {
   int code;                // the exit status, or the signal
   struct text diagnostics; // standard error
   struct text output;      // standard output, where it was asked for
-  double seconds;
+  double seconds, processor_seconds;
 };
 
 static inline bool process_succeeded(const struct process_result *result) {

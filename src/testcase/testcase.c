@@ -2,10 +2,17 @@
 
 #include <stdlib.h>
 
+const char *testcase_function(const struct testcase *testcase) {
+  return testcase->has_failure  ? testcase->failure.function
+         : testcase->gap.kernel ? testcase->gap.kernel
+                                : "";
+}
+
 struct testcase testcase_copy(const struct testcase *testcase) {
   struct testcase copy = *testcase;
   copy.module = text_copy(&testcase->module);
   copy.failure = failure_copy(&testcase->failure);
+  copy.gap.kernel = copy.gap.kernel ? xstrdup(copy.gap.kernel) : NULL;
   return copy;
 }
 
@@ -18,6 +25,7 @@ void testcase_take(struct testcase *testcase, struct testcase *other) {
 void testcase_free(struct testcase *testcase) {
   text_free(&testcase->module);
   failure_free(&testcase->failure);
+  free(testcase->gap.kernel);
   *testcase = (struct testcase){0};
 }
 

@@ -2,8 +2,8 @@
 """amdgpu-reduce beside the same release's llvm-reduce, in one run. Prints Markdown.
 
 Parts: small, own (the same, naming llc by its path), mir, large (builds its inputs from
-Debian's packages; llvm-reduce needs about 20 minutes), report, command, growth, workers, triage;
-and tree, which needs --tree, --llvm-tests and llvm-reduce-23.
+Debian's packages; llvm-reduce needs about 20 minutes), worse, report, command, growth, workers,
+triage; and tree, which needs --tree, --llvm-tests and llvm-reduce-23.
 """
 
 import argparse
@@ -18,6 +18,7 @@ import tempfile
 from pathlib import Path
 
 import chart
+import regressions
 from measure import ENV, Case, Reduction, llc_fails, read_cases, run, run_peer, run_tool
 
 HERE = Path(__file__).resolve().parent
@@ -73,6 +74,7 @@ class Bench:
         print("| Case | LLVM | Input | Seconds | Tests | Result | Peak MB | Faster | Floors | "
               "Memory / llc |\n|---|" + "--:|" * 9)
         ratios: list[tuple[float, float, float]] = []
+        sizes = []  # where both have finished
         for case in cases:
             source = inputs / case.file
             peer = run_peer(case, source, self.folder, self.jobs, self.limit, case.name == CHARTED)
@@ -81,6 +83,8 @@ class Bench:
             floor = first.seconds + llc_fails(case, result).seconds
             ratios.append((peer.seconds / ours.seconds, ours.seconds / floor,
                            max(ours.instructions, 1) / max(peer.instructions, 1)))
+            if ours.finished and peer.finished:
+                sizes.append(ratios[-1][2])
             cut = ["" if each.finished else "+" for each in (ours, peer)]
             print(f"| {case.name} | {case.llvm} | {ours.history[0][1]:,} "
                   f"| {ours.seconds:.2f}{cut[0]} / {peer.seconds:.1f}{cut[1]} "
@@ -90,10 +94,10 @@ class Bench:
             if case.name == CHARTED:
                 self.draw(case, ours, peer)
         if ratios:
-            speed, floors, size = [statistics.geometric_mean(row[i] for row in ratios)
-                                   for i in range(3)]
+            speed, floors = [statistics.geometric_mean(row[i] for row in ratios) for i in range(2)]
             print(f"\nGeometric means: {speed:.1f} times faster, {floors:.1f} times the floor, "
-                  f"{size:.2f} times the instructions.")
+                  f"{statistics.geometric_mean(sizes or [1]):.2f} times the instructions "
+                  f"in the {len(sizes)} cases that both have finished.")
 
     def small(self) -> None:
         self.race(self.cases(SMALL / "cases.tsv"), SMALL)
@@ -130,11 +134,17 @@ class Bench:
         cases = [case for case in read_cases(HERE / "tree.tsv") if re.search(self.only, case.name)]
         self.race(cases, self.llvm_tests.resolve(), by_path=True)
 
-    def large(self) -> None:
-        cases = self.cases(HERE / "large.tsv")
-        if not all((self.inputs / case.file).exists() for case in cases):
+    def large_inputs(self) -> Path:
+        if not all((self.inputs / case.file).exists() for case in read_cases(HERE / "large.tsv")):
             subprocess.run([HERE / "make-inputs", self.inputs], check=True)
-        self.race(cases, self.inputs)
+        return self.inputs
+
+    def large(self) -> None:
+        self.race(self.cases(HERE / "large.tsv"), self.large_inputs())
+
+    def worse(self) -> None:
+        regressions.race(self.tool, HERE / "regressions.tsv", self.large_inputs(), self.folder,
+                         self.jobs, self.limit)
 
     def report(self) -> None:
         extra = [
@@ -200,8 +210,8 @@ def generate(functions: int, length: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts",
-                        default="small,own,mir,large,report,command,growth,workers,triage,tree")
+    parser.add_argument(
+        "--parts", default="small,own,mir,large,worse,report,command,growth,workers,triage,tree")
     parser.add_argument("--build", type=Path, default=Path("."), help="the build tree")
     parser.add_argument("--inputs", type=Path, help="where the large inputs are, or go")
     parser.add_argument("--tree", type=Path, help="a static build of LLVM 23 with assertions")
@@ -213,7 +223,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(args, Path(folder))
         parts = {"small": bench.small, "own": bench.own, "mir": bench.mir, "large": bench.large,
-                 "report": bench.report, "growth": bench.growth, "workers": bench.workers,
+                 "worse": bench.worse, "report": bench.report,
+                 "growth": bench.growth, "workers": bench.workers,
                  "command": bench.command, "triage": bench.triage, "tree": bench.build_tree}
         for name in args.parts.split(","):
             if name not in parts:

@@ -125,8 +125,8 @@ expansion() {
   write_illegal_copy | sed 's/V_AND_B32_e32/V_NO_SUCH/' >typo.mir
   run -2 amdgpu-reduce typo.mir "${run[@]}"
   has "$output" "typo.mir:7:14: unknown machine instruction name 'V_NO_SUCH'"
-  write_illegal_copy | sed 's/^    S_ENDPGM.*/    %0.sub1:vreg_64 = COPY $vgpr2\n    %1:vreg_64 = COPY %0/' >partial.mir
-  run -2 amdgpu-reduce partial.mir "${run[@]}"
+  write_illegal_copy | sed 's/^    S_ENDPGM.*/    %0.sub1:vreg_64 = COPY $vgpr2\n    %1:vreg_64 = COPY %0/; /$sgpr0/d' >partial.mir
+  run -2 amdgpu-reduce partial.mir --test true "${run[@]}"
   has "$output" 'the first definition of a subregister needs `undef`'
   write_illegal_copy >good.mir
   run -2 amdgpu-reduce good.mir -mcpu=gfx900

@@ -1,10 +1,10 @@
-; Never a pointer, a condition or a zero divisor.
+; Never a pointer, a condition, or so that an operation is trivial.
 
 ; KEEP: add i32 %kept
 
-; RESULT: define void @f(i32 %kept, i1 %c, {{i32\*|ptr}} %p)
-; RESULT: add i32 %kept, 0
-; RESULT: udiv i32 %a, 1
+; RESULT: define void @f(i32 %kept, i32 %divisor, i1 %c, {{i32\*|ptr}} %p)
+; RESULT: add i32 %kept, 1
+; RESULT: udiv i32 %a, %divisor
 
 define void @f(i32 %kept, i32 %term, i32 %divisor, i1 %c, i32* %p) {
 entry:

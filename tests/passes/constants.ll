@@ -1,11 +1,11 @@
-; Never a zero divisor, a structure index or an immarg.
+; Never so that an operation is trivial, nor a structure index or an immarg.
 
-; KEEP: mul i32 %x, {{[1-9]}}
+; KEEP: mul
 
-; RESULT: add i32 %x, 0
-; RESULT: mul i32 %x, 1
-; RESULT: udiv i32 %x, 1
-; RESULT: fadd <2 x float> %v, zeroinitializer
+; RESULT: add i32 %x, 1
+; RESULT: mul i32 %x, 77
+; RESULT: udiv i32 %x, 77
+; RESULT: fadd <2 x float> %v, {{.*}}1.0
 ; RESULT: %p, i32 0, i32 1
 ; RESULT: @llvm.amdgcn.ds.swizzle(i32 0, i32 31)
 

@@ -253,7 +253,8 @@ static void takes_command_and_release_from_a_log(void **state) {
                          "-filetype=obj -global-isel");
 
   assert_false(input_apply_log("in", input, &error));
-  assert_string_equal(error, "in: has no `Program arguments:` line; give the flags after --");
+  assert_string_equal(error, "in: has no `Program arguments:` line; give the flags after --, or in "
+                             "place of an input the command that fails: amdgpu-reduce -- COMMAND");
   free(error);
 }
 
@@ -272,7 +273,8 @@ static void reads_saved_reports(void **state) {
 
 static void finds_the_command_in_a_report(void **state) {
   static const char *const cases[][2] = {
-      {"# `llc -O3` fails\nllc fails at -O2\n" BLOCK "Try `llc -O1 a.ll`.\n$ llc -O0", "llc -O1"},
+      {"# `llc -O3` fails\nllc fails at -O2\n" BLOCK "Try `llc -O1 a.ll`.\n$ llc -O0",
+       "llc -O1\nllc -O0"},
       {BLOCK "```\nme@box:~/x$ llc -O1 \\\n> -mcpu=gfx900 a.ll\n```", "llc -O1 -mcpu=gfx900"},
       {BLOCK "llc: error: x\n0.\tProgram arguments: bin/opt -p gvn a.ll", "opt -passes=gvn"},
       {"It fails with llc -mcpu=gfx900 -global-isel, not without.\n" BLOCK,
@@ -295,8 +297,8 @@ static void knows_names_of_inputs(void **state) {
   static const struct {
     const char *path, *stem;
     bool is_likely;
-  } cases[] = {{"a/b.c.ll.gz", "b.c", true}, {"x.sh", "x", true},          {"-", "stdin", false},
-               {"x.ll.txt", "x", false},     {"x.tar.gz", "x.tar", false}, {"a.ll/x", "x", false}};
+  } cases[] = {{"a/b.c.ll.gz", "b.c", true}, {"x.sh", "x", true},     {"-", "stdin", false},
+               {"x.ll.txt", "x", false},     {"x.tar.gz", "x", true}, {"a.ll/x", "x", false}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     char *stem = input_stem(cases[i].path);
     assert_string_equal(stem, cases[i].stem);

@@ -68,14 +68,16 @@ void plain_list_attributes(const struct plain_module *module, struct plain_sites
 }
 
 // `, !kind !12`, with the comma if it has one.
-static void list_attachments(struct plain_sites *sites, const struct line *line, const char *kind) {
+static void list_attachments(const struct plain_module *module, struct plain_sites *sites,
+                             const struct line *line, const char *kind) {
   struct token before = token_at(line->begin);
   if (line->kind == LINE_NODE || line->kind == LINE_NAMED_METADATA || line->kind == LINE_RECORD)
     return;
   FOR_LINE_TOKENS(token, line->begin) {
     struct token node = token_after(token);
     if (*token.begin == '!' && token.kind == TOKEN_METADATA && *node.begin == '!' &&
-        (!kind || token_is(token, kind)))
+        (!kind || token_is(token, kind)) &&
+        !(module->policy->guards & guard_of_metadata(token.begin)))
       ADD_PLAIN_SITE(sites, line, token_is(before, ",") ? before.begin : token.begin,
                      strchr("{(", *node.end) ? token_closing(token_after(node)).end : node.end);
     before = token;
@@ -90,7 +92,7 @@ void plain_list_debug_info(const struct plain_module *module, struct plain_sites
          memmem(line->begin, (size_t)(line->end - line->begin), call, strlen(call))))
       add_line(sites, line);
     else
-      list_attachments(sites, line, "!dbg");
+      list_attachments(module, sites, line, "!dbg");
   }
 }
 
@@ -100,9 +102,10 @@ void plain_list_metadata(const struct plain_module *module, struct plain_sites *
       module->policy->guards & GUARD_FEATURES && strstr(module->text.data, "!\"amdgpu.");
   FOR_OUTLINE(line, &module->outline) {
     if (line->kind == LINE_NAMED_METADATA &&
+        !(module->policy->guards & guard_of_metadata(line->begin)) &&
         !(keeps_flags && token_is(line->name, "!llvm.module.flags")))
       add_line(sites, line);
-    list_attachments(sites, line, NULL);
+    list_attachments(module, sites, line, NULL);
   }
 }
 

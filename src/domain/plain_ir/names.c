@@ -40,7 +40,9 @@ void plain_list_names(const struct plain_module *module, struct plain_sites *sit
   unsigned counts[LINE_NODE + 1] = {0};
   FOR_OUTLINE(line, &module->outline) {
     if (stems[line->kind] && line->name.kind == TOKEN_NAME &&
-        !starts_with(line->name.begin, "@llvm."))
+        !starts_with(line->name.begin, "@llvm.") &&
+        !(module->policy && module->policy->guards & GUARD_KERNEL_NAMES &&
+          line_defines_kernel(line)))
       consider(sites, NULL, line->name, stems[line->kind], &counts[line->kind]);
     if (line->close)
       list_locals(sites, line);

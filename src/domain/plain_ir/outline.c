@@ -205,3 +205,7 @@ struct operands outline_operands(const struct outline *outline, const struct lin
   }
   return operands;
 }
+
+bool line_defines_kernel(const struct line *line) {
+  return line->kind == LINE_DEFINITION && line_has(line->begin, " amdgpu_kernel spir_kernel ");
+}

@@ -56,6 +56,7 @@ struct line line_read(const char *begin);
 // Past `%x =` and `tail`.
 struct token line_opcode(const struct line *instruction);
 bool line_is_terminator(const struct line *line);
+bool line_defines_kernel(const struct line *line);
 
 // The first type from `token` on, as one token; or the line's end.
 struct token type_find(struct token token);

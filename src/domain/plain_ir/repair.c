@@ -22,12 +22,13 @@ struct holes {
   struct map defined;
   struct text parameters;
   struct splices *splices;
+  bool has_fixed_type;
 };
 
 // A function that is called must keep its parameters, and a null pointer is another bug.
 static bool fill_hole(struct holes *holes, const struct operand *use) {
   struct token name = use->value, type = use->type;
-  if (outline_is_used(holes->outline, holes->function)) {
+  if (holes->has_fixed_type) {
     splices_add(holes->splices, name.begin, name.end, xstrdup("zeroinitializer"));
     return !memmem(type.begin, token_length(type), "ptr", strlen("ptr"));
   }
@@ -49,9 +50,10 @@ static bool is_defined(const struct holes *holes, struct token name) {
 
 static bool fill_holes_of(const struct outline *outline, const struct line *function,
                           unsigned guards, struct splices *splices) {
-  bool needs_inreg =
-      guards & GUARD_UNIFORMITY && !line_has(function->begin, " amdgpu_kernel spir_kernel ");
-  struct holes holes = {outline, function, needs_inreg ? "inreg " : "", .splices = splices};
+  bool needs_inreg = guards & GUARD_UNIFORMITY && !line_defines_kernel(function);
+  struct holes holes = {outline, function, needs_inreg ? "inreg " : "", .splices = splices,
+                        outline_is_used(outline, function) ||
+                            (guards & GUARD_PARAMETERS && line_defines_kernel(function))};
   FREED_ITEMS struct parameters parameters = line_parameters(function);
   for (size_t i = 0; i < parameters.count; i++)
     if (parameters.items[i].name.kind == TOKEN_NAME)

@@ -29,7 +29,7 @@ void plain_declare(const struct plain_module *module, const struct plain_site *s
 }
 
 void plain_list_focus(const struct plain_module *module, struct plain_sites *sites) {
-  const char *name = module->testcase->has_failure ? module->testcase->failure.function : "";
+  const char *name = testcase_function(module->testcase);
   FREED char *plain = xformat("@%s", name), *quoted = xformat("@\"%s\"", name);
   FOR_DEFINITIONS(function, &module->outline)
     if (token_is(function->name, plain) || token_is(function->name, quoted))
@@ -86,7 +86,8 @@ void plain_list_initializers(const struct plain_module *module, struct plain_sit
 
 void plain_list_arguments(const struct plain_module *module, struct plain_sites *sites) {
   FOR_DEFINITIONS(function, &module->outline) {
-    if (outline_is_used(&module->outline, function))
+    if (outline_is_used(&module->outline, function) ||
+        (module->policy->guards & GUARD_PARAMETERS && line_defines_kernel(function)))
       continue;
     FREED_BY(map_free) struct map is_used = {0};
     for (const char *at = function->end;

@@ -16,12 +16,22 @@ void edit_start(struct edit *edit) {
     map_put(&edit->rank, function, ++rank);
 }
 
+bool edit_may_retype(const struct edit *edit, LLVMValueRef function) {
+  return function_type_can_change(function) &&
+         !(edit_guards(edit, GUARD_PARAMETERS) && is_entry_point(function));
+}
+
+void edit_keep_names(const struct edit *edit, struct renamings *renamings) {
+  if (edit_guards(edit, GUARD_KERNEL_NAMES))
+    ARRAY_KEEP(renaming, *renamings, !is_entry_point(renaming->value));
+}
+
 struct change *edit_change(struct edit *edit, LLVMValueRef function) {
   struct change *change = map_get_pointer(&edit->change_of, function);
   if (!change) {
     change = xcalloc(1, sizeof *change);
     change->function = function;
-    change->has_fixed_type = !function_type_can_change(function);
+    change->has_fixed_type = !edit_may_retype(edit, function);
     map_put(&edit->change_of, function, (uintptr_t)change);
     ARRAY_PUSH(edit->changes, change);
   }
@@ -52,6 +62,12 @@ LLVMValueRef edit_hole(struct edit *edit, LLVMValueRef function, LLVMTypeRef typ
   struct change *change = edit_change(edit, function);
   bool would_diverge = is_uniform && !is_kernel(function) && !is_shader(function) &&
                        !compat_functions_honour_inreg();
+  // A kernel that is to run must not get a null pointer.
+  if (change->has_fixed_type && edit_guards(edit, GUARD_PARAMETERS) &&
+      LLVMGetTypeKind(type) == LLVMPointerTypeKind)
+    FOR_ARGUMENTS(argument, function)
+      if (LLVMTypeOf(argument) == type)
+        return argument;
   if (change->has_fixed_type || !type_is_data(type) ||
       (would_diverge && edit_guards(edit, GUARD_UNIFORMITY)))
     return LLVMConstNull(type);

@@ -5,6 +5,7 @@
 // in particular stay allocated: a pass may still ask is_instruction() of one.
 #pragma once
 
+#include "engine/ir/naming.h"
 #include "engine/ir/uniformity.h"
 #include "engine/ir/values.h"
 #include "engine/parsed_module.h"
@@ -63,6 +64,11 @@ static inline bool edit_allows(const struct edit *edit, size_t pass) {
 static inline bool edit_guards(const struct edit *edit, unsigned guards) {
   return (edit->settings->policy.guards & guards) != 0;
 }
+
+// Whether its parameters and result may change.
+bool edit_may_retype(const struct edit *edit, LLVMValueRef function);
+// Drops those of a guarded kernel.
+void edit_keep_names(const struct edit *edit, struct renamings *renamings);
 
 // A value for a place that needs one; it becomes an argument.
 LLVMValueRef edit_hole(struct edit *edit, LLVMValueRef function, LLVMTypeRef type, bool is_uniform);

@@ -60,6 +60,11 @@ LLVMValueRef function_of(LLVMValueRef value);
 bool is_conditional_branch(LLVMValueRef value);
 bool is_kernel(LLVMValueRef function);
 bool is_shader(LLVMValueRef function);
+
+static inline bool is_entry_point(LLVMValueRef value) {
+  return LLVMIsAFunction(value) && (is_kernel(value) || is_shader(value));
+}
+
 // The name of the function that an instruction calls directly, or "".
 const char *callee_name(LLVMValueRef instruction);
 bool has_bundles(LLVMValueRef call);

@@ -8,7 +8,7 @@
 
 void list_arguments(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(function, edit->parsed->module)
-    if (function_type_can_change(function))
+    if (edit_may_retype(edit, function))
       FOR_ARGUMENTS(argument, function)
         if (!LLVMGetFirstUse(argument))
           ADD_SITE(sites, .value = argument);
@@ -21,7 +21,7 @@ void apply_arguments(struct edit *edit, const struct sites *chosen) {
 
 void list_equal_arguments(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(function, edit->parsed->module) {
-    if (LLVMIsDeclaration(function) || !function_type_can_change(function))
+    if (LLVMIsDeclaration(function) || !edit_may_retype(edit, function))
       continue;
     FOR_ARGUMENTS(argument, function) {
       LLVMValueRef earlier = LLVMGetPreviousParam(argument);
@@ -45,7 +45,7 @@ void apply_argument_values(struct edit *edit, const struct sites *chosen) {
 void list_constant_arguments(struct edit *edit, struct sites *sites) {
   enum { NOTHING_TO_FOLD = 4 };
   FOR_FUNCTIONS(function, edit->parsed->module) {
-    if (body_size(function) <= NOTHING_TO_FOLD || !function_type_can_change(function))
+    if (body_size(function) <= NOTHING_TO_FOLD || !edit_may_retype(edit, function))
       continue;
     for (int is_one = 0; is_one <= 1; is_one++) {
       FOR_ARGUMENTS(argument, function) {
@@ -88,7 +88,7 @@ static void list_earlier_values(struct edit *edit, struct sites *sites, LLVMValu
 
 void list_returns(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(function, edit->parsed->module) {
-    if (!function_type_can_change(function))
+    if (!edit_may_retype(edit, function))
       continue;
     if (LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(function))) != LLVMVoidTypeKind)
       ADD_SITE(sites, .value = function, .variant = NOTHING);

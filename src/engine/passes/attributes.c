@@ -13,19 +13,25 @@ static bool must_stay(const struct edit *edit, LLVMValueRef holder, LLVMAttribut
   if (attribute_is(attribute, "convergent")) // calls that carry a token must be convergent
     return LLVMGetNamedFunction(edit->parsed->module, "llvm.experimental.convergence.entry") ||
            LLVMGetNamedFunction(edit->parsed->module, "llvm.experimental.convergence.anchor");
+  if (edit_guards(edit, GUARD_PARAMETERS) && is_entry_point(holder) &&
+      (attribute_is(attribute, "byref") || attribute_is(attribute, "align") ||
+       attribute_is(attribute, "inreg")))
+    return true;
   if (attribute_is(attribute, "inreg"))
     return edit_guards(edit, GUARD_UNIFORMITY);
   unsigned length = 0;
   const char *kind =
       LLVMIsStringAttribute(attribute) ? LLVMGetStringAttributeKind(attribute, &length) : "";
   FREED char *name = xstrndup(kind, length);
-  if (guard_of_attribute(name) == GUARD_OCCUPANCY)
-    return edit_guards(edit, GUARD_OCCUPANCY);
-  if (!LLVMIsAFunction(holder) || LLVMIsDeclaration(holder) || edit->target->tool == TOOL_NONE)
+  if (guard_of_attribute(name) & (GUARD_OCCUPANCY | GUARD_LAUNCH))
+    return edit_guards(edit, guard_of_attribute(name));
+  if (!LLVMIsAFunction(holder) || LLVMIsDeclaration(holder) ||
+      (edit->target->tool == TOOL_NONE && !edit_guards(edit, GUARD_PARAMETERS)))
     return false;
   if (attribute_is(attribute, "target-cpu"))
     return *function_string(holder, "target-cpu") &&
-           !gpu_same(function_string(holder, "target-cpu"), edit->target->default_gpu);
+           (edit->target->tool == TOOL_NONE ||
+            !gpu_same(function_string(holder, "target-cpu"), edit->target->default_gpu));
   return attribute_is(attribute, "target-features") && edit_guards(edit, GUARD_FEATURES) &&
          *function_string(holder, "target-features");
 }
@@ -128,7 +134,7 @@ void list_features(struct edit *edit, struct sites *sites) {
   bool is_guarded = edit_guards(edit, GUARD_FEATURES);
   FOR_FUNCTIONS(function, edit->parsed->module) {
     FREED_BY(list_free) struct list features = features_of(function), needless = {0};
-    if (is_guarded && features.count)
+    if (is_guarded && features.count && edit->target->tool != TOOL_NONE)
       needless = needless_features(edit, function, &features);
     for (size_t i = 0; i < features.count; i++)
       if (!is_guarded || list_contains(&needless, features.items[i]))

@@ -30,11 +30,12 @@ static bool is_node_number(struct token token) {
 }
 
 // `!kind !12`, with the comma before it.
-static void list_attachments(struct sites *sites, const char *line, bool locations) {
+static void list_attachments(const struct edit *edit, struct sites *sites, const char *line,
+                             bool locations) {
   struct token before = token_at(line);
   FOR_LINE_TOKENS(kind, line) {
     if (kind.kind == TOKEN_METADATA && !is_node_number(kind) && is_node_number(token_after(kind)) &&
-        token_is(kind, "!dbg") == locations)
+        token_is(kind, "!dbg") == locations && !edit_guards(edit, guard_of_metadata(kind.begin)))
       sites_add_span(sites, token_is(before, ",") ? before.begin : kind.begin,
                      token_after(kind).end, "");
     before = kind;
@@ -73,8 +74,9 @@ static void list_named_metadata(struct edit *edit, struct sites *sites, const ch
 void list_metadata(struct edit *edit, struct sites *sites) {
   FOR_LINES(line, edit->parsed->text) {
     if (*line != '!')
-      list_attachments(sites, line, /*locations=*/false);
-    else if (!is_node_number(token_at(line)) && !starts_with(line, "!llvm.dbg.cu "))
+      list_attachments(edit, sites, line, /*locations=*/false);
+    else if (!is_node_number(token_at(line)) && !starts_with(line, "!llvm.dbg.cu ") &&
+             !edit_guards(edit, guard_of_metadata(line)))
       list_named_metadata(edit, sites, line);
   }
 }
@@ -149,7 +151,7 @@ void list_debug_detail(struct edit *edit, struct sites *sites) {
     else if (starts_with(token_at(line).begin, "#dbg_"))
       list_record(sites, line);
     else if (*line == '@' || (*line == ' ' && !line_has(line, " call invoke ")))
-      list_attachments(sites, line, /*locations=*/true); // calls need their locations
+      list_attachments(edit, sites, line, /*locations=*/true); // calls need their locations
   }
   list_flat_scopes(sites, edit->parsed->text);
 }

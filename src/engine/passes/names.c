@@ -7,6 +7,7 @@
 
 void list_names(struct edit *edit, struct sites *sites) {
   FREED_ITEMS struct renamings irregular = naming_irregular(edit->parsed->module);
+  edit_keep_names(edit, &irregular);
   for (size_t i = 0; i < irregular.count; i++) {
     LLVMValueRef value = irregular.items[i].value;
     ADD_SITE(sites, .value = value, .replacement = xstrdup(irregular.items[i].name),
@@ -85,7 +86,10 @@ void list_strings(struct edit *edit, struct sites *sites) {
   FREED_BY(map_free)
   struct map meaningful =
       operands_of_target_intrinsics(edit_guards(edit, GUARD_MEANING) ? edit->parsed->text : "");
-  FOR_LINES(line, edit->parsed->text) {
+  // The runtime reads the names of the types of a kernel's parameters.
+  FOR_LINES(line, edit_guards(edit, GUARD_PARAMETERS) && strstr(edit->parsed->text, "!kernel_arg_")
+                      ? ""
+                      : edit->parsed->text) {
     if (map_get_word(&meaningful, hash_bytes(line, strcspn(line, " \n")) | 1))
       continue;
     // A module flag is known by its string, and two may not have the same.

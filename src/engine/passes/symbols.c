@@ -8,7 +8,8 @@ enum { SHALLOW, DEEP };
 
 static bool calls_a_definition(LLVMValueRef function) {
   FOR_BODY(instruction, function)
-    if (*callee_name(instruction) && !LLVMIsDeclaration(LLVMGetCalledValue(instruction)))
+    if (LLVMIsACallInst(instruction) && LLVMIsAFunction(LLVMGetCalledValue(instruction)) &&
+        !LLVMIsDeclaration(LLVMGetCalledValue(instruction)))
       return true;
   return false;
 }
@@ -48,7 +49,7 @@ void list_functions(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(function, edit->parsed->module) {
     // An intrinsic's calls are code, which other passes remove with more care.
     bool is_code = LLVMGetIntrinsicID(function) && LLVMGetFirstUse(function);
-    if (!is_code && (function != named || definitions > 1))
+    if (!is_code && (function != named || (definitions > 1 && !edit_guards(edit, GUARD_LAUNCH))))
       ADD_SITE(sites, .value = function, .weight = body_size(function));
   }
 }
