@@ -28,10 +28,11 @@ static void set_up_command(struct baseline *baseline, const struct attempt *atte
   *command = command_copy(attempt->command);
   for (size_t i = 0; i < extra->count; i++)
     flags_set(&command->flags, extra->items[i]);
-  if (baseline->input->is_mir &&
-      (command->tool == TOOL_LLC || (!command->is_bare && !command->binary && !command->release &&
-                                     baseline->settings->has_command))) {
-    command->tool = TOOL_LLC_ON_MIR; // -passes= alone would have meant opt
+  // Without a program, -passes= has been taken for opt's.
+  bool names_program = attempt->command != &baseline->settings->command ||
+                       attempt->command->is_bare || command->binary || command->release;
+  if (baseline->input->is_mir && (command->tool == TOOL_LLC || !names_program)) {
+    command->tool = TOOL_LLC_ON_MIR;
     flags_remove(&command->flags, "x");
   }
   if (settings_have(baseline->settings, TRAIT_MEASURES) &&
