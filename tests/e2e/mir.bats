@@ -28,7 +28,7 @@ body() {
 write_illegal_copy() {
   cat <<END
 ---
-name: ${1:-secret_shade}
+name: secret_shade
 tracksRegLiveness: true
 body: |
   bb.0:
@@ -70,7 +70,7 @@ expansion() {
     llc_prints "$llvm" in.reduced.mir "$regex" "${flags[@]}"
     grep -q PHI in.reduced.mir && check=none || check=liveintervals
     grep -q ' G_' in.reduced.mir && check=none
-    "$llc" "${target[@]}" -verify-machineinstrs -run-pass=$check in.reduced.mir -o /dev/null
+    "$llc" "${target[@]}" -verify-machineinstrs -run-pass="$check" in.reduced.mir -o /dev/null
     (($(body in.reduced.mir | wc -l) <= 6 && $(wc -l <in.reduced.mir) <= 26))
     grep -q '^tracksRegLiveness: true' in.reduced.mir
     jq -e '.confirmed and ([.passes[].invalid] | add) * 10 <= .tests' facts.json
