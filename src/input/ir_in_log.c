@@ -26,13 +26,15 @@ static bool is_ir(const char *line) {
                                        "!",
                                        ";",
                                        "\n"};
-  return STARTS_WITH_ANY(line, starts) && !is_banner(line);
+  return (STARTS_WITH_ANY(line, starts) || line[strspn(line, " ")] == '\n') && !is_banner(line);
 }
 
 static const char *end_of_module(const char *line, bool *defines) {
   bool is_in_body = false;
   for (; *line && (is_in_body ? !is_banner(line) : is_ir(line)); line = line_after(line)) {
     size_t length = strcspn(line, "\n");
+    while (length && line[length - 1] == ' ')
+      length--;
     if (starts_with(line, "define "))
       *defines = is_in_body = true;
     is_in_body &= !(length && line[length - 1] == '}' && *line != ' ');

@@ -42,7 +42,7 @@ static void take_as_module(struct text *content, struct input *input) {
   *content = (struct text){0};
 }
 
-// A paste may be indented as a whole, and YAML's documents start at the margin.
+// A paste may be indented as a whole, or lack its last newline; YAML allows neither.
 static void take_as_mir(struct input *input) {
   FREED char *text = text_take(&input->module);
   size_t indent = SIZE_MAX;
@@ -53,7 +53,7 @@ static void take_as_mir(struct input *input) {
   FOR_LINES(line, text) {
     size_t blanks = strspn(line, " ");
     const char *start = line + (blanks < indent ? blanks : indent);
-    text_append(&input->module, start, (size_t)(line_after(line) - start));
+    text_format(&input->module, "%.*s\n", (int)strcspn(start, "\n"), start);
   }
   input->is_mir = true;
 }

@@ -261,6 +261,7 @@ EOF
   printf '%s\n' 'compiling shader 7' '; *** IR Dump After A ***' 'define void @f() {' '  ret void' '}' \
     '; *** IR Dump After B ***' "$sine" 'Aborted' >driver.log
   amdgpu-reduce check -q driver.log -mcpu=gfx900 --match fsin
+  sed 's/$/  /' driver.log | amdgpu-reduce check -q - -mcpu=gfx900 --match fsin
   printf '; built for gfx1030\n%s\n' "$sine" >comment.ll
   run -0 amdgpu-reduce check comment.ll
   has "$output" "-mcpu=gfx1030"

@@ -111,7 +111,8 @@ expansion() {
   { printf '\xef\xbb\xbf' && sed 's/^/   /; s/$/\r/' test.mir; } >paste.txt
   { printf 'It fails:\n\n> ```yaml\n' && write_illegal_copy | sed 's/^/> /' && printf '> ```\n\n    $ %s x.mir\n' "$command"; } >issue.md
   gzip -k test.mir
-  for form in paste.txt issue.md test.mir.gz; do
+  head -c -1 test.mir >cut.mir
+  for form in cut.mir paste.txt issue.md test.mir.gz; do
     amdgpu-reduce -q "$form" --llvm "$engine" -o - | cmp - expected.mir
   done
 }
