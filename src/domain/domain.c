@@ -12,3 +12,7 @@ struct candidate domain_make_site(struct domain *domain, size_t edit, size_t sit
   struct site_range range = {(uint32_t)site, (uint32_t)site + 1};
   return domain->make(domain, &(struct trial){.pass = edit, &range, 1}, CHILD_FRESH);
 }
+
+uint64_t domain_size_of_module(const struct testcase *testcase) {
+  return testcase->facts.instructions;
+}

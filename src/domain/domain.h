@@ -30,6 +30,9 @@ static inline void domain_free(struct domain **domain) {
   (*domain)->free(*domain);
 }
 
+// The `size` of every domain of modules.
+uint64_t domain_size_of_module(const struct testcase *testcase);
+
 // Lists the sites of a pass or a derivation, and returns their number. `labels` may be NULL.
 size_t domain_count_sites(struct domain *domain, size_t edit, struct list *labels);
 struct candidate domain_make_site(struct domain *domain, size_t edit, size_t site);

@@ -60,10 +60,6 @@ static struct candidate unchanged(struct domain *domain) {
   return candidate_of_session(own->current->command, own->session);
 }
 
-static uint64_t size(const struct testcase *testcase) {
-  return testcase->facts.instructions;
-}
-
 static void free_domain(struct domain *domain) {
   struct ir_domain *own = (struct ir_domain *)domain;
   fork_server_close(&own->session->loaded); // its module is about to be freed
@@ -74,8 +70,9 @@ static void free_domain(struct domain *domain) {
 
 struct domain *domain_of_ir(struct session *session, const struct edit_policy *policy) {
   struct ir_domain *own = xcalloc(1, sizeof *own);
-  own->base = (struct domain){pass_infos, PASS_COUNT,  set_current, list,     make,
-                              size,       free_domain, labels,      unchanged};
+  own->base =
+      (struct domain){pass_infos,  PASS_COUNT, set_current, list, make, domain_size_of_module,
+                      free_domain, labels,     unchanged};
   own->session = session;
   own->policy = policy;
   return &own->base;

@@ -167,10 +167,6 @@ static struct candidate unchanged(struct domain *domain) {
   return candidate_of_module(current->command, &current->module);
 }
 
-static uint64_t size(const struct testcase *testcase) {
-  return testcase->facts.instructions;
-}
-
 static void free_domain(struct domain *domain) {
   forget_listings((struct mir_domain *)domain);
   free(domain);
@@ -178,8 +174,9 @@ static void free_domain(struct domain *domain) {
 
 struct domain *domain_of_mir(const struct edit_policy *policy) {
   struct mir_domain *own = xcalloc(1, sizeof *own);
-  own->base = (struct domain){pass_infos, PASS_COUNT,  set_current, list,     make,
-                              size,       free_domain, labels,      unchanged};
+  own->base =
+      (struct domain){pass_infos,  PASS_COUNT, set_current, list, make, domain_size_of_module,
+                      free_domain, labels,     unchanged};
   own->policy = policy;
   return &own->base;
 }
