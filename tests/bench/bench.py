@@ -3,7 +3,7 @@
 
 Parts: small, own (the same, naming llc by its path), mir, large (builds its inputs from
 Debian's packages; llvm-reduce needs about 20 minutes), worse, report, command, growth, workers,
-triage; and tree, which needs --tree, --llvm-tests and llvm-reduce-23.
+triage; unseen, which needs --llvm-tests; and tree, which also needs --tree and llvm-reduce-23.
 """
 
 import argparse
@@ -134,6 +134,17 @@ class Bench:
         cases = [case for case in read_cases(HERE / "tree.tsv") if re.search(self.only, case.name)]
         self.race(cases, self.llvm_tests.resolve(), by_path=True)
 
+    def unseen(self) -> None:
+        """Failures of LLVM's own tests under random flags, by a seed that nothing was tuned on."""
+        if not self.llvm_tests:
+            print("This part needs --llvm-tests.")
+            return
+        table = self.folder / "unseen.tsv"
+        table.write_bytes(subprocess.check_output(
+            [HERE.parent / "sweep" / "sweep.py", self.llvm_tests, f"--build={self.build}", "--list",
+             "--seed=1226", "--failures=20", "--each=1"]))
+        self.race(self.cases(table), self.llvm_tests.resolve())
+
     def large_inputs(self) -> Path:
         if not all((self.inputs / case.file).exists() for case in read_cases(HERE / "large.tsv")):
             subprocess.run([HERE / "make-inputs", self.inputs], check=True)
@@ -211,7 +222,8 @@ def generate(functions: int, length: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "--parts", default="small,own,mir,large,worse,report,command,growth,workers,triage,tree")
+        "--parts",
+        default="small,own,unseen,mir,large,worse,report,command,growth,workers,triage,tree")
     parser.add_argument("--build", type=Path, default=Path("."), help="the build tree")
     parser.add_argument("--inputs", type=Path, help="where the large inputs are, or go")
     parser.add_argument("--tree", type=Path, help="a static build of LLVM 23 with assertions")
@@ -223,7 +235,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(args, Path(folder))
         parts = {"small": bench.small, "own": bench.own, "mir": bench.mir, "large": bench.large,
-                 "worse": bench.worse, "report": bench.report,
+                 "unseen": bench.unseen, "worse": bench.worse, "report": bench.report,
                  "growth": bench.growth, "workers": bench.workers,
                  "command": bench.command, "triage": bench.triage, "tree": bench.build_tree}
         for name in args.parts.split(","):

@@ -134,6 +134,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--limit", type=float, default=120, help="seconds for one reduction")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="leave the results here")
+    parser.add_argument("--list", action="store_true", help="only print a table for the benchmark")
     args = parser.parse_args()
     args.build = args.build.resolve()
     return args
@@ -145,13 +146,26 @@ def find_llc(args: argparse.Namespace) -> Path:
     rows = [row for row in rows if not args.llvm or f"{row[0]}.".startswith(f"{args.llvm}.")]
     if not rows:
         sys.exit(f"there is no engine for LLVM {args.llvm}")
-    args.llvm, _, _, tools, _ = max(rows, key=lambda row: int(row[0].split(".")[0]))
+    args.llvm, _, _, tools, *_ = max(rows, key=lambda row: int(row[0].split(".")[0]))
     return Path(tools) / "llc"
+
+
+def list_cases(args: argparse.Namespace, llc: Path) -> None:
+    release = args.llvm.split(".")[0]
+    print("name\tfile\tllvm\tflags\tregex")
+    for number, case in zip(range(args.failures), find_cases(args, llc, int(release))):
+        words = re.sub(r"^signal in ", "Running pass '", case.failure)
+        regex = re.sub(r"\bN\b", r"\\d+", re.escape(words))
+        print(f"{number}-{case.test.stem}", case.test.relative_to(args.tests), release,
+              shlex.join(case.flags), regex, sep="\t")
 
 
 def main() -> int:
     args = parse_arguments()
     llc = find_llc(args)
+    if args.list:
+        list_cases(args, llc)
+        return 0
     sizes: list[int] = []
     wrong = unclean = 0
     with tempfile.TemporaryDirectory() as scratch:
