@@ -3,14 +3,14 @@
 ; This used to fail with
 ;   cannot select: fsin f64
 
-; CHECK-LABEL: {{^}}func:
-define double @func(double %val) {
+define double @sin_f64(double %val) {
+; CHECK-LABEL: {{^}}sin_f64:
   %call = call double @llvm.sin.f64(double %val)
   ret double %call
 }
 
-; CHECK-LABEL: {{^}}func_uniform_val:
-define double @func_uniform_val(double inreg %val) {
+define double @sin_f64_uniform_val(double inreg %val) {
+; CHECK-LABEL: {{^}}sin_f64_uniform_val:
   %call = call double @llvm.sin.f64(double %val)
   ret double %call
 }
