@@ -28,7 +28,7 @@ amdgpu_reduce_SOURCES = \
 
 libdriver_a_SOURCES = \
   src/capture/clang_job.c src/capture/clang_job.h src/capture/comgr.c src/capture/comgr.h \
-  src/capture/job.c src/capture/job.h src/capture/record.c src/capture/record.h \
+  src/capture/intercept.c src/capture/intercept.h src/capture/record.c src/capture/record.h \
   src/capture/watch.c src/capture/watch.h src/compiler/clang_arguments.c \
   src/compiler/clang_arguments.h src/compiler/compiler.c src/compiler/compiler.h \
   src/compiler/disassemble.c src/compiler/disassemble.h src/compiler/engine_compiler.c \

@@ -1,6 +1,5 @@
 #include "capture/comgr.h"
 
-#include "capture/clang_job.h"
 #include "capture/record.h"
 #include "input/find_commands.h"
 #include "input/gunzip.h"
@@ -15,12 +14,9 @@
 static const char action_lead[] = "amd_comgr_do_action:";
 
 void comgr_add_variables(const char *folder, struct list *variables) {
-  const char *appended = getenv("HIPRTC_COMPILE_OPTIONS_APPEND");
   list_add_split(variables,
                  "AMD_COMGR_SAVE_TEMPS=1 AMD_COMGR_CACHE=0 AMD_COMGR_EMIT_VERBOSE_LOGS=1", " ");
   list_adopt(variables, xformat("AMD_COMGR_REDIRECT_LOGS=%s/comgr.log", folder));
-  list_adopt(variables, xformat("HIPRTC_COMPILE_OPTIONS_APPEND=%s%s%s", appended ? appended : "",
-                                appended ? " " : "", keep_lines_flag));
 }
 
 static struct text read_if_there(const char *folder, const char *name) {

@@ -2,12 +2,11 @@
 
 #include "input/command_parser.h"
 #include "input/find_commands.h"
-#include "input/release_hint.h"
+#include "input/load.h"
 #include "report/result_json.h"
 #include "support/clock.h"
 #include "support/error.h"
 #include "support/file.h"
-#include "syntax/module_header.h"
 
 #include <dirent.h>
 #include <string.h>
@@ -21,7 +20,8 @@ static json_t *json_or_null(const char *string) {
 bool record_write(const char *folder, const struct input *input, char **error) {
   const struct build_facts *build = &input->build;
   json_t *facts = json_pack(
-      "{so so so so so so}", "compiler", json_or_null(build->compiler), "toolchain",
+      "{so so so so so so so so}", "release", json_or_null(input->release), "source",
+      json_or_null(input->source_path), "compiler", json_or_null(build->compiler), "toolchain",
       json_or_null(build->toolchain), "shown", json_or_null(build->shown), "notes",
       json_of_list(&input->notes), "command",
       input->commands.count ? json_of_command(input->commands.items) : json_array(), "pipe_to",
@@ -73,6 +73,8 @@ bool record_read(const char *path, struct input *input, char **error) {
   input->build = (struct build_facts){string_in(facts, "compiler"), string_in(facts, "toolchain"),
                                       .shown = string_in(facts, "shown"), .is_trusted = true};
   input->notes = list_in(facts, "notes");
+  input->release = string_in(facts, "release");
+  input->source_path = string_in(facts, "source");
   FREED_BY(list_free)
   struct list command = list_in(facts, "command"), pipe_to = list_in(facts, "pipe_to");
   json_decref(facts);
@@ -80,7 +82,6 @@ bool record_read(const char *path, struct input *input, char **error) {
       command_from_file(&pipe_to, &input->pipe_to, &input->notes))
     input->pipe_from = command_copy(input->commands.items);
   text_append(&input->module, content.data + length + 1, content.length - length - 1);
-  input->is_bitcode = module_is_bitcode(input->module.data);
-  input->release = input->is_bitcode ? release_from_bitcode(&input->module) : NULL;
+  input_recognize_module(input);
   return true;
 }

@@ -1,7 +1,8 @@
 #include "capture/watch.h"
 
+#include "capture/clang_job.h"
 #include "capture/comgr.h"
-#include "capture/job.h"
+#include "capture/intercept.h"
 #include "capture/record.h"
 #include "process/program.h"
 #include "protocol/capture.h"
@@ -71,7 +72,8 @@ bool watch_for_first(char *const *command, const char *engine_folder, const stru
   if (!prepare(engine_folder, "^-fno-integrated-cc1 ^-fno-crash-diagnostics", watch, &variables,
                error))
     return false;
-  FREED char *mark = xformat("%s/" JOB_WANTS_FIRST, watch->folder);
+  extend(&variables, "HIPRTC_COMPILE_OPTIONS_APPEND", " ", keep_lines_flag);
+  FREED char *mark = xformat("%s/" INTERCEPT_WANTS_FIRST, watch->folder);
   if (!check_runnable(*command, error) || !file_replace(mark, "", 0, error))
     return false;
   watch->result = program_run(&(struct program){
@@ -123,7 +125,7 @@ bool watch_for_all(char *const *command, const char *engine_folder, const struct
 }
 
 static char *gpus_built_for(const char *folder) {
-  FREED char *path = xformat("%s/" JOB_GPUS, folder), *error = NULL;
+  FREED char *path = xformat("%s/" INTERCEPT_GPUS, folder), *error = NULL;
   FREED_BY(text_free) struct text lines = {0};
   if (!file_read(path, SIZE_MAX, &lines, &error))
     return NULL;

@@ -13,7 +13,7 @@ struct watch {
 // For the first failure. The command has no input, and its output is kept in the result.
 bool watch_for_first(char *const *command, const char *engine_folder, const struct cancel *cancel,
                      struct watch *watch, char **error);
-// For all failures. The command has our standard streams, and gets the signal that cancels us.
+// For all failures. The command has our standard streams, and gets SIGTERM if we are cancelled.
 bool watch_for_all(char *const *command, const char *engine_folder, const struct cancel *cancel,
                    struct watch *watch, char **error);
 // See record_read(). Call input_free() after a failure too.

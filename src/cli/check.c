@@ -49,7 +49,7 @@ static char *read_input(const struct baseline *baseline, const struct cancel *ca
                                          module_detail(&session.details, DETAIL_GPU));
     }
   }
-  if (!module.length && baseline->is_plain_text) {
+  if (!module.length && baseline->is_edited_as_text) {
     text_add(&module, baseline_input(baseline).module.data);
     *command = command_in_test_style(given, given->triple,
                                      module_detail(&baseline->session.details, DETAIL_GPU));
@@ -93,7 +93,7 @@ static void announce_cell(struct input_run *run, const struct matrix *matrix,
 }
 
 static void print_matrix(const struct matrix *matrix, bool follows_failure) {
-  FREED char *table = matrix_table(matrix, /*is_markdown=*/false), *safe = printable_in_log(table);
+  FREED char *table = matrix_table(matrix, &table_in_terminal), *safe = printable_in_log(table);
   printf("%s%s", follows_failure ? "\n" : "", safe);
 }
 

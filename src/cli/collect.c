@@ -3,12 +3,12 @@
 #include "cli/commands.h"
 #include "cli/failing_command.h"
 #include "compiler/disassemble.h"
+#include "diagnostics/shown_failure.h"
 #include "input/load.h"
 #include "input/module_comments.h"
 #include "reduce/build_toolchain.h"
 #include "report/lit.h"
 #include "support/file.h"
-#include "syntax/tokens.h"
 #include "toolchain/discovery.h"
 
 #include <inttypes.h>
@@ -37,34 +37,28 @@ static struct text text_of(const struct settings *settings, struct input *input,
   return text;
 }
 
-// A stack dump and a tree of nodes can be long, and their addresses differ from run to run.
-static void shorten(char **shown) {
-  enum { LINES = 40 };
-  const char *end = *shown ? *shown : "";
-  for (int i = 0; i < LINES; i++)
-    end = line_after(end);
-  if (*shown)
-    (*shown)[end - *shown] = '\0';
-}
-
 // The name is a hash of the module and its command, so a rebuild or a parallel job adds nothing
 // twice.
 static bool keep(const struct invocation *invocation, struct input *input, char **error) {
   const struct options *options = invocation->options;
   FREED_BY(text_free) struct text module = text_of(&options->settings, input, NULL), file = {0};
+  if (input->is_mir)
+    input->commands.items->tool = TOOL_LLC_ON_MIR;
+  const struct file_form *form = command_form(input->commands.items);
   FREED char *first = command_line(input->commands.items), *second = command_line(&input->pipe_to);
   FREED char *run = input->pipe_from.flags.count ? xformat("; RUN: %s < %%s | %s", first, second)
                                                  : lit_run_line(input->commands.items);
   const struct text *content = module.length ? &file : &input->module;
   uint64_t hash = hash_bytes(input->module.data, input->module.length) ^ hash_string(run);
   FREED char *path =
-      xformat("%s/%016" PRIx64 ".%s", options->output, hash, module.length ? "ll" : "bc");
+      xformat("%s/%016" PRIx64 "%s", options->output, hash, module.length ? form->ending : ".bc");
   text_format(&file, "%s\n", run);
   if (input->release)
-    text_format(&file, "; LLVM %s: a failure of a build\n", input->release);
-  shorten(&input->build.shown);
-  module_comments_write(&input->build, &file);
-  text_format(&file, "; END.\n\n%s", module.length ? module.data : "");
+    text_format(&file, "%s LLVM %s: a failure of a build\n", form->comment, input->release);
+  if (input->build.shown)
+    replace_string(&input->build.shown, shown_excerpt(input->build.shown));
+  module_comments_write(&input->build, *form->comment, &file);
+  text_format(&file, "%s END.\n\n%s", form->comment, module.length ? module.data : "");
   if (!module.length)
     console_error(invocation->console,
                   "nothing here can print %s as text, so it lacks its command: %s", path, first);
@@ -87,10 +81,10 @@ enum exit_status command_collect(const struct invocation *invocation) {
   for (size_t i = 0; ok && i < watch.records.count; i++) {
     FREED_BY(input_free) struct input input;
     ok = watch_read_failure(&watch, i, &input, &error);
-    failing_command_meet_toolchain(engines, &input, NULL);
+    failing_command_meet_toolchain(&options->settings, &input, NULL);
     if (ok && !input.module.length)
-      console_note(invocation->console, "clang has crashed in its front end, which leaves no IR to "
-                                        "collect; C-Vise can reduce the source");
+      console_note(invocation->console, "nothing is collected of one failure, as %s",
+                   failing_command_why_no_module(&input));
     else if (ok)
       ok = keep(invocation, &input, &error);
   }

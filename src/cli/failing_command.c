@@ -1,6 +1,7 @@
 #include "cli/failing_command.h"
 
 #include "capture/watch.h"
+#include "input/command_parser.h"
 #include "reduce/attempts.h"
 #include "toolchain/discovery.h"
 
@@ -30,14 +31,27 @@ static char *describe_other_end(const struct process_result *result) {
   return text_take(&message);
 }
 
-void failing_command_meet_toolchain(struct engines *engines, const struct input *input,
+void failing_command_meet_toolchain(const struct settings *settings, const struct input *input,
                                     const struct cancel *cancel) {
+  struct engines *engines = settings->engines;
+  struct compiler *good = settings->good ? &settings->good->compiler : NULL;
+  const char *good_library = good && good->engine ? good->engine->installation.library : NULL;
   FREED char *path = input->build.compiler ? realpath(input->build.compiler, NULL) : NULL;
   if (path)
     free(discover_prefix(engines, dirname(dirname(path)), cancel));
   if (input->release)
     discover_release(engines, (int)strtol(input->release, NULL, 10), cancel);
   engines_test_new(engines, cancel);
+  if (good_library) // a new engine moves the others in their list
+    good->engine = engines_find_library(engines, good_library);
+}
+
+const char *failing_command_why_no_module(const struct input *input) {
+  return command_is_tool(input->build.compiler)
+             ? "llc or opt has failed on a module from a pipe, which cannot be read again; have "
+               "the command write it to a file"
+             : "the crash is in clang's front end, before there is any IR; reduce the source with "
+               "C-Vise";
 }
 
 enum baseline_status failing_command_read(const struct invocation *invocation, struct input *input,
@@ -56,14 +70,12 @@ enum baseline_status failing_command_read(const struct invocation *invocation, s
     return BASELINE_BROKEN;
   if (!input->module.length) {
     struct text message = {0};
-    text_add(
-        &message,
-        "the crash is in clang's front end, before there is any IR; reduce the source with C-Vise");
+    text_add(&message, failing_command_why_no_module(input));
     add_last_lines(&message, &watch.result.diagnostics);
     *error = text_take(&message);
     return BASELINE_NO_FAILURE;
   }
   if (!attempts_asked_llvm(&options->settings))
-    failing_command_meet_toolchain(options->settings.engines, input, invocation->stop);
+    failing_command_meet_toolchain(&options->settings, input, invocation->stop);
   return BASELINE_FAILS;
 }

@@ -8,5 +8,7 @@
 enum baseline_status failing_command_read(const struct invocation *invocation, struct input *input,
                                           char **error);
 // Makes the toolchain of a build that has just run known to the engines. None may be in use.
-void failing_command_meet_toolchain(struct engines *engines, const struct input *input,
+void failing_command_meet_toolchain(const struct settings *settings, const struct input *input,
                                     const struct cancel *cancel);
+// For a failure that has left none.
+const char *failing_command_why_no_module(const struct input *input);

@@ -69,6 +69,8 @@ bool input_run_check_output(struct input_run *run, const char *path) {
     is_input |= file_same(path, options->scripts.items[i]);
   for (size_t i = 0; i < options->oracle_arguments.count; i++)
     is_input |= file_same(path, options->oracle_arguments.items[i]);
+  for (char *const *word = options->build; word && *word; word++)
+    is_input |= file_same(path, *word) && !file_is_special(path);
   is_input |= run->input.source_path && file_same(path, run->input.source_path);
   if (is_input)
     return FAIL(&run->error, "the output %s is the input itself; choose another name", path);

@@ -1,4 +1,4 @@
-#include "capture/job.h"
+#include "capture/intercept.h"
 #include "cli/choose_compilers.h"
 #include "cli/commands.h"
 #include "cli/install_paths.h"
@@ -83,7 +83,7 @@ static enum exit_status run(struct options *options, struct console *console) {
 
 int main(int argc, char **argv) {
   if (argc > 3 && strcmp(argv[1], CAPTURE_JOB_FLAG) == 0)
-    job_run_captured(argv + 2);
+    return intercept_run(argv + 2);
   prepare_process();
   struct install_paths paths = install_paths_find();
   struct engines engines;

@@ -10,6 +10,7 @@ void next_steps_find(struct input_run *run, const struct testcase *start,
   bool is_from_build = run->input.build.toolchain, is_written = options->json || options->report;
   if (!result->has_failure || (!is_from_build && !is_written))
     return;
+  steps->function = start->failure.function;
   FREED char *module = result_module(&run->baseline, result);
   steps->advice = advice_on_cause(&run->baseline, &result->failure, module, stop);
   if (is_from_build)
@@ -23,7 +24,6 @@ void next_steps_find(struct input_run *run, const struct testcase *start,
 void next_steps_print(const struct input_run *run, const struct next_steps *steps) {
   enum { MAX_PLACES = 12 };
   struct console *console = run->invocation->console;
-  const char *function = run->baseline.testcase.failure.function;
   if (!steps->advice.sentences.count ||
       (!run->input.build.toolchain && steps->advice.cause != CAUSE_PROGRAM))
     return;
@@ -34,11 +34,11 @@ void next_steps_print(const struct input_run *run, const struct next_steps *step
                   place->is_caller ? "  called from" : "In the source:", place->file, place->line,
                   place->function);
   }
-  if (!steps->source.count && run->input.build.toolchain && *function)
+  if (!steps->source.count && run->input.build.toolchain && *steps->function)
     console_say(console,
                 "In the source: the function %s; its code came without lines, which "
                 "-gline-tables-only would keep",
-                function);
+                steps->function);
   FOR_ITEMS(sentence, steps->advice.sentences)
     console_say(console, "%s", *sentence);
 }

@@ -9,6 +9,7 @@
 struct next_steps {
   struct advice advice;
   struct source_places source;
+  const char *function; // that fails, or ""; the start has it
 };
 
 // Only where they will be shown or written. The run's facts point at them.

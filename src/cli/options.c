@@ -284,9 +284,13 @@ static bool check_combination(const struct parse *parse, char **error) {
   if (options->worse && !options->good_name)
     return FAIL(error, "--worse needs --good, the compiler to compare with");
   if (options->worse && (settings->asks_for_failure || options->output_patterns.count ||
-                         options->all || options->matrix || options->build))
+                         options->all || options->matrix))
     return FAIL(error, "--worse is for an input that compiles; it goes with no condition on a "
                        "failure, --output-regex, --all or --matrix");
+  if (options->worse && options->build)
+    return FAIL(
+        error,
+        "--worse needs a module as its input, not a command; clang writes one with -S -emit-llvm");
   if (options->worse && settings->command.tool == TOOL_OPT && !starts_with(options->worse, "time"))
     return FAIL(error, "opt makes no machine code; of --worse, only `time` is for opt");
   bool needs_signature = options->all || (options->report && !options->worse) || options->matrix;

@@ -17,10 +17,10 @@ char *path_of_result(const struct input_run *run, size_t number) {
                                         ".bc",    ".mir",   ".gz",     ""};
   const char *given = run->invocation->options->output;
   FREED char *stem = input_stem(run->path);
-  char *path = given ? xstrdup(given)
-               : run->invocation->options->build
-                   ? xstrdup("reduced.ll")
-                   : xformat("%s.reduced.%s", stem, run->input.is_mir ? "mir" : "ll");
+  const char *form = run->input.is_mir ? "mir" : "ll";
+  char *path = given                             ? xstrdup(given)
+               : run->invocation->options->build ? xformat("reduced.%s", form)
+                                                 : xformat("%s.reduced.%s", stem, form);
   if (!number || path_is_standard_output(path))
     return path;
   const char *const *ending = endings;

@@ -7,10 +7,6 @@
 
 #include <string.h>
 
-bool program_is_clang(const char *path) {
-  return strstr(basename(path), "clang");
-}
-
 static void add_pair(struct list *arguments, const char *flag, const char *value) {
   if (value) {
     list_add(arguments, flag);

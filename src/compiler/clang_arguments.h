@@ -3,7 +3,6 @@
 
 #include "syntax/command.h"
 
-bool program_is_clang(const char *path);
 // Adds all that follows the program's name. The module is on standard input.
 void clang_arguments_add(const struct command *command, enum command_output output,
                          struct list *arguments);

@@ -1,6 +1,5 @@
 #include "compiler/compiler.h"
 
-#include "compiler/clang_arguments.h"
 #include "diagnostics/classify.h"
 #include "diagnostics/mir_refusal.h"
 #include "diagnostics/shown_failure.h"

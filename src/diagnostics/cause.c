@@ -10,6 +10,9 @@ static const char use_library[] =
     "LLVM has no code for this operation on a GPU. Call the device library's function (sin, pow) "
     "and not the compiler's own (__builtin_sin, __builtin_pow).";
 
+static const char use_other_gpu[] =
+    "This GPU lacks the operation. Build for one that has it, or guard it by the GPU's macro.";
+
 // By a pattern for the signature; the first that matches counts.
 static const struct row {
   const char *pattern;
@@ -31,10 +34,8 @@ static const struct row {
     {"invalid operand in inline asm*", CAUSE_PROGRAM,
      "An operand of the inline assembly does not fit its use."},
     {"invalid register*", CAUSE_PROGRAM, "This GPU has no such register."},
-    {"*not supported on*", CAUSE_PROGRAM,
-     "This GPU lacks the operation. Build for one that has it, or guard it by the GPU's macro."},
-    {"*requires target feature*", CAUSE_PROGRAM,
-     "This GPU lacks the operation. Build for one that has it, or guard it by the GPU's macro."},
+    {"*not supported on*", CAUSE_PROGRAM, use_other_gpu},
+    {"*requires target feature*", CAUSE_PROGRAM, use_other_gpu},
     {"*hsa intrinsic*", CAUSE_PROGRAM,
      "The intrinsic belongs to another runtime than the triple's."},
     {"unsupported initializer for address space*", CAUSE_PROGRAM,
@@ -56,9 +57,13 @@ static const struct row *row_of(const struct failure *failure) {
   return NULL;
 }
 
-bool failure_names_target_intrinsic(const struct failure *failure) {
+static bool names_target_intrinsic(const struct failure *failure) {
   return (failure->kind == FAILURE_CANNOT_SELECT || failure->kind == FAILURE_LEGALIZE) &&
          strstr(failure->signature, "llvm.amdgcn.");
+}
+
+bool failure_may_depend_on_gpu(const struct failure *failure) {
+  return names_target_intrinsic(failure) || failure_remedy(failure) == use_other_gpu;
 }
 
 // No valid module may make a compiler crash, but a diagnostic or a lack of registers may be right.
@@ -75,7 +80,7 @@ enum cause failure_cause(const struct failure *failure) {
   case FAILURE_HANG:
     return CAUSE_UNKNOWN;
   default:
-    return failure_names_target_intrinsic(failure) ? CAUSE_UNKNOWN : CAUSE_COMPILER;
+    return names_target_intrinsic(failure) ? CAUSE_UNKNOWN : CAUSE_COMPILER;
   }
 }
 

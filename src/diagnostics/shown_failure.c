@@ -68,3 +68,22 @@ char *shown_summary(const char *shown) {
   read_shown(shown, &theirs);
   return xstrdup(theirs.signature ? theirs.signature : "");
 }
+
+// Warnings or a printed function may come first, and a long stack dump last. The windows overlap,
+// so that none has to cut a failure in two.
+char *shown_excerpt(const char *shown) {
+  enum { LINES = 40 };
+  FREED_BY(failure_free) struct failure whole = {0};
+  bool has_failure = read_shown(shown, &whole);
+  for (const char *start = shown, *next = shown; *start; start = next) {
+    const char *end = start;
+    for (int i = 0; i < LINES; i++, end = line_after(end))
+      next = i == LINES / 2 ? end : next;
+    FREED char *window = xstrndup(start, (size_t)(end - start));
+    FREED_BY(failure_free) struct failure seen = {0};
+    if (!has_failure || (read_shown(window, &seen) && strcmp(seen.pass, whole.pass) == 0 &&
+                         failure_was_shown(&whole, window)))
+      return xstrdup(window);
+  }
+  return xstrdup(shown);
+}

@@ -10,3 +10,5 @@ struct text diagnostics_as_llc_prints(const char *shown);
 bool failure_was_shown(const struct failure *failure, const char *shown);
 // The line that says most, or "".
 char *shown_summary(const char *shown);
+// A few lines that show the same failure; all of them if no few do.
+char *shown_excerpt(const char *shown);

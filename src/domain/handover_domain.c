@@ -17,12 +17,12 @@ struct handover_domain {
 
 static bool set_current(struct domain *domain, const struct testcase *current, char **error) {
   struct handover_domain *own = (struct handover_domain *)domain;
-  if (!current->is_plain_text && !own->session->setup.engine)
+  if (!current->is_edited_as_text && !own->session->setup.engine)
     own->session->setup.engine = own->reader.setup.engine;
   session_close(&own->reader);
   own->has_asked = false;
   own->current = current;
-  own->active = current->is_plain_text ? own->plain : own->library;
+  own->active = current->is_edited_as_text ? own->plain : own->library;
   return own->active->set_current(own->active, current, error);
 }
 

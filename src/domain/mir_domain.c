@@ -153,7 +153,7 @@ static struct candidate make(struct domain *domain, const struct trial *trial, e
     is_sound = mir_pass_apply(
         &edit, &(struct trial){.pass = PASS_names, &(struct site_range){0, UINT32_MAX}, 1});
   struct candidate candidate = {.testcase = {mir_print(&edit.module), .is_printed = true,
-                                             .is_plain_text = true, own->current->command},
+                                             .is_edited_as_text = true, own->current->command},
                                 .has_bound =
                                     trial->pass < PASS_COUNT && trial->pass != PASS_reprint,
                                 .bound = own->current->facts};

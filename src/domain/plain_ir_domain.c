@@ -109,7 +109,7 @@ static struct candidate make(struct domain *domain, const struct trial *trial, e
   const struct plain_domain *own = (struct plain_domain *)domain;
   const struct testcase *current = own->module.testcase;
   struct candidate candidate = {
-      .testcase = {.command = current->command, .is_printed = true, .is_plain_text = true},
+      .testcase = {.command = current->command, .is_printed = true, .is_edited_as_text = true},
       .has_bound = trial->pass < PASS_COUNT && trial->pass != PASS_reprint,
       .bound = current->facts};
   struct text *module = &candidate.testcase.module;

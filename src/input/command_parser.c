@@ -79,12 +79,16 @@ static bool is_value_of(const char *name, const char *word) {
          (is_negative || !strchr("-@", *word));
 }
 
-// Adds the flags in normal form, and response files as they are. Other words name files.
-static void normalize(const struct list *words, size_t first, struct list *flags) {
+// Adds the flags in normal form, and response files as they are. Other words name files, which
+// go to `files` unless that is NULL.
+static void normalize(const struct list *words, size_t first, struct list *flags,
+                      struct list *files) {
   for (size_t i = first; i < words->count; i++) {
     const char *word = words->items[i], *start = word + strspn(word, "-");
     if (*word == '@')
       list_add(flags, word);
+    else if (files && (start == word || !*start))
+      list_add(files, word);
     if (start == word || !*start || *start == '=')
       continue;
     const char *value = strchr(start, '=');
@@ -144,7 +148,7 @@ bool command_from_user(const struct list *words, struct command *command, char *
       typed.count && !strchr("-@", *typed.items[0]) && !MATCHES_ANY(modules, typed.items[0]);
   bool ok = !has_program || read_user_program(typed.items[0], command, error);
   if (ok)
-    normalize(&typed, has_program, &command->flags);
+    normalize(&typed, has_program, &command->flags, NULL);
   command->is_bare = has_program && !command->binary && !command->release;
   if (ok && !has_program)
     command->tool = flags_get(&command->flags, "passes") ? TOOL_OPT : TOOL_LLC;
@@ -156,7 +160,7 @@ bool command_from_file(const struct list *words, struct command *command, struct
   if (!words->count || !read_tool(base_name(words->items[0]), &command->tool, &command->release))
     return false;
   FREED_BY(list_free) struct list flags = {0};
-  normalize(words, 1, &flags);
+  normalize(words, 1, &flags, NULL);
   for (size_t i = 0; i < flags.count; i++) {
     char *safe = *flags.items[i] == '@' ? NULL : unsafe_flags_strip(flags.items[i], notes);
     if (safe)
@@ -165,4 +169,11 @@ bool command_from_file(const struct list *words, struct command *command, struct
       unsafe_flags_note(flags.items[i], "it reads a response file", notes);
   }
   return true;
+}
+
+struct list command_input_files(const struct list *words) {
+  FREED_BY(list_free) struct list flags = {0};
+  struct list files = {0};
+  normalize(words, 1, &flags, &files);
+  return files;
 }

@@ -105,8 +105,12 @@ static bool has_line(const char *text, const char *const *patterns, size_t count
 
 bool file_type_starts_as_ir(const char *text) {
   const char *line = skip_blanks(text);
-  for (const char *end; *line == ';' || (starts_with(line, "/*") && (end = strstr(line, "*/")));)
-    line = *line == ';' ? next_line(line) : skip_blanks(end + strlen("*/"));
+  for (;;) {
+    const char *end = starts_with(line, "/*") ? strstr(line, "*/") : NULL;
+    if (!end && *line != ';')
+      break;
+    line = end ? skip_blanks(end + strlen("*/")) : next_line(line);
+  }
   return line_matches(line, ir_lines, COUNT_OF(ir_lines));
 }
 

@@ -29,7 +29,7 @@ struct input {
   ARRAY(struct command) commands; // the input's own, in order, without repeats
   const char *commands_origin;    // "the RUN line", "the report", "the clang reproducer", "the log"
   char *release;                  // the LLVM release that the file names, as "19", or NULL
-  char *source_path;              // the file beside a reproducer that was read too, or NULL
+  char *source_path; // what else was read: a reproducer's source, a command's file; or NULL
   // If `pipe_from` has flags: an opt whose output an llc takes. They are tried together if no
   // command fails alone.
   struct command pipe_from, pipe_to;

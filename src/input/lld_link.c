@@ -38,10 +38,12 @@ struct code_generation {
 
 // lld takes an option's value after `=` or as the next word, and one dash or two.
 static const char *value_of(const struct list *arguments, size_t *index, const char *name) {
-  const char *word = arguments->items[*index],
+  const char *word = arguments->items[*index], *next = arguments->items[*index + 1],
              *rest = *word == '-' ? after_prefix(word + strspn(word, "-"), name) : NULL;
-  if (rest && !*rest && *index + 1 < arguments->count)
-    return arguments->items[++*index];
+  if (rest && !*rest && next) {
+    ++*index;
+    return next;
+  }
   return rest && *rest == '=' ? rest + 1 : NULL;
 }
 

@@ -64,6 +64,7 @@ static bool read_text(const char *path, struct text *content, const struct input
   if (mir_text_is(text)) {
     take_as_module(content, input);
     commands_add_run_lines(input->module.data, input);
+    module_comments_read(input->module.data, '#', input);
     input->release = release_from_header(input->module.data);
     return true;
   }
@@ -84,11 +85,20 @@ static bool read_text(const char *path, struct text *content, const struct input
   take_as_module(content, input);
   text = input->module.data;
   commands_add_run_lines(text, input);
-  module_comments_read(text, input);
+  module_comments_read(text, ';', input);
   input->release = release_from_header(text);
   if (!input->release && logged_release)
     input->release = xstrdup(logged_release);
   return true;
+}
+
+void input_recognize_module(struct input *input) {
+  input->is_bitcode = module_is_bitcode(input->module.data);
+  if (mir_text_is(input->module.data))
+    take_as_mir(input);
+  if (!input->release)
+    input->release = input->is_bitcode ? release_from_bitcode(&input->module)
+                                       : release_from_ident(input->module.data);
 }
 
 bool input_load(const char *path, const struct input_options *options, struct input *input,
@@ -107,17 +117,12 @@ bool input_load(const char *path, const struct input_options *options, struct in
     ok = make_text(&content, &reason) && read_text(path, &content, options, input, &reason);
   if (!ok)
     return name_the_file(path, reason, error);
-  input->is_bitcode = module_is_bitcode(input->module.data);
-  if (mir_text_is(input->module.data))
-    take_as_mir(input);
-  if (!input->release)
-    input->release = input->is_bitcode ? release_from_bitcode(&input->module)
-                                       : release_from_ident(input->module.data);
+  input_recognize_module(input);
   return true;
 }
 
 static bool add_logged_words(const struct list *words, struct input *input) {
-  if (words->count && strstr(basename(words->items[0]), "lld")) {
+  if (words->count && program_is_lld(words->items[0])) {
     FREED_BY(list_free) struct list llc = {0};
     return lld_add_llc(words, &llc) && commands_add_words(&llc, input);
   }

@@ -11,20 +11,20 @@
 static const struct {
   const char *lead;
   size_t offset;
-} fields[] = {{"; Compiler: ", offsetof(struct build_facts, compiler)},
-              {"; Toolchain: ", offsetof(struct build_facts, toolchain)},
-              {"; Built for: ", offsetof(struct build_facts, gpus)},
-              {"; Printed: ", offsetof(struct build_facts, shown)}};
-static const char opening[] = "; Collected by amdgpu-reduce\n";
+} fields[] = {{" Compiler: ", offsetof(struct build_facts, compiler)},
+              {" Toolchain: ", offsetof(struct build_facts, toolchain)},
+              {" Built for: ", offsetof(struct build_facts, gpus)},
+              {" Printed: ", offsetof(struct build_facts, shown)}};
+static const char opening[] = " Collected by amdgpu-reduce\n";
 
 // A field of many lines repeats its lead.
-void module_comments_write(const struct build_facts *build, struct text *text) {
-  text_add(text, opening);
+void module_comments_write(const struct build_facts *build, char mark, struct text *text) {
+  text_format(text, "%c%s", mark, opening);
   for (size_t i = 0; i < COUNT_OF(fields); i++) {
     const char *value = *(char *const *)((const char *)build + fields[i].offset);
     FREED char *safe = printable(value ? value : "");
     FOR_LINES(line, safe)
-      text_format(text, "%s%.*s\n", fields[i].lead, (int)strcspn(line, "\n"), line);
+      text_format(text, "%c%s%.*s\n", mark, fields[i].lead, (int)strcspn(line, "\n"), line);
   }
 }
 
@@ -32,7 +32,7 @@ static void read_build(const char *comments, struct build_facts *build) {
   for (size_t i = 0; i < COUNT_OF(fields); i++) {
     struct text value = {0};
     FOR_LINES(line, comments) {
-      const char *rest = after_prefix(line, fields[i].lead);
+      const char *rest = after_prefix(line + 1, fields[i].lead);
       if (rest)
         text_format(&value, "%s%.*s", value.length ? "\n" : "", (int)strcspn(rest, "\n"), rest);
     }
@@ -51,15 +51,16 @@ static char *gpu_named_in(const char *comments) {
   return NULL;
 }
 
-void module_comments_read(const char *text, struct input *input) {
+void module_comments_read(const char *text, char mark, struct input *input) {
   const char *end = text;
-  while (*end == ';' || *end == '\n')
+  while (*end == mark || *end == '\n')
     end = line_after(end);
   FREED char *comments = xstrndup(text, (size_t)(end - text));
   if (strstr(comments, opening))
     read_build(comments, &input->build);
-  bool names_own =
-      input->commands.count || strstr(text, "\"target-cpu\"") || strstr(text, "triple = \"amdgpu");
+  bool names_own = // MIR needs more of a command than a GPU
+      input->commands.count || mark == '#' || strstr(text, "\"target-cpu\"") ||
+      strstr(text, "triple = \"amdgpu");
   FREED char *gpu = names_own ? NULL : gpu_named_in(comments),
              *line = gpu ? xformat("llc -mcpu=%s", gpu) : NULL;
   if (gpu && commands_add_line(line, input))

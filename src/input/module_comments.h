@@ -4,6 +4,6 @@
 #include "input/input.h"
 
 // The lines by which `collect` tells of the build; module_comments_read() reads them back.
-void module_comments_write(const struct build_facts *build, struct text *text);
+void module_comments_write(const struct build_facts *build, char mark, struct text *text);
 // Also a GPU that is named there and nowhere else, for an input without commands.
-void module_comments_read(const char *text, struct input *input);
+void module_comments_read(const char *text, char mark, struct input *input);

@@ -16,6 +16,6 @@ static unsigned guards(const struct interest *interest, const struct testcase *s
 
 struct interest *interest_in_abi(void) {
   struct interest *interest = xcalloc(1, sizeof *interest);
-  *interest = (struct interest){.check = check, .guards = guards};
+  *interest = (struct interest){TRAIT_NEEDS_IR, check, .guards = guards};
   return interest;
 }

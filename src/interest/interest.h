@@ -16,6 +16,7 @@ enum interest_trait {
   TRAIT_READS_MODULE = 1 << 5,  // its text, which must therefore be as LLVM prints it
   TRAIT_RUNS_PROGRAMS = 1 << 6, // of the user's, which may do anything and answer at random
   TRAIT_MEASURES = 1 << 7,      // a gap between two compilers
+  TRAIT_NEEDS_IR = 1 << 8,      // no edit of MIR knows its guards
 };
 
 // What an interest may use to test a candidate.

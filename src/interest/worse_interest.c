@@ -135,8 +135,8 @@ static unsigned guards(const struct interest *interest, const struct testcase *s
 
 struct interest *interest_in_worse(struct good_compiler *good, struct worse_wish wish) {
   struct worse_interest *own = xcalloc(1, sizeof *own);
-  unsigned traits =
-      TRAIT_COMPILES | TRAIT_MEASURES | (wish.metric == METRIC_TIME ? 0 : TRAIT_READS_OUTPUT);
+  unsigned traits = TRAIT_COMPILES | TRAIT_MEASURES | TRAIT_NEEDS_IR |
+                    (wish.metric == METRIC_TIME ? 0 : TRAIT_READS_OUTPUT);
   *own = (struct worse_interest){{traits, check, explain, .guards = guards}, good, wish};
   return &own->base;
 }

@@ -61,16 +61,6 @@ void environment_set(struct list *environment, const char *variable) {
   list_add(environment, variable);
 }
 
-// A flood loses its middle: the first error is near the start, and a crash at the end.
-static void keep_bounded(struct text *stream, const char *bytes, size_t length) {
-  if (stream->length + length > STREAM_LIMIT) {
-    size_t head = STREAM_LIMIT / 2, tail = STREAM_LIMIT / 8;
-    memmove(stream->data + head, stream->data + stream->length - tail, tail);
-    text_truncate(stream, head + tail);
-  }
-  text_append(stream, bytes, length);
-}
-
 static size_t read_block(struct child *child, enum descriptor slot, struct text *stream) {
   char block[BLOCK_SIZE];
   ssize_t length = TEMP_FAILURE_RETRY(read(child->descriptors[slot], block, sizeof block));
@@ -78,7 +68,7 @@ static size_t read_block(struct child *child, enum descriptor slot, struct text 
     child_release(child, slot);
     return 0;
   }
-  keep_bounded(stream, block, (size_t)length);
+  text_append_bounded(stream, block, (size_t)length, STREAM_LIMIT);
   return (size_t)length;
 }
 

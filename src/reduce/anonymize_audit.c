@@ -87,7 +87,7 @@ void anonymize_audit(const struct engine_setup *setup, const struct testcase *re
   FREED char *ir_section = NULL;
   if (result->command->tool == TOOL_LLC_ON_MIR)
     ir_section = mir_list_own_words(result, words);
-  else if (result->is_plain_text)
+  else if (result->is_edited_as_text)
     add_irregular_plain_names(result, words);
   else
     add_irregular_names(setup, &result->module, words);

@@ -127,3 +127,10 @@ struct attempts attempts_plan(const struct settings *settings, const struct inpu
     put_good_editor_first(settings, &plan);
   return plan;
 }
+
+struct compiler attempt_compiler(const struct attempt *attempt, const struct settings *settings,
+                                 const char *binary) {
+  return attempt->only_edits  ? compiler_of_binary(binary, settings->program_version)
+         : attempt->compiling ? compiler_in_other_engine(attempt->compiling)
+                              : compiler_in_engine(attempt->engine);
+}

@@ -22,6 +22,9 @@ struct attempts {
 };
 
 struct attempts attempts_plan(const struct settings *settings, const struct input *input);
+// `binary` is the user's, or NULL.
+struct compiler attempt_compiler(const struct attempt *attempt, const struct settings *settings,
+                                 const char *binary);
 
 // The release that the user has named, or NULL.
 const char *attempts_asked_llvm(const struct settings *settings);

@@ -5,11 +5,11 @@
 #include "reduce/attempts.h"
 
 struct testcase baseline_input(const struct baseline *baseline) {
-  return (struct testcase){baseline->is_plain_text && baseline->stand_in.length
+  return (struct testcase){baseline->is_edited_as_text && baseline->stand_in.length
                                ? baseline->stand_in
                                : baseline->input->module,
-                           .is_plain_text = baseline->is_plain_text, .command = &baseline->command,
-                           .facts = baseline->input_facts};
+                           .is_edited_as_text = baseline->is_edited_as_text,
+                           .command = &baseline->command, .facts = baseline->input_facts};
 }
 
 struct command baseline_command(const struct baseline *baseline) {
@@ -19,9 +19,9 @@ struct command baseline_command(const struct baseline *baseline) {
 struct domain *baseline_domain(struct baseline *baseline, const struct edit_policy *policy) {
   if (baseline->input->is_mir)
     return domain_of_mir(policy);
-  if (baseline->is_plain_text && !baseline->editors.count)
+  if (baseline->is_edited_as_text && !baseline->editors.count)
     baseline->editors = attempts_editors(baseline->settings);
-  return baseline->is_plain_text
+  return baseline->is_edited_as_text
              ? domain_with_handover(&baseline->session, &baseline->editors, policy)
              : domain_of_ir(&baseline->session, policy);
 }
@@ -39,10 +39,10 @@ struct testcases baseline_split(struct baseline *baseline, enum split_goal goal,
 bool baseline_print_input(struct baseline *baseline, struct testcase *printed) {
   *printed = baseline_input(baseline);
   printed->is_printed = true;
-  printed->module = baseline->input->is_mir   ? text_copy(&printed->module)
-                    : baseline->is_plain_text ? layout_module(printed->module.data)
-                                              : (struct text){0};
-  return baseline->is_plain_text ||
+  printed->module = baseline->input->is_mir       ? text_copy(&printed->module)
+                    : baseline->is_edited_as_text ? layout_module(printed->module.data)
+                                                  : (struct text){0};
+  return baseline->is_edited_as_text ||
          session_write(&baseline->session, FORMAT_TEXT, &printed->module);
 }
 
@@ -56,7 +56,7 @@ void baseline_clear_attempt(struct baseline *baseline) {
   list_free(&baseline->notes);
   if (baseline->input && baseline->input->is_mir)
     text_free(&baseline->stand_in);
-  baseline->is_plain_text = false;
+  baseline->is_edited_as_text = false;
 }
 
 void baseline_free(struct baseline *baseline) {

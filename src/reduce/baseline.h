@@ -31,7 +31,7 @@ struct baseline {
   struct tester tester;   // without shortcuts or an expected failure
   struct session session; // in the engine that reads and edits
   // If no engine reads the input, the session gets one only when some editor takes over.
-  bool is_plain_text;
+  bool is_edited_as_text;
   struct text
       stand_in; // for the input, if any: its disassembly by the user's binary, or mended MIR
   struct interests mir_interests; // the settings' own, borrowed, and `valid_mir`

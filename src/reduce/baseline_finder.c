@@ -133,7 +133,7 @@ static void adopt(struct baseline *baseline, struct test *test) {
   if (testcase->is_printed)
     return;
   testcase->facts = input.facts;
-  testcase->is_plain_text = input.is_plain_text;
+  testcase->is_edited_as_text = input.is_edited_as_text;
   text_append(&testcase->module, input.module.data, input.module.length);
 }
 

@@ -1,10 +1,8 @@
 #include "reduce/baseline_setup.h"
 
-#include "compiler/clang_arguments.h"
 #include "compiler/disassemble.h"
 #include "domain/mir_domain.h"
 #include "domain/plain_ir_domain.h"
-#include "protocol/guards.h"
 #include "reduce/first_test_doubts.h"
 #include "support/clock.h"
 #include "syntax/command_flags.h"
@@ -50,10 +48,7 @@ static void set_up_command(struct baseline *baseline, const struct attempt *atte
 static struct compiler compiler_for(const struct baseline *baseline,
                                     const struct attempt *attempt) {
   const char *binary = baseline->command.binary;
-  struct compiler compiler = attempt->only_edits
-                                 ? compiler_of_binary(binary, baseline->settings->program_version)
-                             : attempt->compiling ? compiler_in_other_engine(attempt->compiling)
-                                                  : compiler_in_engine(attempt->engine);
+  struct compiler compiler = attempt_compiler(attempt, baseline->settings, binary);
   compiler.binary = binary;
   return baseline->input->is_mir ? compiler_prefer_binary(&compiler, &baseline->command) : compiler;
 }
@@ -159,7 +154,7 @@ static bool read_as_plain_text(struct baseline *baseline, enum baseline_goal goa
       !disassemble(&baseline->command, &input->module, cancel, &baseline->stand_in, problem))
     return false;
   const char *text = input->is_bitcode ? baseline->stand_in.data : input->module.data;
-  baseline->is_plain_text = true;
+  baseline->is_edited_as_text = true;
   baseline->session.facts = plain_ir_facts(text);
   baseline->session.details = plain_ir_details(text, &baseline->command);
   return true;
@@ -176,14 +171,14 @@ static bool read_as_mir(struct baseline *baseline, const struct cancel *cancel,
     has_start |= MATCHES_ANY(starts, *flag);
   if (command->tool != TOOL_LLC_ON_MIR || (command->binary && program_is_clang(command->binary)))
     return FAIL_WITH(problem, PROBLEM_BAD_FLAG, "holds MIR, which only llc reads");
-  if (interests_guards(&baseline->settings->interests, &(struct testcase){0}) & GUARD_LAUNCH)
+  if (settings_have(baseline->settings, TRAIT_NEEDS_IR))
     return FAIL_WITH(problem, PROBLEM_BAD_FLAG, "holds MIR; --worse and --keep-abi need IR");
   if (!has_start)
     return FAIL_WITH(
         problem, PROBLEM_BAD_FLAG,
         "holds MIR; name the passes to run after --, with -run-pass= or -start-before=");
   baseline->session.cancel = cancel;
-  baseline->is_plain_text = true;
+  baseline->is_edited_as_text = true;
   baseline->session.facts = mir_facts(baseline->input->module.data);
   baseline->session.details = mir_details(baseline->input->module.data, command);
   return true;

@@ -19,8 +19,12 @@ char *follow_up_reduce(const struct baseline *first, const struct command *comma
   interests_add(&settings.interests,
                 interest_in_failure((struct failure_wish){.holds_signature = true}));
   struct input input = {.is_mir = command->tool == TOOL_LLC_ON_MIR};
-  if (input.is_mir) // the user has chosen among the passes over IR
+  if (input.is_mir) { // --passes has chosen among those over IR, and MIR is of one release only
     settings.skipped_passes = (struct pass_set){0};
+    settings.good = NULL;
+  }
+  if (settings.good)
+    interests_add(&settings.interests, interest_in_good(settings.good));
   text_add(&input.module, module);
   struct baseline baseline;
   struct reduction reduction = {0};

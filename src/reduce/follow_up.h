@@ -1,5 +1,6 @@
 // A second reduction, of another form of a failure that has been reduced: its MIR, or its IR just
-// before the guilty pass. The compiler is the first baseline's, and only the failure counts.
+// before the guilty pass. The compiler is the first baseline's, and only the failure and --good
+// count.
 #pragma once
 
 #include "reduce/baseline.h"

@@ -165,7 +165,8 @@ static void count_test(struct minimizer *minimizer, const struct trial_work *wor
       test->verdict == VERDICT_NOT_RUN ? minimizer->not_run_in_a_row + 1 : 0;
   if (minimizer->error)
     return;
-  if (test->verdict == VERDICT_INVALID && minimizer->is_strict && !minimizer->current.is_plain_text)
+  if (test->verdict == VERDICT_INVALID && minimizer->is_strict &&
+      !minimizer->current.is_edited_as_text)
     minimizer->error = xformat("the pass %s made a bad candidate: %s", name, problem->text);
   if (minimizer->not_run_in_a_row >= MAX_NOT_RUN_IN_A_ROW ||
       (problem->kind == PROBLEM_NO_RESOURCE && work->tries >= TRIES_IF_NOT_RUN))

@@ -13,9 +13,7 @@ static bool run_opt(const struct settings *settings, struct input *input,
     if (!flag_value(*flag, "O") && !flag_value(*flag, "global-isel"))
       flags_set(&opt.flags, *flag);
   FOR_ITEMS(attempt, plan) {
-    struct compiler compiler = attempt->only_edits ? compiler_of_binary(settings->command.binary,
-                                                                        settings->program_version)
-                                                   : compiler_in_engine(attempt->engine);
+    struct compiler compiler = attempt_compiler(attempt, settings, settings->command.binary);
     FREED_BY(candidate_free) struct candidate candidate = candidate_of_module(&opt, &input->module);
     FREED_BY(compilation_free)
     struct compilation run = compiler_run(

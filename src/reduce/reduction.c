@@ -35,7 +35,6 @@ static bool begin_at(struct reducer *run, const struct testcase *testcase) {
   return minimizer_begin_at(&run->minimizer, testcase);
 }
 
-// With --anonymize, nothing is saved before the passes that take names out have run.
 static bool run_passes(struct reducer *run, unsigned properties) {
   struct pass_set chosen = passes_with_any(properties);
   for (size_t i = 0; i < PASS_COUNT; i++)
@@ -356,7 +355,7 @@ static void conclude(struct reducer *run, char *save_error) {
     list_adopt(&reduction->notes,
                xformat("%zu tests could not run, so more may be possible; reduce the result again",
                        minimizer->untried));
-  if (minimizer->current.is_plain_text && run->is_finished && !run->baseline->input->is_mir)
+  if (minimizer->current.is_edited_as_text && run->is_finished && !run->baseline->input->is_mir)
     list_add(
         &reduction->notes,
         "no LLVM library here can take this IR, so it was edited as plain text, which does less");

@@ -58,11 +58,9 @@ struct advice advice_on_cause(const struct baseline *baseline, const struct fail
       [CAUSE_COMPILER] = "This is a bug in the compiler."};
   struct advice advice = {.cause = failure_cause(failure)};
   const char *remedy = failure_remedy(failure);
-  bool may_lack_it =
-      failure_names_target_intrinsic(failure) || (remedy && starts_with(remedy, "This GPU lacks"));
   FREED_BY(list_free) struct list gpus = {0};
-  if (may_lack_it && baseline->command.triple && baseline->command.tool == TOOL_LLC &&
-      strlen(module) <= SMALL_MODULE_BYTES)
+  if (failure_may_depend_on_gpu(failure) && baseline->command.triple &&
+      baseline->command.tool == TOOL_LLC && strlen(module) <= SMALL_MODULE_BYTES)
     gpus = gpus_that_compile(baseline, failure, module, cancel);
   // If its own GPU is among them, the features or the wave size that were stripped are the cause.
   FREED char *names = list_join(&gpus, ", ");

@@ -18,7 +18,7 @@ static struct command with_pipeline(const struct command *given, const char *pip
 static bool take_if_it_fails(struct shortest_command *shortest, const char *pipeline,
                              const char *module) {
   struct command command = with_pipeline(&shortest->command, pipeline);
-  bool holds = probe_run(&shortest->probe, &command, module, NULL) == OUTCOME_SAME;
+  bool holds = probe_holds(&shortest->probe, &command, module);
   command_free(holds ? &shortest->command : &command);
   if (holds) {
     shortest->command = command;
@@ -60,7 +60,7 @@ static void reduce_again(struct shortest_command *shortest, const struct baselin
                                          probe->failure, probe->cancel);
   FREED char *disarmed = lit_disarm(reduced ? reduced : shortest->module);
   FREED_BY(stripped_module_free) struct stripped_module stripped = strip_target(disarmed);
-  bool holds = probe_run(probe, &shortest->command, stripped.module, NULL) == OUTCOME_SAME;
+  bool holds = probe_holds(probe, &shortest->command, stripped.module);
   replace_string(&shortest->module, xstrdup(holds ? stripped.module : disarmed));
 }
 

@@ -64,7 +64,10 @@ static void append_opening(struct text *text, const struct report_data *data) {
   const struct good_compiler *good = data->baseline->settings->good;
   FREED char *good_version = good ? prose_escape(good->version) : NULL;
   if (good_version)
-    text_format(text, " LLVM %s compiles it.", good_version);
+    text_format(text, " LLVM %s compiles %s.", good_version,
+                probe_holds(&data->shortest.probe, &data->shortest.command, data->shortest.module)
+                    ? "it"
+                    : "the reduced file of this report");
   else if (older)
     text_format(text, " LLVM %s compiles it, so it looks like a regression.",
                 older->engine->version);
@@ -140,7 +143,7 @@ static void append_failure(struct text *text, const struct report_data *data) {
 }
 
 static void append_findings(struct text *text, const struct report_data *data) {
-  FREED char *table = matrix_table(&data->matrix, /*is_markdown=*/true),
+  FREED char *table = matrix_table(&data->matrix, &table_in_markdown),
              *changes = variants_markdown(&data->variants);
   text_format(text, "\n## Where it fails\n\n%s", table);
   if (*changes)

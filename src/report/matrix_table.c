@@ -17,11 +17,20 @@ static const char *const cell_words[OUTCOME_COUNT] = {
     [OUTCOME_TIMED_OUT] = "hangs",
 };
 
+// How words, quoted text and the cells that matter are written.
+struct table_style {
+  char *(*words)(const char *bytes), *(*code)(const char *bytes);
+  const char *stress;
+};
+
+const struct table_style table_in_markdown = {prose_escape, prose_code, "**"},
+                         table_in_terminal = {xstrdup, xstrdup, ""};
+
 // The table's fields, line by line.
 struct grid {
   struct list fields;
   size_t width;
-  bool is_markdown;
+  const struct table_style *style;
 };
 
 static bool rows_agree(const struct matrix *matrix, size_t release, size_t one, size_t other) {
@@ -97,12 +106,12 @@ static bool fold_release(struct grid *grid, size_t previous, size_t start) {
 }
 
 static void add_cell(struct grid *grid, const struct matrix_cell *cell) {
-  const char *stress = grid->is_markdown && cell->outcome == OUTCOME_SAME ? "**" : "";
+  const char *stress = cell->outcome == OUTCOME_SAME ? grid->style->stress : "";
   list_adopt(&grid->fields, xformat("%s%s%s", stress, cell_words[cell->outcome], stress));
 }
 
-static struct grid fill_grid(const struct matrix *matrix, bool is_markdown) {
-  struct grid grid = {.width = matrix->columns.count + 2, .is_markdown = is_markdown};
+static struct grid fill_grid(const struct matrix *matrix, const struct table_style *style) {
+  struct grid grid = {.width = matrix->columns.count + 2, .style = style};
   list_add(&grid.fields, "LLVM");
   list_add(&grid.fields, "GPU");
   for (size_t i = 0; i < matrix->columns.count; i++) {
@@ -117,7 +126,7 @@ static struct grid fill_grid(const struct matrix *matrix, bool is_markdown) {
       if (!gpus)
         continue;
       list_add(&grid.fields, matrix->releases.items[release].name);
-      list_adopt(&grid.fields, (is_markdown ? prose_escape : xstrdup)(gpus));
+      list_adopt(&grid.fields, style->words(gpus));
       for (size_t i = 0; i < matrix->columns.count; i++)
         add_cell(&grid, matrix_cell(matrix, release, row, i));
     }
@@ -145,15 +154,15 @@ static void append_grid(struct text *text, const struct grid *grid) {
   }
 }
 
-static void append_gpus(struct text *text, const struct matrix *matrix, bool is_markdown) {
+static void append_gpus(struct text *text, const struct matrix *matrix,
+                        const struct table_style *style) {
   FREED_BY(list_free) struct list gpus = {0};
   bool has_waves = false;
   for (size_t i = 0; i < matrix->rows.count; i++) {
     list_adopt_once(&gpus, row_name(&matrix->rows.items[i], /*with_wave=*/false));
     has_waves |= gpu_has_two_waves(matrix->rows.items[i].gpu);
   }
-  FREED char *joined = list_join(&gpus, ", "),
-             *names = (is_markdown ? prose_escape : xstrdup)(joined);
+  FREED char *joined = list_join(&gpus, ", "), *names = style->words(joined);
   text_format(text, "\nGPUs tried, on each release that knows them: %s.%s\n", names,
               has_waves ? " Both wave sizes were tried where both exist." : "");
   if (matrix->removed_attributes)
@@ -161,13 +170,13 @@ static void append_gpus(struct text *text, const struct matrix *matrix, bool is_
                    "table, so that each row's GPU applies.\n");
 }
 
-static void append_refusals(struct text *text, const struct matrix *matrix, bool is_markdown) {
+static void append_refusals(struct text *text, const struct matrix *matrix,
+                            const struct table_style *style) {
   const struct matrix_release *done = NULL;
   FOR_CELLS(cell, matrix) {
     if (!cell->refusal || cell->release == done)
       continue;
-    FREED char *plain = prose_without_paths(cell->refusal),
-               *why = (is_markdown ? prose_code : xstrdup)(plain);
+    FREED char *plain = prose_without_paths(cell->refusal), *why = style->code(plain);
     text_format(text, "%s- LLVM %s refuses %s: %s\n", done ? "" : "\n", cell->release->name,
                 cell->outcome == OUTCOME_BAD_FLAG ? "a flag" : "the module", why);
     done = cell->release;
@@ -175,10 +184,9 @@ static void append_refusals(struct text *text, const struct matrix *matrix, bool
 }
 
 static void append_other_failure(struct text *text, const struct matrix_cell *cell,
-                                 const char *plain, bool is_markdown) {
-  FREED char *title = (is_markdown ? prose_code : xstrdup)(plain);
-  FREED char *row = row_name(cell->row, /*with_wave=*/true),
-             *gpu = (is_markdown ? prose_escape : xstrdup)(row);
+                                 const char *plain, const struct table_style *style) {
+  FREED char *title = style->code(plain);
+  FREED char *row = row_name(cell->row, /*with_wave=*/true), *gpu = style->words(row);
   text_format(text, "- %s (LLVM %s, %s", title, cell->release->name, gpu);
   if (cell->column->selector)
     text_format(text, ", %s -O%c", cell->column->selector, cell->column->level);
@@ -187,7 +195,7 @@ static void append_other_failure(struct text *text, const struct matrix_cell *ce
 
 // The user's GPU comes first, and newer releases, whose failures may still be open.
 static void append_other_failures(struct text *text, const struct matrix *matrix,
-                                  bool is_markdown) {
+                                  const struct table_style *style) {
   FREED_BY(list_free) struct list seen = {0};
   size_t releases = matrix->releases.count;
   for (size_t round = 2 * releases; round--;) {
@@ -199,23 +207,22 @@ static void append_other_failures(struct text *text, const struct matrix *matrix
       if (seen.count == 1)
         text_add(text, "\nOther failures, each with one place where it shows:\n\n");
       if (seen.count <= MAX_OTHER_FAILURES)
-        append_other_failure(text, cell, seen.items[seen.count - 1], is_markdown);
+        append_other_failure(text, cell, seen.items[seen.count - 1], style);
     }
   }
   if (seen.count > MAX_OTHER_FAILURES)
     text_format(text, "- and %zu more\n", seen.count - MAX_OTHER_FAILURES);
 }
 
-char *matrix_table(const struct matrix *matrix, bool is_markdown) {
+char *matrix_table(const struct matrix *matrix, const struct table_style *style) {
   struct text text = {0};
-  FREED char *plain = matrix_summary(matrix),
-             *sentence = (is_markdown ? prose_escape : xstrdup)(plain);
+  FREED char *plain = matrix_summary(matrix), *sentence = style->words(plain);
   text_format(&text, "%s\n\n", sentence);
-  struct grid grid = fill_grid(matrix, is_markdown);
+  struct grid grid = fill_grid(matrix, style);
   append_grid(&text, &grid);
-  append_gpus(&text, matrix, is_markdown);
-  append_refusals(&text, matrix, is_markdown);
-  append_other_failures(&text, matrix, is_markdown);
+  append_gpus(&text, matrix, style);
+  append_refusals(&text, matrix, style);
+  append_other_failures(&text, matrix, style);
   list_free(&grid.fields);
   return text_take(&text);
 }

@@ -69,6 +69,12 @@ enum outcome probe_run(const struct probe *probe, const struct command *command,
   return outcome;
 }
 
+bool probe_holds(const struct probe *probe, const struct command *command, const char *module) {
+  FREED_BY(test_free) struct test test = {0};
+  return probe_run(probe, command, module, &test) == OUTCOME_SAME &&
+         (!probe->settings->good || test.verdict == VERDICT_KEEPS);
+}
+
 enum outcome probe_run_for_output(const struct probe *probe, const struct command *command,
                                   const char *module, struct test *test) {
   struct probe real = *probe;

@@ -33,8 +33,10 @@ struct tester probe_tester(const struct probe *probe, const struct command *comm
 // `test` may be NULL; otherwise the caller frees it.
 enum outcome probe_run(const struct probe *probe, const struct command *command, const char *module,
                        struct test *test);
+// Whether it fails in the same way, and the compiler of --good compiles it.
+bool probe_holds(const struct probe *probe, const struct command *command, const char *module);
 
-// The same in the real tool, without shortcuts, keeping all that it prints.
+// As probe_run(), in the real tool, without shortcuts, keeping all that it prints.
 enum outcome probe_run_for_output(const struct probe *probe, const struct command *command,
                                   const char *module, struct test *test);
 

@@ -48,11 +48,12 @@ void prose_append_block(struct text *text, const char *language, const char *byt
               fence);
 }
 
-// A folder's name may hold a space, so a path goes on while the next word has a slash in it.
+// A folder's name may hold a space, so a path goes on while the next word has a slash in it, and
+// is no flag.
 static const char *last_component(const char *path) {
   static const char stops[] = " \t\n'\"`(),";
   const char *end = path + strcspn(path, stops);
-  while (*end == ' ' && end[1] != '/' && memchr(end + 1, '/', strcspn(end + 1, stops)))
+  while (*end == ' ' && !strchr("/-", end[1]) && memchr(end + 1, '/', strcspn(end + 1, stops)))
     end += 1 + strcspn(end + 1, stops);
   return (const char *)memrchr(path, '/', (size_t)(end - path)) + 1;
 }

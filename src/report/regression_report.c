@@ -156,8 +156,12 @@ static char *markdown_of(const struct run_facts *facts, const char *title,
   prose_append_block(&text, "llvm", file);
   append_numbers(&text, facts, outputs);
   text_add(&text, "\n## How the outputs differ\n\nThe whole outputs are `good.s` and `worse.s`.\n");
-  append_opcodes(&text, outputs);
-  append_diff(&text, outputs, cancel);
+  if (outputs->kernel[GOOD] && outputs->kernel[BAD]) {
+    FREED char *name = prose_code(outputs->kernel[BAD]->name);
+    text_format(&text, "What follows is of %s.\n", name);
+    append_opcodes(&text, outputs);
+    append_diff(&text, outputs, cancel);
+  }
   text_format(&text,
               "\n## Notes\n\n- amdgpu-reduce drafted this report.%s%s\n- Suggested labels: "
               "`backend:AMDGPU`, `regression`\n",

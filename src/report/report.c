@@ -42,8 +42,8 @@ static const char *const file_names[FILE_COUNT] = {[REDUCED] = "reduced.ll",
                                                    [MARKDOWN] = "report.md",
                                                    [FACTS] = "result.json"};
 
-// They run side by side.
-enum inquiry { INQUIRY_EXCERPT, INQUIRY_MATRIX, INQUIRY_MIR, INQUIRY_VARIANTS, INQUIRY_COUNT };
+// The excerpt is one long run, beside the trials, each of which takes all workers in its turn.
+enum inquiry { INQUIRY_EXCERPT, INQUIRY_TRIALS, INQUIRY_COUNT };
 
 void report_list_paths(const char *folder, struct list *paths) {
   for (size_t i = 0; i < FILE_COUNT; i++)
@@ -53,14 +53,13 @@ void report_list_paths(const char *folder, struct list *paths) {
 static void inquire(void *context, size_t inquiry) {
   struct report_data *data = context;
   const struct shortest_command *shortest = &data->shortest;
-  if (inquiry == INQUIRY_EXCERPT)
+  if (inquiry == INQUIRY_EXCERPT) {
     data->excerpt = crash_excerpt_take(shortest);
-  else if (inquiry == INQUIRY_MATRIX)
-    matrix_run(&shortest->probe, &shortest->command, shortest->module, &data->matrix);
-  else if (inquiry == INQUIRY_MIR)
-    data->late = late_failure_find(shortest, data->baseline);
-  else
-    data->variants = variants_find(shortest);
+    return;
+  }
+  matrix_run(&shortest->probe, &shortest->command, shortest->module, &data->matrix);
+  data->late = late_failure_find(shortest, data->baseline);
+  data->variants = variants_find(shortest);
 }
 
 // The result as it is, so that it still fails under the user's own flags; but with the shortest
@@ -68,8 +67,7 @@ static void inquire(void *context, size_t inquiry) {
 static char *reduced_text(const struct report_data *data) {
   const struct shortest_command *shortest = &data->shortest;
   char *text = result_text(data->baseline, &data->reduction->result);
-  if (shortest->first_complaint ||
-      probe_run(&shortest->probe, &shortest->command, text, NULL) != OUTCOME_SAME)
+  if (shortest->first_complaint || !probe_holds(&shortest->probe, &shortest->command, text))
     return text;
   FREED char *run = lit_public_run_line(&shortest->command);
   replace_string(&text, xformat("%s%s", run, strchr(text, '\n')));

@@ -35,7 +35,7 @@ static bool may_respell(const struct baseline *baseline, const struct testcase *
 
 char *result_module(const struct baseline *baseline, const struct testcase *testcase) {
   struct text printed = {0};
-  if (module_is_bitcode(testcase->module.data) && baseline->is_plain_text)
+  if (module_is_bitcode(testcase->module.data) && baseline->is_edited_as_text)
     return xstrdup(baseline->stand_in.data);
   if (module_is_bitcode(testcase->module.data)) {
     if (!session_convert(&baseline->session.setup, &testcase->module, FORMAT_TEXT, &printed))
@@ -118,7 +118,7 @@ bool result_path_is_bitcode(const char *path) {
 // Some modules that are valid as text do not read back from bitcode, or no longer fail.
 static bool make_bitcode(const struct baseline *baseline, const struct testcase *testcase,
                          const char *path, struct text *bitcode, char **error) {
-  if (testcase->is_plain_text)
+  if (testcase->is_edited_as_text)
     return FAIL(
         error,
         "cannot write %s: no LLVM library here reads this IR; choose a name that ends in .ll",

@@ -26,7 +26,7 @@ static void move_target_to_flags(struct shortest_command *shortest, const char *
   target_flags_set_gpu(&command.flags, gpu, release);
   flags_list_features(&command.flags, &stripped.features);
   flags_set_features(&command.flags, &stripped.features);
-  bool holds = probe_run(&shortest->probe, &command, stripped.module, NULL) == OUTCOME_SAME;
+  bool holds = probe_holds(&shortest->probe, &command, stripped.module);
   command_free(holds ? &shortest->command : &command);
   if (holds) {
     shortest->command = command;
@@ -54,7 +54,7 @@ struct shortest_command shortest_command_find(const struct baseline *baseline,
   struct shortest_command shortest = {
       .probe = probe_make(baseline, &result->failure, baseline->first_test_seconds, cancel),
       .command = command_in_test_style(&baseline->command, baseline->command.triple, ""),
-      .editor = result->is_plain_text ? NULL : baseline->session.setup.engine,
+      .editor = result->is_edited_as_text ? NULL : baseline->session.setup.engine,
       .module = result_module(baseline, result)};
   calibrate(&shortest, baseline);
   move_target_to_flags(&shortest, baseline->gpu,

@@ -103,3 +103,12 @@ struct text text_copy(const struct text *text) {
   text_append(&copy, text->data, text->length);
   return copy;
 }
+
+void text_append_bounded(struct text *text, const char *bytes, size_t length, size_t limit) {
+  if (text->length + length > limit) {
+    size_t head = limit / 2, tail = limit / 8;
+    memmove(text->data + head, text->data + text->length - tail, tail);
+    text_truncate(text, head + tail);
+  }
+  text_append(text, bytes, length);
+}

@@ -15,6 +15,9 @@ struct text {
 };
 
 void text_append(struct text *text, const char *bytes, size_t length);
+// A flood loses its middle: the first error is near the start, and a crash at the end. `length`
+// must be small beside the limit.
+void text_append_bounded(struct text *text, const char *bytes, size_t length, size_t limit);
 void text_add(struct text *text, const char *string);
 __attribute__((format(printf, 2, 3))) void text_format(struct text *text, const char *format, ...);
 // Lengthens the text by `length` bytes for the caller to fill, and returns the first.

@@ -83,3 +83,13 @@ char *binary_beside(const char *llc, const struct command *command) {
   return is_plain ? xformat("%.*s%s%s", (int)(name - llc), llc, command_tool(command), rest)
                   : xstrdup(llc);
 }
+
+// A wrapper such as llc-from-clang.sh takes llc's flags.
+bool program_is_clang(const char *path) {
+  const char *name = basename(path);
+  return strstr(name, "clang") && !strstr(name, "llc") && !strstr(name, "opt");
+}
+
+bool program_is_lld(const char *path) {
+  return strstr(basename(path), "lld");
+}

@@ -41,3 +41,7 @@ void command_free(struct command *command);
 
 // The command's tool in the folder of another, named alike: bin/opt-19 beside bin/llc-19.
 char *binary_beside(const char *llc, const struct command *command);
+
+// By the last part of the path.
+bool program_is_clang(const char *path);
+bool program_is_lld(const char *path);

@@ -15,7 +15,7 @@ struct gap {
 struct testcase {
   struct text module;
   bool is_printed;               // by us; otherwise it is the user's own text or bitcode
-  bool is_plain_text;            // no engine reads it, or prints it so that it fails
+  bool is_edited_as_text;        // MIR; or IR that no engine reads, or prints so that it fails
   const struct command *command; // borrowed
   struct module_facts facts;
   bool has_failure;

@@ -3,6 +3,7 @@
 #include "diagnostics/lines.h"
 #include "process/program.h"
 #include "support/memory.h"
+#include "syntax/command.h"
 #include "syntax/tokens.h"
 
 #include <string.h>
@@ -21,7 +22,7 @@ static struct process_result ask_version(const char *program, const char *flag,
 }
 
 char *tool_info_banner(const char *program, const struct cancel *cancel) {
-  bool is_lld = strstr(basename(program), "lld");
+  bool is_lld = program_is_lld(program);
   const char *arguments[] = {program, is_lld ? "-flavor" : "--version", is_lld ? "gnu" : NULL,
                              "--version", NULL};
   FREED_BY(process_result_free)

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A command in place of an input, and `collect`.
+# shellcheck disable=SC2016
 
 load common
 
@@ -184,6 +185,43 @@ EOF
   has "$output" "amdgpu-reduce -- ld.lld @FILE"
 }
 
+@test "a script's llc: its file is not overwritten, standard input is seen, and a pipe is named" {
+  a_clang
+  llc="$(llvm_tool "$release" llc) -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -o /dev/null"
+  cp "$CRASH" reduced.ll
+  run -2 amdgpu-reduce -- sh -c "$llc reduced.ll"
+  has "$output" "is the input itself"
+  cmp "$CRASH" reduced.ll
+  amdgpu-reduce -q -o result.ll --json facts.json -- sh -c "$llc <reduced.ll"
+  jq -e '.confirmed and .output.instructions < 5' facts.json
+  run -1 amdgpu-reduce -o result.ll -- sh -c "cat reduced.ll | $llc"
+  has "$output" "from a pipe"
+  run -2 amdgpu-reduce --good "$release" --worse vgprs -- sh -c "$llc reduced.ll"
+  has "$output" "needs a module as its input"
+}
+
+@test "a script's llc that fails on MIR is reduced and collected as MIR" {
+  a_clang
+  llc="$(llvm_tool "$release" llc) -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900"
+  printf '%s\n' '---' 'name: f' 'legalized: true' 'regBankSelected: true' 'tracksRegLiveness: true' 'body: |' '  bb.0:' \
+    '    liveins: $vgpr0_vgpr1' '    %0:vgpr(s64) = COPY $vgpr0_vgpr1' '    %1:vgpr(s64) = G_FSIN %0' \
+    '    S_ENDPGM 0, implicit %1' '...' >in.mir
+  amdgpu-reduce -q -- sh -c "$llc -run-pass=instruction-select in.mir -o /dev/null"
+  grep -q G_FSIN reduced.mir
+  run amdgpu-reduce collect -o crashes -- sh -c "$llc -run-pass=instruction-select in.mir -o /dev/null"
+  amdgpu-reduce check crashes/*.mir --match G_FSIN
+}
+
+@test "collect keeps the failure that follows many warnings" {
+  a_clang
+  wave_source wave.hip
+  seq -f '#warning number %g' 40 >>wave.hip
+  run amdgpu-reduce collect -o crashes -- "$clang" "${hip[@]}" --offload-arch=gfx90a -c wave.hip
+  grep -q '^; Printed: .*fsin' crashes/*.ll
+  (($(grep -c '^; Printed' crashes/*.ll) <= 40))
+  amdgpu-reduce check crashes/*.ll --match fsin
+}
+
 @test "hipcc: a compile, the link of -fgpu-rdc, and CMake with ninja" {
   needs hipcc cmake ninja
   unset AMDGPU_REDUCE_LLVM_PATH
@@ -265,7 +303,6 @@ EOF
   printf '; built for gfx1030\n%s\n' "$sine" >comment.ll
   run -0 amdgpu-reduce check comment.ll
   has "$output" "-mcpu=gfx1030"
-  # shellcheck disable=SC2016
   printf '```\nopt -passes=verify in.ll\nllc -mcpu=gfx90a in.ll\n```\n\n```llvm\n%s\n```\n' "$sine" >report.md
   run -0 amdgpu-reduce check report.md
   has "$output" "-mcpu=gfx90a"

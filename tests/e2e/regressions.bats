@@ -34,6 +34,12 @@ END
     ./llc-old -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 result.ll -o /dev/null
     jq -e '.good == "16.0.6" and .output.instructions < 5' facts.json
   done
+  # A report has a module and a command of its own.
+  amdgpu-reduce -q in.ll --llvm 19 --good 16 -mcpu=gfx900 --report bug
+  has "$(cat bug/report.md)" "LLVM 16.0.6 compiles it."
+  read -ra flags <<<"$(sed -n '1s/.*llc \(.*\) < %s.*/\1/p' bug/reduced.ll)"
+  llc_prints 19 bug/reduced.ll 'Broken' "${flags[@]}"
+  ./llc-old "${flags[@]}" bug/reduced.ll -o /dev/null
 }
 
 @test "a good compiler that fails too, or cannot read the input, is named" {
@@ -102,6 +108,9 @@ END
   run -1 amdgpu-reduce check "$DATA/modules/healthy.ll" --good "$llc" --worse time=0.25 -- ./waiting-llc -mcpu=gfx900
   run -0 amdgpu-reduce check "$DATA/modules/healthy.ll" --good "$llc" --worse time=0.1 -- ./working-llc -mcpu=gfx900
   has "$output" "s of processor time"
+  printf '%s\n' 'define void @f() {' '  ret void' '}' >no-kernel.ll
+  amdgpu-reduce -q no-kernel.ll --good "$llc" --worse time=0.1 --report bug -- ./working-llc -mcpu=gfx900
+  has "$(cat bug/report.md)" "s of processor time"
 }
 
 @test "--keep-abi leaves the kernel's name, parameters and launch attributes, and no null pointer" {

@@ -87,7 +87,7 @@ static void the_sentence_is_true_to_the_cells(void **state) {
 }
 
 static char *plain_table(const struct matrix *matrix) {
-  return matrix_table(matrix, false);
+  return matrix_table(matrix, &table_in_terminal);
 }
 
 static void equal_rows_and_releases_fold(void **state) {
@@ -150,6 +150,8 @@ static void paths_lose_their_folders(void **state) {
   expect(
       prose_without_paths("llc: /home/Ann Lee/llvm/X.cpp:3: a / b (../../ann/c.so) -load=~/p.so"),
       "llc: X.cpp:3: a / b (c.so) -load=p.so");
+  expect(prose_without_paths("-load=/p/a.so -load-pass-plugin=/p/b.so"),
+         "-load=a.so -load-pass-plugin=b.so");
 }
 
 static void a_trace_keeps_what_a_maintainer_reads(void **state) {

@@ -1,4 +1,4 @@
-#include "capture/job.h"
+#include "capture/intercept.h"
 
 #include "capture/clang_job.h"
 #include "capture/record.h"
@@ -19,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MAX_SHOWN_BYTES = 1 << 20, NOT_STARTED = 127 };
+enum { MAX_SHOWN_BYTES = 16 << 20, NOT_STARTED = 127 };
 
 // Its standard error goes through us; all else is as the build set it up.
 static int run_and_listen(const char *program, char *const *arguments, struct text *shown) {
@@ -37,14 +37,14 @@ static int run_and_listen(const char *program, char *const *arguments, struct te
   char block[1 << 16];
   for (ssize_t length; (length = TEMP_FAILURE_RETRY(read(ends[0], block, sizeof block))) > 0;) {
     file_write_all(STDERR_FILENO, block, (size_t)length);
-    text_append(shown, block, shown->length < MAX_SHOWN_BYTES ? (size_t)length : 0);
+    text_append_bounded(shown, block, (size_t)length, MAX_SHOWN_BYTES);
   }
   (void)TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
   return status;
 }
 
 static void note_gpu(const char *folder, const struct list *arguments) {
-  FREED char *path = xformat("%s/" JOB_GPUS, folder);
+  FREED char *path = xformat("%s/" INTERCEPT_GPUS, folder);
   for (size_t i = 0; i + 1 < arguments->count; i++) {
     int descriptor = strcmp(arguments->items[i], "-target-cpu") == 0
                          ? open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600)
@@ -70,16 +70,19 @@ static bool extract_link(const char *lld, char *const *arguments, struct input *
          lld_extract(lld, &words, NULL, NULL, input, &error);
 }
 
-// The first word that is a file, and not the output.
+// A pipe cannot be read again, so such an input stays without a module.
 static bool extract_tool_run(const struct list *words, struct input *input) {
-  FREED char *error = NULL;
-  for (size_t i = 1; i < words->count; i++) {
-    const char *word = words->items[i];
-    if (*word != '-' && strcmp(words->items[i - 1], "-o") != 0 && access(word, R_OK) == 0 &&
-        !file_is_special(word))
-      return gunzip_file(word, NULL, &input->module, &error) && commands_add_words(words, input);
-  }
-  return false;
+  FREED_BY(list_free) struct list files = command_input_files(words);
+  bool is_named = files.count && strcmp(files.items[0], "-") != 0;
+  FREED char *path = realpath(is_named ? files.items[0] : "/dev/stdin", NULL), *error = NULL,
+             *version = tool_info_version(words->items[0], NULL);
+  if (!commands_add_words(words, input))
+    return false;
+  input->release = xstrndup(version, strcspn(version, "."));
+  if (!path || file_is_special(path))
+    return !is_named || access(files.items[0], F_OK) == 0;
+  input->source_path = xstrdup(path);
+  return gunzip_file(path, NULL, &input->module, &error) && input->module.length;
 }
 
 static void record_failure(const char *folder, const char *program, struct list *words,
@@ -87,20 +90,19 @@ static void record_failure(const char *folder, const char *program, struct list 
   struct input input = {.build = {xstrdup(program), .shown = shown}};
   bool is_clang = words->count > 1 && strcmp(words->items[1], "-cc1") == 0;
   replace_string(&words->items[0], xstrdup(program));
-  bool is_llvms = is_clang ? clang_job_extract(program, words->items + 1, &input)
-                  : strstr(basename(program), "lld")
-                      ? extract_link(program, words->items + 1, &input)
-                      : extract_tool_run(words, &input);
+  bool is_llvms = is_clang                  ? clang_job_extract(program, words->items + 1, &input)
+                  : program_is_lld(program) ? extract_link(program, words->items + 1, &input)
+                                            : extract_tool_run(words, &input);
   FREED char *error = NULL;
   input.build.toolchain = is_llvms ? tool_info_banner(program, NULL) : NULL;
   if (is_llvms && !record_write(folder, &input, &error))
     fprintf(stderr, "amdgpu-reduce: %s\n", error);
 }
 
-void job_run_captured(char **words) {
+int intercept_run(char **words) {
   const char *variable = getenv(CAPTURE_VARIABLE);
   char *folder = xstrdup(variable ? variable : "/nonexistent"),
-       *mark = xformat("%s/" JOB_WANTS_FIRST, folder);
+       *mark = xformat("%s/" INTERCEPT_WANTS_FIRST, folder);
   unsetenv(CAPTURE_VARIABLE);
   bool wants_first = access(mark, F_OK) == 0;
   struct list arguments = {0};
@@ -125,5 +127,5 @@ void job_run_captured(char **words) {
     signal(WTERMSIG(status), SIG_DFL);
     raise(WTERMSIG(status));
   }
-  _exit(WEXITSTATUS(status));
+  return WEXITSTATUS(status);
 }
