@@ -63,9 +63,10 @@ bool mir_register_is_ambient(const struct mir_register *reg) {
 static void number_units(const struct mir_function *function, struct register_state *states) {
   FREED_BY(map_free) struct map numbers = {0};
   FOR_ITEMS(reg, function->registers) {
+    struct register_state *state = &states[(*reg)->index];
     if (mir_is_virtual(*reg))
       continue;
-    struct units *units = states[(*reg)->index].units = xcalloc(1, sizeof *units);
+    struct units *units = state->units = xcalloc(1, sizeof *units);
     FREED_BY(list_free) struct list names = unit_names(*reg);
     FOR_ITEMS(name, names) {
       uintptr_t key = hash_string(*name) | 1;
@@ -93,10 +94,10 @@ static void find_exposed(const struct mir_block *block, struct liveness *livenes
   size_t defined_here = ++liveness->visit;
   FOR_ITEMS(instruction, block->code) {
     FOR_ITEMS(operand, instruction->operands) {
-      struct register_state *state =
-          mir_reads(operand) ? &liveness->registers[operand->reg->index] : NULL;
-      if (state && (state->visit != defined_here || mir_opcode_is_phi(instruction->opcode)))
-        state->is_exposed = true;
+      if (!mir_reads(operand))
+        continue;
+      struct register_state *state = &liveness->registers[operand->reg->index];
+      state->is_exposed |= state->visit != defined_here || mir_opcode_is_phi(instruction->opcode);
     }
     FOR_ITEMS(operand, instruction->operands)
       if (mir_defines(operand))
@@ -107,12 +108,12 @@ static void find_exposed(const struct mir_block *block, struct liveness *livenes
 static void step_back(struct liveness *liveness, struct mir_instruction *instruction,
                       struct units *live) {
   FOR_ITEMS(operand, instruction->operands) {
-    const struct register_state *state =
-        mir_defines(operand) ? &liveness->registers[operand->reg->index] : NULL;
-    if (state)
-      operand->is_read = state->units                      ? units_meet(state->units, live)
-                         : state->visit == liveness->visit ? state->is_live
-                                                           : state->is_exposed;
+    if (!mir_defines(operand))
+      continue;
+    const struct register_state *state = &liveness->registers[operand->reg->index];
+    operand->is_read = state->units                      ? units_meet(state->units, live)
+                       : state->visit == liveness->visit ? state->is_live
+                                                         : state->is_exposed;
   }
   for (int takes_reads = 0; takes_reads < 2; takes_reads++) {
     FOR_ITEMS(operand, instruction->operands) {

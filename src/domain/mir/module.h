@@ -106,7 +106,7 @@ struct mir_module {
 #define FOR_MIR_BLOCKS(name, function)                                                 \
   for (struct mir_block * (name), **name##_at = (function)->blocks.items;              \
        name##_at && name##_at < (function)->blocks.items + (function)->blocks.count && \
-       ((name) = *name##_at);                                                          \
+       ((name) = *name##_at, true);                                                    \
        name##_at++)
 #define FOR_MIR_CODE(name, function)     \
   FOR_MIR_BLOCKS(name##_block, function) \

@@ -111,7 +111,7 @@ static struct use_types use_types_of(const struct plain_module *module,
 static char *result_type(const struct use_types *uses, const struct line *line) {
   size_t number =
       line->name.kind == TOKEN_NAME ? map_get_word(&uses->number_of, name_key(line->name)) : 0;
-  return number ? token_copy(uses->types.items[number - 1]) : NULL;
+  return number && number <= uses->types.count ? token_copy(uses->types.items[number - 1]) : NULL;
 }
 
 static void use_types_free(struct use_types *uses) {
