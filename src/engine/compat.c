@@ -68,6 +68,10 @@ const char *compat_instcombine(void) {
   return is_at_least(18) ? "instcombine<no-verify-fixpoint>" : "instcombine";
 }
 
+bool compat_verifies_work_group_size(void) {
+  return is_at_least(23);
+}
+
 bool compat_wants_gpu_in_triple(void) {
   return is_at_least(FIRST_RELEASE_WANTING_GPU_TRIPLES);
 }

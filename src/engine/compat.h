@@ -16,6 +16,8 @@ const char *compat_instcombine(void);
 
 // Whether code generation warns of a triple that names no GPU.
 bool compat_wants_gpu_in_triple(void);
+// Whether the verifier refuses !reqd_work_group_size without "amdgpu-flat-work-group-size".
+bool compat_verifies_work_group_size(void);
 
 LLVMBuilderRef compat_create_builder(LLVMModuleRef module);
 bool compat_is_branch(LLVMValueRef value);

@@ -55,11 +55,16 @@ void list_attributes(struct edit *edit, struct sites *sites) {
 }
 
 void apply_attributes(struct edit *edit, const struct sites *chosen) {
-  (void)edit;
+  static const char required[] = "reqd_work_group_size";
   FOR_SITES(site, chosen) {
     attribute_remove(site->value, site->index, site->attribute);
     if (attribute_is(site->attribute, "noinline"))
       attribute_remove_keyword(site->value, site->index, "optnone");
+    if (attribute_is(site->attribute, "amdgpu-flat-work-group-size") &&
+        LLVMIsAFunction(site->value) && compat_verifies_work_group_size())
+      LLVMGlobalEraseMetadata(site->value,
+                              LLVMGetMDKindIDInContext(LLVMGetModuleContext(edit->parsed->module),
+                                                       required, sizeof required - 1));
   }
 }
 
