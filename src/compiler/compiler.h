@@ -28,9 +28,8 @@ struct compilation {
   struct failure failure;
   char *unknown_intrinsics; // that were compiled as plain calls, if the compiler can tell; or NULL
   bool faults_at_null;      // if the compiler can tell
-  double processor_seconds; // these two are 0 if not known
-  uint64_t peak_memory_kb;
-  uint64_t instructions; // of a module that an engine had to read; else 0
+  double processor_seconds; // 0 if not known
+  uint64_t instructions;    // of a module that an engine had to read; else 0
 };
 
 struct compiler {

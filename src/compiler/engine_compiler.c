@@ -64,7 +64,7 @@ static bool await_end(struct job *job, const struct compile_options *options,
   }
   result->kind = reply.ended.kind;
   result->code = reply.ended.code;
-  compilation->peak_memory_kb = reply.ended.peak_memory_kb;
+  result->peak_memory_kb = reply.ended.peak_memory_kb;
   compilation->processor_seconds = reply.ended.processor_seconds;
   compilation->faults_at_null = reply.ended.faults_at_null;
   return reply.ended.left_broken_ir;

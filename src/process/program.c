@@ -136,6 +136,7 @@ static void reap(struct child *child, struct process_result *result) {
   struct timeval used;
   timeradd(&end.usage.ru_utime, &end.usage.ru_stime, &used);
   result->processor_seconds = (double)used.tv_sec + (double)used.tv_usec / 1e6;
+  result->peak_memory_kb = (uint64_t)end.usage.ru_maxrss;
   read_rest(child, OUTPUT_READ, &result->output);
   read_rest(child, ERRORS_READ, &result->diagnostics);
   if (result->kind != PROCESS_EXITED)

@@ -98,7 +98,7 @@ static void run_first_test(const struct finder *finder, enum input_form form, st
   }
   long_compile_end(&watch);
   baseline->first_test_seconds = test->compile_seconds;
-  baseline->first_test_memory_kb = test->compilation.peak_memory_kb;
+  baseline->first_test_memory_kb = test->compilation.result.peak_memory_kb;
 }
 
 static void record_outcome(struct finder *finder, const struct test *test) {

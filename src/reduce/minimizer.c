@@ -150,8 +150,8 @@ static void count_test(struct minimizer *minimizer, const struct trial_work *wor
   all->tests++;
   all->edit_seconds += test->edit_seconds;
   all->compile_seconds += test->compile_seconds;
-  if (test->compilation.peak_memory_kb > all->peak_memory_kb)
-    all->peak_memory_kb = test->compilation.peak_memory_kb;
+  if (test->compilation.result.peak_memory_kb > all->peak_memory_kb)
+    all->peak_memory_kb = test->compilation.result.peak_memory_kb;
   pass->tests++;
   pass->seconds += test->edit_seconds + test->compile_seconds;
   pass->invalid += test->verdict == VERDICT_INVALID;

@@ -3,6 +3,8 @@
 
 #include "support/text.h"
 
+#include <stdint.h>
+
 enum process_end {
   PROCESS_NOT_RUN, // never started, cancelled, or killed from outside: it tells nothing
   PROCESS_EXITED,
@@ -16,6 +18,7 @@ struct process_result {
   struct text diagnostics; // standard error
   struct text output;      // standard output, where it was asked for
   double seconds, processor_seconds;
+  uint64_t peak_memory_kb; // 0 if not known
 };
 
 static inline bool process_succeeded(const struct process_result *result) {

@@ -102,8 +102,9 @@ shared_llvm() {
     run -0 amdgpu-reduce -v "$case_file" -o warm.ll --json facts.json -- bin/llc "${case_flags[@]}"
     has "$output" "Tests were forked from one running llc"
     (($(wc -l <starts) <= 10))
-    jq -e .confirmed facts.json
-    amdgpu-reduce -q "$case_file" -o cold.ll --no-shortcuts -- bin/llc "${case_flags[@]}"
+    jq -e '.confirmed and .peak_memory_kb > 5000' facts.json
+    amdgpu-reduce -q "$case_file" -o cold.ll --no-shortcuts --json facts.json -- bin/llc "${case_flags[@]}"
+    jq -e '.peak_memory_kb > 5000' facts.json
     cmp warm.ll cold.ll
     tried=$((tried + 1))
   done
