@@ -31,11 +31,9 @@ template <int N> __attribute__((device)) double mix(double *p, double x) {
   else return mix<N / 2>(p, x + p[N]) + mix<N - N / 2 - 1>(p, x * N);
 }
 template <int N> __attribute__((global)) void kernel(double *p) {
-  *p = N == 1 ? __builtin_sin(*p) : mix<N>(p, *p);
-  if constexpr (N > 1) p[1] = (long)&kernel<N - 1>;
+  *p = N == 75 ? __builtin_sin(*p) : mix<N>(p, *p);
 }
-template __attribute__((global)) void kernel<150>(double *);
-"""
+""" + "".join(f"template __attribute__((global)) void kernel<{n}>(double *);\n" for n in range(150))
 
 
 class Bench:
