@@ -83,7 +83,10 @@ static void ask_verifier(const struct compiler *compiler, const struct candidate
   verifying.limits.processor_seconds = 0;
   FREED_BY(compilation_free)
   struct compilation second = compiler_run(&real, &again, &verifying, cancel);
-  if (second.has_failure && second.failure.kind == FAILURE_IR_VERIFIER) {
+  if (problem_is_ours(&second.problem)) {
+    compilation->result.kind = PROCESS_NOT_RUN;
+    problem_set(&compilation->problem, second.problem.kind, xstrdup(second.problem.text));
+  } else if (second.has_failure && second.failure.kind == FAILURE_IR_VERIFIER) {
     struct process_result first = compilation->result;
     compilation->result = second.result;
     second.result = first;

@@ -81,6 +81,12 @@ script() {
   done
 }
 
+@test "a module does not count as compiling when llc's verifier could not be asked" {
+  needs_llvm 19
+  run -3 prlimit --fsize=1000 amdgpu-reduce check "$CASES/broken-ir-promote-alloca-nibbles.ll" --llvm 19 -mcpu=gfx90a
+  has "$output" "ulimit -f"
+}
+
 @test "a limit on processes is named" {
   ((EUID == 0)) || skip "needs root, to run as a user without processes"
   cd "$(mktemp -d -p /tmp)" && chmod 755 .
