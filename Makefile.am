@@ -79,11 +79,11 @@ libdriver_a_SOURCES = \
   src/oracle/oracle.c src/oracle/oracle.h src/oracle/oracle_file.c src/oracle/oracle_file.h \
   src/oracle/word_match.c src/oracle/word_match.h src/process/alarm.c src/process/alarm.h \
   src/process/cancel.c src/process/cancel.h src/process/child.h src/process/child_streams.c \
-  src/process/forked_child.c src/process/processors.c src/process/processors.h \
-  src/process/program.c src/process/program.h src/process/server_process.c \
-  src/process/server_process.h src/process/spawned_child.c src/process/system_limits.c \
-  src/process/system_limits.h src/process/thread_pool.c src/process/thread_pool.h \
-  src/process/ticker.c src/process/ticker.h src/reduce/anonymize_audit.c \
+  src/process/forked_child.c src/process/launch_guard.c src/process/launch_guard.h \
+  src/process/processors.c src/process/processors.h src/process/program.c src/process/program.h \
+  src/process/server_process.c src/process/server_process.h src/process/spawned_child.c \
+  src/process/system_limits.c src/process/system_limits.h src/process/thread_pool.c \
+  src/process/thread_pool.h src/process/ticker.c src/process/ticker.h src/reduce/anonymize_audit.c \
   src/reduce/anonymize_audit.h src/reduce/assumptions.c src/reduce/assumptions.h \
   src/reduce/attempts.c src/reduce/attempts.h src/reduce/autosave.c src/reduce/autosave.h \
   src/reduce/baseline.c src/reduce/baseline.h src/reduce/baseline_finder.c \
@@ -132,12 +132,12 @@ libsupport_a_SOURCES = \
   src/protocol/calls.c src/protocol/calls.h src/protocol/capture.h src/protocol/fork_call.h \
   src/protocol/guards.c src/protocol/guards.h src/protocol/messages.c src/protocol/messages.h \
   src/protocol/passes.c src/protocol/passes.def src/protocol/passes.h src/protocol/problem.c \
-  src/protocol/problem.h src/support/clock.h src/support/error.h src/support/file.c \
-  src/support/file.h src/support/list.c src/support/list.h src/support/map.c src/support/map.h \
-  src/support/memory.c src/support/memory.h src/support/printable.c src/support/printable.h \
-  src/support/process_result.h src/support/regex.c src/support/regex.h src/support/symbol_cache.c \
-  src/support/symbol_cache.h src/support/text.c src/support/text.h src/syntax/command.c \
-  src/syntax/command.h src/syntax/command_flags.c src/syntax/command_flags.h \
+  src/protocol/problem.h src/support/clock.h src/support/error.c src/support/error.h \
+  src/support/file.c src/support/file.h src/support/list.c src/support/list.h src/support/map.c \
+  src/support/map.h src/support/memory.c src/support/memory.h src/support/printable.c \
+  src/support/printable.h src/support/process_result.h src/support/regex.c src/support/regex.h \
+  src/support/symbol_cache.c src/support/symbol_cache.h src/support/text.c src/support/text.h \
+  src/syntax/command.c src/syntax/command.h src/syntax/command_flags.c src/syntax/command_flags.h \
   src/syntax/debug_lines.c src/syntax/debug_lines.h src/syntax/lookalikes.c \
   src/syntax/lookalikes.h src/syntax/mir_text.c src/syntax/mir_text.h src/syntax/module_header.c \
   src/syntax/module_header.h src/syntax/operation_names.c src/syntax/operation_names.h \

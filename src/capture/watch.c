@@ -20,7 +20,7 @@
 
 static bool link_into(const char *folder, const char *name, const char *target, char **error) {
   FREED char *path = xformat("%s/%s", folder, name), *real = realpath(target, NULL);
-  return (real && symlink(real, path) == 0) || FAIL(error, "cannot link to %s: %m", target);
+  return (real && symlink(real, path) == 0) || FAIL_ERRNO(error, "cannot link to %s", target);
 }
 
 static void extend(struct list *variables, const char *name, const char *separator,
@@ -37,7 +37,7 @@ static bool prepare(const char *engine_folder, const char *clang_edits, struct w
   FREED char *made = folder_create_temporary(error),
              *library = xformat("%s/" CAPTURE_LIBRARY, engine_folder);
   if (!made || !(watch->folder = realpath(made, NULL)))
-    return made && FAIL(error, "%s: %m", made);
+    return made && FAIL_ERRNO(error, "%s", made);
   // LD_PRELOAD has no way to spell a blank or a colon. The descriptor lasts as long as we do.
   FREED char *preload =
       strpbrk(watch->folder, " :")
@@ -113,7 +113,7 @@ bool watch_for_all(char *const *command, const char *engine_folder, const struct
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
   pid_t process;
   errno = posix_spawnp(&process, *command, NULL, &attributes, command, environment.items);
-  bool ok = !errno || FAIL(error, "cannot run %s: %m", *command);
+  bool ok = !errno || FAIL_ERRNO(error, "cannot run %s", *command);
   posix_spawnattr_destroy(&attributes);
   if (!ok)
     return false;

@@ -74,7 +74,7 @@ bool input_run_check_output(struct input_run *run, const char *path) {
   is_input |= run->input.source_path && file_same(path, run->input.source_path);
   if (is_input)
     return FAIL(&run->error, "the output %s is the input itself; choose another name", path);
-  FREED char *why = system_limit_describe(EFBIG);
+  FREED char *why = error_describe(EFBIG);
   if (system_limit_cuts_file(0) && !file_is_special(path))
     return FAIL(&run->error, "cannot write %s: %s", path, why);
   return file_check_writable(path, &run->error);

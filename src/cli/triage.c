@@ -66,7 +66,7 @@ static bool tell_github(const struct batch *batch, char **error) {
     text_add(&page, "\n");
     int descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
     ok = (descriptor >= 0 && file_write_all(descriptor, page.data, page.length)) ||
-         FAIL(error, "cannot write the job summary %s: %m", path);
+         FAIL_ERRNO(error, "cannot write the job summary %s", path);
     if (descriptor >= 0)
       close(descriptor);
   }

@@ -127,7 +127,7 @@ static bool copy_source(const struct clang_run *run, const char *script_path, st
 static bool write_overlay(const struct clang_run *run, char **error) {
   FREED char *real = realpath(run->folder, NULL);
   if (!real)
-    return FAIL(error, "%s: %m", run->folder);
+    return FAIL_ERRNO(error, "%s", run->folder);
   FREED_BY(text_free) struct text folder = {0};
   for (const char *next = real; *next; next++)
     text_append(&folder, *next == '\'' ? "''" : next, *next == '\'' ? 2 : 1);

@@ -36,11 +36,16 @@ static int copy_to_memory(int source, const struct cancel *cancel) {
   return copy;
 }
 
+static bool fail_with_errno(char **error) {
+  *error = error_describe(errno);
+  return false;
+}
+
 static bool check_stream(gzFile file, char **error) {
   int code;
   gzerror(file, &code);
   if (code == Z_ERRNO)
-    return FAIL(error, "%m");
+    return fail_with_errno(error);
   return code == Z_OK || FAIL(error, "is a %s gzip file; download or compress it again",
                               code == Z_BUF_ERROR ? "truncated" : "damaged");
 }
@@ -61,7 +66,7 @@ static bool check_real_size(gzFile file, size_t so_far, char **error) {
   if (total > SIZE_LIMIT)
     return FAIL(error, "unpacks to " TOO_LARGE);
   return check_stream(file, error) &&
-         (gzseek(file, (z_off_t)so_far, SEEK_SET) >= 0 || FAIL(error, "%m"));
+         (gzseek(file, (z_off_t)so_far, SEEK_SET) >= 0 || fail_with_errno(error));
 }
 
 // Takes ownership of the descriptor.
@@ -87,12 +92,12 @@ bool gunzip_file(const char *path, const struct cancel *cancel, struct text *con
   int descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
                                           : open(path, O_RDONLY | O_CLOEXEC);
   struct stat status;
-  bool ok = (descriptor >= 0 && fstat(descriptor, &status) == 0) || FAIL(error, "%m");
+  bool ok = (descriptor >= 0 && fstat(descriptor, &status) == 0) || fail_with_errno(error);
   if (ok && S_ISDIR(status.st_mode))
     ok = FAIL(error, "is a folder; name a file in it, or use `amdgpu-reduce triage` for all");
   if (ok && !S_ISREG(status.st_mode)) {
     int copy = copy_to_memory(descriptor, cancel);
-    ok = (copy >= 0 && fstat(copy, &status) == 0) || FAIL(error, "%m");
+    ok = (copy >= 0 && fstat(copy, &status) == 0) || fail_with_errno(error);
     close(descriptor);
     descriptor = copy;
   }

@@ -1,9 +1,9 @@
 #include "process/program.h"
 
 #include "process/child.h"
-#include "process/system_limits.h"
 #include "protocol/fork_call.h"
 #include "support/clock.h"
+#include "support/error.h"
 #include "support/list.h"
 #include "support/memory.h"
 
@@ -169,7 +169,7 @@ static void run_once(struct child *child, struct process_result *result) {
     supervise(child, result);
     reap(child, result);
   }
-  FREED char *why = system_limit_describe(reason);
+  FREED char *why = error_describe(reason);
   if (reason)
     text_format(&result->diagnostics, "cannot run %s: %s\n", child->program->arguments[0], why);
   for (enum descriptor slot = 0; slot < DESCRIPTOR_COUNT; slot++)

@@ -1,5 +1,6 @@
 #include "process/server_process.h"
 
+#include "process/launch_guard.h"
 #include "protocol/calls.h"
 #include "support/clock.h"
 #include "support/list.h"
@@ -54,8 +55,13 @@ static int spawn(const struct server_launch *launch, int control, pid_t *process
   posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
   FREED_BY(list_free) struct list environment = environment_for(launch);
-  int error = posix_spawn(process, launch->arguments[0], &actions, &attributes, launch->arguments,
-                          environment.items);
+  struct launch_guard guard;
+  int error = launch_guard_start(&guard);
+  if (!error) {
+    error = posix_spawn(process, launch->arguments[0], &actions, &attributes, launch->arguments,
+                        environment.items);
+    launch_guard_stop(&guard);
+  }
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   return error;

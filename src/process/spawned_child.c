@@ -1,5 +1,6 @@
 // A child that is a new process of its program.
 #include "process/child.h"
+#include "process/launch_guard.h"
 #include "process/program.h"
 #include "protocol/fork_call.h"
 
@@ -78,13 +79,18 @@ static int start(struct child *child) {
   if (!child_hold_pipe(child, REFUSAL_READ) || !child_hold_pipe(child, LIFELINE_READ) ||
       !child_hold(child, EXIT_EVENT, eventfd(0, EFD_CLOEXEC)))
     return errno;
+  struct launch_guard guard;
+  int reason = launch_guard_start(&guard);
+  if (reason)
+    return reason;
   // None of our signal handlers may run in the child.
   sigset_t all, before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
   child->pid = spawn(child);
-  int reason = errno;
+  reason = errno;
   pthread_sigmask(SIG_SETMASK, &before, NULL);
+  launch_guard_stop(&guard);
   if (child->pid < 0)
     return reason;
   child_release(child, REFUSAL_WRITE);

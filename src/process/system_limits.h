@@ -4,8 +4,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// strerror(), and which limit causes this error, if one does.
-char *system_limit_describe(int error);
 // Whether a file of this size may have been cut off.
 bool system_limit_cuts_file(size_t bytes);
 // How many more files can be opened, as far as it is worth counting.

@@ -128,7 +128,7 @@ static json_t *report_json(const struct report_data *data, struct run_facts fact
 }
 
 static bool remove_stale(const char *path, char **error) {
-  return unlink(path) == 0 || errno == ENOENT || FAIL(error, "cannot remove %s: %m", path);
+  return unlink(path) == 0 || errno == ENOENT || FAIL_ERRNO(error, "cannot remove %s", path);
 }
 
 // `contents` is NULL for a file that this report does not have. Takes `json`.

@@ -18,7 +18,7 @@
 bool file_read(const char *path, size_t limit, struct text *content, char **error) {
   FILE *file = fopen(path, "re");
   if (!file)
-    return FAIL(error, "%s: %m", path);
+    return FAIL_ERRNO(error, "%s", path);
   char block[1 << 16];
   size_t length, total = 0;
   do {
@@ -26,7 +26,7 @@ bool file_read(const char *path, size_t limit, struct text *content, char **erro
     text_append(content, block, length);
     total += length;
   } while (length && total <= limit);
-  bool ok = !ferror(file) || FAIL(error, "%s: %m", path);
+  bool ok = !ferror(file) || FAIL_ERRNO(error, "%s", path);
   fclose(file);
   return ok && (total <= limit || FAIL(error, "%s: is larger than %zu bytes", path, limit));
 }
@@ -94,13 +94,13 @@ static bool replace(const char *path, bool compresses, const void *bytes, size_t
   if (file_is_special(path)) {
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
     return (descriptor >= 0 && write_and_close(descriptor, compresses, bytes, length)) ||
-           FAIL(error, "cannot write %s: %m", path);
+           FAIL_ERRNO(error, "cannot write %s", path);
   }
   FREED char *target = follow_links(path), *scratch = scratch_name_beside(target);
   int descriptor = create_new(scratch);
   bool ok = (descriptor >= 0 && write_and_close(descriptor, compresses, bytes, length) &&
              rename(scratch, target) == 0) ||
-            FAIL(error, "cannot write %s: %m", path);
+            FAIL_ERRNO(error, "cannot write %s", path);
   if (!ok)
     unlink(scratch);
   return ok;
@@ -118,16 +118,16 @@ bool file_check_writable(const char *path, char **error) {
   struct stat status;
   bool exists = stat(path, &status) == 0;
   if (!exists && (errno != ENOENT || !*path))
-    return FAIL(error, "cannot write %s: %m", path);
+    return FAIL_ERRNO(error, "cannot write %s", path);
   if (ends_with(path, "/") || (exists && S_ISDIR(status.st_mode)))
     return FAIL(error, "cannot write %s: it names a folder", path);
   if (exists && access(path, W_OK) != 0)
-    return FAIL(error, "cannot write %s: %m", path);
+    return FAIL_ERRNO(error, "cannot write %s", path);
   if (file_is_special(path))
     return true;
   FREED char *target = follow_links(path), *scratch = scratch_name_beside(target);
   int descriptor = create_new(scratch);
-  bool ok = descriptor >= 0 || FAIL(error, "cannot write %s: %m", path);
+  bool ok = descriptor >= 0 || FAIL_ERRNO(error, "cannot write %s", path);
   if (ok) {
     close(descriptor);
     unlink(scratch);
@@ -157,13 +157,13 @@ bool folder_create(const char *path, char **error) {
   }
   struct stat status;
   return (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) ||
-         FAIL(error, "cannot create the folder %s: %s", path, strerror(reason));
+         (errno = reason, FAIL_ERRNO(error, "cannot create the folder %s", path));
 }
 
 char *folder_create_temporary(char **error) {
   const char *root = getenv("TMPDIR");
   FREED char *path = xformat("%s/amdgpu-reduce-XXXXXX", root && *root ? root : "/tmp");
-  return mkdtemp(path) || FAIL(error, "cannot create %s: %m", path) ? xstrdup(path) : NULL;
+  return mkdtemp(path) || FAIL_ERRNO(error, "cannot create %s", path) ? xstrdup(path) : NULL;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
@@ -180,5 +180,5 @@ bool file_deliver(const char *path, const void *bytes, size_t length, char **err
   if (strcmp(path, "-") != 0)
     return file_replace(path, bytes, length, error);
   return file_write_all(STDOUT_FILENO, bytes, length) ||
-         FAIL(error, "cannot write to standard output: %m");
+         FAIL_ERRNO(error, "cannot write to standard output");
 }

@@ -1,7 +1,7 @@
 #include "toolchain/engine.h"
 
 #include "process/server_process.h"
-#include "process/system_limits.h"
+#include "support/error.h"
 #include "support/file.h"
 #include "syntax/command_flags.h"
 #include "syntax/triple.h"
@@ -89,7 +89,7 @@ static char *first_words(struct engine *engine) {
   int reason = engine->spawn_error;
   (void)!pread(engine->complaints, said, sizeof said - 1, 0);
   pthread_mutex_unlock(&engine->lock);
-  FREED char *why = system_limit_describe(reason);
+  FREED char *why = error_describe(reason);
   return reason ? xformat("%s: %s", engine->path, why) : xstrndup(said, strcspn(said, "\n"));
 }
 

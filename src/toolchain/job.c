@@ -3,6 +3,7 @@
 #include "diagnostics/classify.h"
 #include "process/system_limits.h"
 #include "support/clock.h"
+#include "support/error.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -139,7 +140,7 @@ bool job_check_resources(const struct job *job, struct problem *problem) {
                                                                         : 0;
   if (!error)
     return true;
-  FREED char *why = system_limit_describe(error);
+  FREED char *why = error_describe(error);
   return FAIL_WITH(problem, PROBLEM_NO_RESOURCE, "%s: %s",
                    job->error ? "cannot start a process for LLVM" : "cannot keep LLVM's messages",
                    why);

@@ -103,11 +103,11 @@ bool corpus_scan(const struct list *paths, const char *output, const struct canc
     if (strcmp(paths->items[i], "-") == 0)
       return FAIL(error, "triage does not read standard input; name files or folders");
     if (lstat(paths->items[i], &status) != 0 && errno != EACCES)
-      return FAIL(error, "%s: %m", paths->items[i]);
+      return FAIL_ERRNO(error, "%s", paths->items[i]);
   }
   FTS *walk = fts_open(paths->items, FTS_LOGICAL | FTS_NOCHDIR, NULL);
   if (!walk)
-    return FAIL(error, "cannot list the inputs: %m");
+    return FAIL_ERRNO(error, "cannot list the inputs");
   for (FTSENT *node; !cancel_is_fired(cancel) && (node = fts_read(walk));)
     visit(walk, node, output, corpus);
   fts_close(walk);

@@ -59,7 +59,7 @@ bool journal_open(struct journal *journal, const char *folder, char **error) {
   if (!folder_create(inner, error) || !settle_format(folder, error))
     return false;
   journal->descriptor = open(journal->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  return journal->descriptor >= 0 || FAIL(error, "cannot write %s: %m", journal->path);
+  return journal->descriptor >= 0 || FAIL_ERRNO(error, "cannot write %s", journal->path);
 }
 
 void journal_close(struct journal *journal) {
@@ -78,7 +78,7 @@ bool journal_append(struct journal *journal, uint64_t key, json_t *record, char 
              *line = xformat("%s\n", dump);
   pthread_mutex_lock(&journal->lock);
   bool ok = file_write_all(journal->descriptor, line, strlen(line)) ||
-            FAIL(error, "cannot write %s: %m", journal->path);
+            FAIL_ERRNO(error, "cannot write %s", journal->path);
   pthread_mutex_unlock(&journal->lock);
   return ok;
 }

@@ -83,7 +83,7 @@ uint64_t key_of_examination(uint64_t judging, const char *path, const struct can
   struct text key_text = {0};
   text_format(&key_text, "examine %" PRIx64 "\n", judging);
   add_word(&key_text, "path", path);
-  bool ok = key_add_content(&key_text, path, cancel) || FAIL(error, "%s: %m", path);
+  bool ok = key_add_content(&key_text, path, cancel) || FAIL_ERRNO(error, "%s", path);
   uint64_t key = finish(&key_text);
   return ok ? key : 0;
 }

@@ -43,7 +43,7 @@ bool known_load(const char *path, struct known *known, char **error) {
   *known = (struct known){0};
   FILE *file = fopen(path, "re");
   if (!file)
-    return FAIL(error, "--known: cannot read %s: %m", path);
+    return FAIL_ERRNO(error, "--known: cannot read %s", path);
   json_error_t problem;
   json_t *summary = json_loadf(file, 0, &problem);
   fclose(file);

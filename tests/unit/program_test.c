@@ -1,5 +1,6 @@
 #include "process/program.h"
 
+#include "process/launch_guard.h"
 #include "support/memory.h"
 
 #include <poll.h>
@@ -193,6 +194,23 @@ static void runs_in_many_threads(void **state) {
   }
 }
 
+static void continues_a_child_that_is_stopped_during_its_launch(void **state) {
+  (void)state;
+  pid_t child = fork();
+  if (child == 0) {
+    raise(SIGSTOP);
+    _exit(7);
+  }
+  struct launch_guard guard;
+  assert_int_equal(launch_guard_start(&guard), 0);
+  int status = 0;
+  alarm(60); // ends this test if nothing else does
+  assert_int_equal(waitpid(child, &status, 0), child);
+  alarm(0);
+  launch_guard_stop(&guard);
+  assert_int_equal(WEXITSTATUS(status), 7);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(reports_status_and_streams),
@@ -206,6 +224,7 @@ int main(void) {
       cmocka_unit_test(lets_a_sanitizer_keep_the_limit),
       cmocka_unit_test(kills_children_left_behind),
       cmocka_unit_test(leaves_nothing_when_we_are_killed),
+      cmocka_unit_test(continues_a_child_that_is_stopped_during_its_launch),
       cmocka_unit_test(runs_in_many_threads),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,5 @@
 #include "protocol/messages.h"
+#include "support/file.h"
 #include "support/map.h"
 #include "support/memory.h"
 #include "support/printable.h"
@@ -11,6 +12,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -182,6 +184,19 @@ static void a_node_resembles_the_ir_that_it_came_from(void **state) {
   assert_int_equal(operation_intrinsic_letters("xor", "llvm.vp.or"), 0);
 }
 
+static void a_file_that_cannot_be_opened_names_the_limit(void **state) {
+  (void)state;
+  struct rlimit before;
+  assert_int_equal(getrlimit(RLIMIT_NOFILE, &before), 0);
+  assert_int_equal(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, before.rlim_max}), 0);
+  char *error = NULL;
+  bool is_written = file_replace("/dev/null", "", 0, &error);
+  assert_int_equal(setrlimit(RLIMIT_NOFILE, &before), 0);
+  assert_false(is_written);
+  assert_and_free(error, "cannot write /dev/null: Too many open files "
+                         "(raise the limit on open files, ulimit -n)");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(plainer_text_weighs_less),
@@ -190,6 +205,7 @@ int main(void) {
       cmocka_unit_test(triples_and_gpus_name_each_other),
       cmocka_unit_test(floats_of_every_spelling_are_numbers),
       cmocka_unit_test(splits_printed_ir_into_tokens),
+      cmocka_unit_test(a_file_that_cannot_be_opened_names_the_limit),
       cmocka_unit_test(shows_bad_bytes_as_text),
       cmocka_unit_test(a_map_keeps_what_it_is_given),
       cmocka_unit_test(messages_arrive_as_they_were_sent),
