@@ -53,7 +53,8 @@ static void note_pipe(const struct list *from, const struct list *to, struct inp
   FREED_BY(list_free) struct list told = {0}; // commands_add_words() has had the same notes
   FREED_BY(command_free) struct command opt = {0}, llc = {0};
   if (!input->pipe_from.flags.count && read_command(from, &opt, &told) &&
-      read_command(to, &llc, &told) && opt.tool == TOOL_OPT && llc.tool == TOOL_LLC) {
+      read_command(to, &llc, &told) && opt.tool == TOOL_OPT && opt.flags.count &&
+      llc.tool == TOOL_LLC) {
     input->pipe_from = command_copy(&opt);
     input->pipe_to = command_copy(&llc);
   }

@@ -230,6 +230,16 @@ static void lists_run_lines(void **state) {
   assert_non_null(strstr(input->notes.items[0], "dropped -pass-remarks-output"));
 }
 
+static void keeps_the_first_pipe_whose_opt_does_something(void **state) {
+  const struct input *input = load(state, save("in", "; RUN: opt < %s | llc -O0\n"
+                                                     "; RUN: opt -O2 < %s | llc -O1\n"
+                                                     "; RUN: opt -O3 < %s | llc -O3\n" BODY));
+  assert_string_equal(input->pipe_from.flags.items[0], "-O2");
+  assert_string_equal(input->pipe_to.flags.items[0], "-O1");
+  input = load(state, save("in", "; RUN: opt < %s | llc -O0\n" BODY));
+  assert_int_equal(input->pipe_to.flags.count, 0);
+}
+
 #define IDENT \
   "!llvm.ident = !{!1}\n!0 = !{!\"clang version 9\"}\n!1 = !{!\"AMD clang version 16.0\"}\n"
 
@@ -442,6 +452,7 @@ int main(void) {
       TEST(names_what_it_cannot_read),
       TEST(keeps_the_size_limit),
       TEST(lists_run_lines),
+      TEST(keeps_the_first_pipe_whose_opt_does_something),
       TEST(takes_command_and_release_from_a_log),
       TEST(reads_saved_reports),
       TEST(finds_the_command_in_a_report),
