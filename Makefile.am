@@ -357,7 +357,7 @@ check-types: FORCE
 FUZZ_CC = clang
 FUZZ_SECONDS = 60
 fuzz: FORCE
-	$(srcdir)/tests/fuzz/run '$(FUZZ_CC)' '$(FUZZ_SECONDS)' build/fuzz
+	$(srcdir)/tests/fuzz/run '$(FUZZ_CC)' build/fuzz '-max_total_time=$(FUZZ_SECONDS)'
 
 # BENCH_FLAGS=--help lists the parts.
 bench: all tests/tools/simulate_workers$(EXEEXT) FORCE
