@@ -20,10 +20,10 @@ struct repetition {
   const struct testcase *testcase;
   const struct cancel *cancel;
   atomic_uint kept, missed, endless;
+  char *obstacle; // of the first test
 };
 
 static void test_once(void *context, size_t index) {
-  (void)index;
   struct repetition *repetition = context;
   const struct testcase *testcase = repetition->testcase;
   FREED_BY(test_free)
@@ -34,12 +34,15 @@ static void test_once(void *context, size_t index) {
     repetition->endless++;
   if (test.verdict != VERDICT_NOT_RUN)
     atomic_fetch_add(test.verdict == VERDICT_KEEPS ? &repetition->kept : &repetition->missed, 1);
+  else if (index == 0 && !cancel_is_fired(repetition->cancel))
+    repetition->obstacle = test_describe(repetition->tester, &test);
 }
 
 static enum constancy repeat(struct confirmer *confirmer, const struct tester *tester,
                              const struct testcase *testcase, size_t times) {
-  struct repetition repetition = {tester, testcase, confirmer_cancel(confirmer), 0, 0, 0};
+  struct repetition repetition = {tester, testcase, confirmer_cancel(confirmer), 0, 0, 0, NULL};
   pool_for_each(confirmer->baseline->settings->jobs, times, test_once, &repetition);
+  replace_string(&confirmer->obstacle, repetition.obstacle);
   if (!repetition.kept && !repetition.missed)
     return repetition.cancel != confirmer_cancel(confirmer) ? repeat(confirmer, tester, testcase, 1)
                                                             : UNTESTED;
@@ -91,6 +94,7 @@ enum constancy confirmer_confirm(struct confirmer *confirmer, const struct teste
 }
 
 void confirmer_free(struct confirmer *confirmer) {
+  free(confirmer->obstacle);
   if (confirmer->is_last_moment)
     alarm_finish(&confirmer->last_moment);
 }

@@ -14,6 +14,7 @@ struct confirmer {
   bool is_last_moment; // the cancel has fired, and a short alarm stands in for it
   struct alarm last_moment;
   double seconds; // spent so far
+  char *obstacle; // after UNTESTED: why no test could run; NULL if there was no time left
 };
 
 // What confirms the verdicts of this tester.

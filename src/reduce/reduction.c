@@ -186,7 +186,10 @@ static char *explain_loss(const struct reducer *run) {
 static void search_unprinted(struct reducer *run) {
   struct minimizer *minimizer = &run->minimizer;
   minimizer->tester = tester_without_shortcuts(&minimizer->tester);
-  if (confirmer_repeat(&run->confirmer, &minimizer->tester, run->start) != FAILS_ALWAYS)
+  enum constancy constancy = confirmer_repeat(&run->confirmer, &minimizer->tester, run->start);
+  if (constancy == UNTESTED && run->confirmer.obstacle)
+    minimizer->error = xformat("tests cannot run: %s", run->confirmer.obstacle);
+  else if (constancy != UNTESTED && constancy != FAILS_ALWAYS)
     expect_flakiness(run);
   search_from(run, run->start);
   if (!run->is_finished || minimizer->current.is_printed)
@@ -293,6 +296,9 @@ static void confirm_result(struct reducer *run) {
     list_add(
         &reduction->notes,
         "the compiler prints the failure, but then does not end, on the input as on the result");
+  else if (constancy == UNTESTED && run->confirmer.obstacle)
+    list_adopt(&reduction->notes,
+               xformat("the result is not confirmed: %s", run->confirmer.obstacle));
   else if (constancy == UNTESTED)
     list_add(&reduction->notes, "there was no time left to confirm the result");
   else

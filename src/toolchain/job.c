@@ -84,7 +84,10 @@ void job_fork(struct job *job, const struct fork_server *server, struct idle_chi
 
 void job_open_inline(struct job *job, const struct fork_server *server) {
   int channel[2] = {-1, -1};
-  if (server->is_open && socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0) {
+  if (server->is_open) {
+    // A server that has missed a message would go on with another module than the driver's.
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) != 0)
+      system_limit_give_up("open a descriptor", errno);
     call_send(server->control, &channel[1], 1);
     close(channel[1]);
   }

@@ -28,18 +28,18 @@ bool entry_is_trouble(const struct entry *entry) {
 }
 
 // NULL for a file that may be opened. Opening a FIFO would wait for ever.
-static const char *obstacle_of(const FTSENT *node) {
+static char *obstacle_of(const FTSENT *node) {
   switch (node->fts_info) {
   case FTS_F:
     return NULL;
   case FTS_DC:
-    return "is a link to a folder that holds it";
+    return xstrdup("is a link to a folder that holds it");
   case FTS_SLNONE:
-    return "is a link that leads nowhere";
+    return xstrdup("is a link that leads nowhere");
   case FTS_DEFAULT:
-    return "is not a regular file";
+    return xstrdup("is not a regular file");
   default:
-    return strerror(node->fts_errno);
+    return error_describe(node->fts_errno);
   }
 }
 
@@ -63,7 +63,7 @@ static void visit(FTS *walk, FTSENT *node, const char *output, struct corpus *co
     list_add(&corpus->passed_over, node->fts_path);
     return;
   }
-  const char *obstacle = obstacle_of(node);
+  FREED char *obstacle = obstacle_of(node);
   ARRAY_PUSH(
       *corpus,
       (struct entry){.path = xstrdup(node->fts_path),

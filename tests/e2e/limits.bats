@@ -73,6 +73,18 @@ script() {
   ((done && refused))
 }
 
+@test "a result whose confirmation is killed says so" {
+  needs_llvm 22
+  # The search's tests are forks of llc, and only the confirmation brings a small module here.
+  script llc '[[ $* == *-version* ]] || module=$(cat)
+((${#module} < 1000)) && [[ $module == *sin* ]] && kill -KILL $$
+exec '"$(llvm_tool 22 llc)"' "$@" <<<"$module"'
+  run -0 amdgpu-reduce "$CRASH" -j1 -o out.ll -- ./llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
+  has "$output" "the result is not confirmed"
+  has "$output" "killed"
+  lacks "$output" "comes and goes"
+}
+
 @test "a limit on the size of files is named, and makes no failure" {
   for limit in 0 1; do
     run bash -c 'ulimit -f $0 && amdgpu-reduce check "$1" --json - 2>&1 | cat' "$limit" "$CRASH"
