@@ -3,6 +3,7 @@
 #include "support/memory.h"
 #include "syntax/command_flags.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -11,12 +12,14 @@ static const char *last_pass_that_matters(const struct failure *failure) {
   static const struct {
     const char *printed, *argument;
   } passes[] = {
-      {"AMDGPU DAG->DAG", "amdgpu-isel"},
-      {"DAG->DAG", "finalize-isel"}, // R600's selector has no name for -stop-after
-      {"IRTranslator", "legalizer"}, // the next pass: LLVM 24 renames this one
+      {"AMDGPU DAG->DAG*", "amdgpu-isel"},
+      {"*DAG->DAG*", "finalize-isel"}, // R600's selector has no name for -stop-after
+      {"IRTranslator", "legalizer"},   // a later pass: LLVM 24 renames this one
+      {"AMDGPUPreLegalizerCombiner", "legalizer"},
       {"Legalizer", "legalizer"},
-      {"RegBankSelect", "instruction-select"}, // likewise, as LLVM 23 replaces it with two
-      {"Register Bank", "instruction-select"},
+      {"AMDGPUPostLegalizerCombiner", "instruction-select"},
+      {"*RegBank*", "instruction-select"}, // likewise, as LLVM 23 replaces the selector with two
+      {"AMDGPU Register Bank *", "instruction-select"},
       {"InstructionSelect", "instruction-select"},
   };
   // Each runs once in the pipeline, and a verifier that follows it still runs.
@@ -37,7 +40,7 @@ static const char *last_pass_that_matters(const struct failure *failure) {
   if (failure->kind == FAILURE_MACHINE_VERIFIER) // its pass is not the one that runs
     return "";
   for (size_t i = 0; i < COUNT_OF(passes); i++)
-    if (strstr(failure->pass, passes[i].printed))
+    if (fnmatch(passes[i].printed, failure->pass, 0) == 0)
       return passes[i].argument;
   return failure->kind == FAILURE_CANNOT_SELECT ? "finalize-isel" : "";
 }

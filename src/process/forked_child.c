@@ -31,7 +31,11 @@ static void ask_for_signal(const struct child *child, int number) {
 
 // One that had not ended by itself is left to the server, so that no test waits for a kill.
 static bool reap(const struct child *child, struct child_end *end) {
-  return recv(child->descriptors[EXIT_EVENT], end, sizeof *end, MSG_DONTWAIT) == sizeof *end;
+  ssize_t length;
+  do // a request for a signal that the server has not read shows as a reset, before the status
+    length = recv(child->descriptors[EXIT_EVENT], end, sizeof *end, MSG_DONTWAIT);
+  while (length < 0 && errno == ECONNRESET);
+  return length == sizeof *end;
 }
 
 const struct child_kind forked_child = {start, ask_for_signal, reap};

@@ -115,18 +115,19 @@ static void submit(struct minimizer *minimizer, struct trial_work *work) {
   pool_submit(minimizer->pool, &work->task);
 }
 
-static void *test_unchanged(void *context) {
-  struct minimizer *minimizer = context;
-  FREED_BY(test_free) struct test test = test_of(minimizer->domain->unchanged(minimizer->domain));
-  tester_run(&minimizer->tester, &test, NULL, minimizer->cancel);
-  minimizer->has_lost_failure = test.verdict != VERDICT_KEEPS;
-  return NULL;
+// False if the shortcuts lose the failure.
+static bool settle_doubt(struct minimizer *minimizer) {
+  if (minimizer->doubts_shortcuts) {
+    FREED_BY(test_free) struct test test = test_of(minimizer->domain->unchanged(minimizer->domain));
+    tester_run(&minimizer->tester, &test, NULL, minimizer->cancel);
+    minimizer->has_lost_failure = test.verdict != VERDICT_KEEPS;
+  }
+  minimizer->doubts_shortcuts = false;
+  return !minimizer->has_lost_failure;
 }
 
-static void await_unchanged(struct minimizer *minimizer) {
-  if (minimizer->tests_unchanged)
-    pthread_join(minimizer->unchanged_thread, NULL);
-  minimizer->tests_unchanged = false;
+static bool reach_pass(void *context, size_t pass) {
+  return pass < PASS_reprint || settle_doubt(context);
 }
 
 static void start_trial(void *context, struct trial *trial) {
@@ -136,8 +137,7 @@ static void start_trial(void *context, struct trial *trial) {
       .task = {.run = run_work, .discard = discard_work}, .minimizer = minimizer, .trial = trial};
   trial->work = work;
   account_for_idle_workers(minimizer);
-  if (++minimizer->running == minimizer->settings->jobs) // the last worker is at that test
-    await_unchanged(minimizer);
+  minimizer->running++;
   submit(minimizer, work);
 }
 
@@ -184,8 +184,7 @@ static bool deserves_another_try(const struct minimizer *minimizer, const struct
 
 static struct trial *wait_for_trial(void *context) {
   struct minimizer *minimizer = context;
-  await_unchanged(minimizer);
-  while (!minimizer->error && !minimizer->has_lost_failure) {
+  while (!minimizer->error) {
     struct trial_work *work = (struct trial_work *)pool_wait(minimizer->pool, minimizer->cancel);
     if (!work)
       break;
@@ -227,6 +226,7 @@ static bool accept_trial(void *context, struct trial *trial) {
   struct testcase *winner = &((struct trial_work *)trial->work)->test.candidate.testcase;
   struct pass_statistics *pass = &minimizer->statistics->passes[trial->pass];
   pass->kept++;
+  minimizer->doubts_shortcuts = false;
   if (winner->facts.instructions < minimizer->current.facts.instructions)
     pass->instructions_removed +=
         minimizer->current.facts.instructions - winner->facts.instructions;
@@ -245,14 +245,13 @@ bool minimizer_run(struct minimizer *minimizer, const bool *enabled) {
   struct search_host host = {minimizer,     minimizer->settings->jobs,
                              list_sites,    current_size,
                              start_trial,   wait_for_trial,
-                             release_trial, accept_trial};
+                             release_trial, accept_trial,
+                             reach_pass};
   double started = minimizer->idle_since = clock_seconds();
   minimizer->pool = pool_create();
-  if (minimizer->tests_unchanged)
-    thread_start(&minimizer->unchanged_thread, test_unchanged, minimizer);
   bool finished =
-      search_run(&host, minimizer->domain->passes, minimizer->domain->pass_count, enabled);
-  await_unchanged(minimizer);
+      search_run(&host, minimizer->domain->passes, minimizer->domain->pass_count, enabled) &&
+      settle_doubt(minimizer);
   pool_free(minimizer->pool);
   minimizer->statistics->search_seconds += clock_seconds() - started;
   return finished && !minimizer->error && !cancel_is_fired(minimizer->cancel);

@@ -20,9 +20,10 @@ struct minimizer {
 
   unsigned extra_tries; // before a candidate counts as rejected
 
-  // The next run tests the current module beside its first candidates, and believes no verdict
-  // before it is kept. If it is not, the run ends with `has_lost_failure`.
-  bool tests_unchanged, has_lost_failure;
+  // A shortcut can only lose the failure, so a candidate that is kept shows that it does not. If
+  // the first passes bring none, the current module is tested as it is; should that not fail, the
+  // run ends with `has_lost_failure`.
+  bool doubts_shortcuts, has_lost_failure;
 
   struct testcase current;
   struct testcases checkpoints; // to fall back on, each about half of the one before
@@ -30,7 +31,6 @@ struct minimizer {
   size_t untried;               // candidates and lists of sites that were given up
 
   struct pool *pool;
-  pthread_t unchanged_thread;
   struct rejections rejections;
   size_t running;
   double started, idle_since;

@@ -74,52 +74,33 @@ static void search_from(struct reducer *run, const struct testcase *testcase) {
     search(run);
 }
 
-// A large input of the user's is not worth a test of its own: if it does not fail once it is merely
-// printed, search_unprinted() gives up the shortcuts.
-static void search_in_engine(struct reducer *run) {
-  struct minimizer *minimizer = &run->minimizer;
-  minimizer->tests_unchanged =
-      shortcuts_need_trial(&minimizer->tester.setup.options.shortcuts) &&
-      (run->start->is_printed || run->start->module.length <= SMALL_MODULE_BYTES);
-  search_from(run, run->start);
-  if (minimizer->has_lost_failure) {
-    minimizer->has_lost_failure = false;
-    minimizer->tester = tester_without_shortcuts(&minimizer->tester);
-    search_from(run, run->start);
-  }
-}
-
-// A shortcut can only lose the failure, so any candidate that is kept shows that it does not. That
-// spares the real tool one more compile of the whole start.
-static void search_in_warm_tool(struct reducer *run) {
+// The baseline's own warm tool compiles to the end.
+static void choose_warm_tool(struct reducer *run) {
   struct baseline *baseline = run->baseline;
-  struct tester *tester = &run->minimizer.tester;
-  if (*tester->setup.options.shortcuts.stop_after)
-    run->warm = warm_tool_start(&(struct warm_request){&tester->setup.compiler, run->start->command,
-                                                       &tester->setup.options,
+  struct test_setup *setup = &run->minimizer.tester.setup;
+  if (!baseline->warm)
+    return;
+  bool stops_early = *setup->options.shortcuts.stop_after;
+  if (stops_early)
+    run->warm = warm_tool_start(&(struct warm_request){&setup->compiler, run->start->command,
+                                                       &setup->options,
                                                        baseline->settings->engines->folder});
-  tester->setup.compiler = warm_tool_compiler(run->warm ? run->warm : baseline->warm);
-  search_from(run, run->start);
-  if (!run->is_finished || !shortcuts_need_trial(&tester->setup.options.shortcuts) ||
-      strcmp(run->minimizer.current.module.data, run->start->module.data) != 0)
-    return;
-  FREED_BY(test_free)
-  struct test unchanged =
-      tester_run_module(tester, run->start->command, &run->start->module, run->minimizer.cancel);
-  if (unchanged.verdict == VERDICT_KEEPS)
-    return;
-  *tester = tester_without_shortcuts(tester);
-  tester->setup.compiler = warm_tool_compiler(baseline->warm);
-  search_from(run, run->start);
+  setup->compiler = warm_tool_compiler(stops_early ? run->warm : baseline->warm);
 }
 
 static void search_from_start(struct reducer *run) {
-  if (run->minimizer.tester.setup.compiler.kind->is_engine)
-    search_in_engine(run);
-  else if (run->baseline->warm)
-    search_in_warm_tool(run);
-  else
-    search_from(run, run->start);
+  struct minimizer *minimizer = &run->minimizer;
+  const struct test_setup *setup = &minimizer->tester.setup;
+  minimizer->doubts_shortcuts = (setup->compiler.kind->is_engine || run->baseline->warm) &&
+                                shortcuts_need_trial(&setup->options.shortcuts);
+  choose_warm_tool(run);
+  search_from(run, run->start);
+  if (!minimizer->has_lost_failure)
+    return;
+  minimizer->has_lost_failure = false;
+  minimizer->tester = tester_without_shortcuts(&minimizer->tester);
+  choose_warm_tool(run);
+  search_from(run, run->start);
 }
 
 // The last checkpoint on which the compiler ends, and then those after it go. The first always

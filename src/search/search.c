@@ -143,6 +143,9 @@ static bool collect_winners(struct search *search, struct winners *winners) {
   winners->count = 0;
   for (size_t index = 0; step_at(search, index); index++) {
     struct step step = search->steps.items[index];
+    const struct search_host *host = search->host;
+    if (!winners->count && host->reach && !host->reach(host->context, step.record->trial.pass))
+      return false;
     while (!is_judged(step.record)) {
       look_ahead(search, index, winners->count);
       if (!wait_for_one(search))

@@ -65,4 +65,7 @@ struct search_host {
   void (*release)(void *context, struct trial *trial);
   // Makes the trial's module the current one. It must be smaller. False ends the search.
   bool (*accept)(void *context, struct trial *trial);
+  // No trial of the current module has been kept yet, and one of this pass is next. The calls do
+  // not depend on the number of workers. False ends the search. May be NULL.
+  bool (*reach)(void *context, size_t pass);
 };
