@@ -28,10 +28,11 @@ static struct list environment_for(const struct server_launch *launch) {
   if (launch->preload)
     list_adopt(&environment, xformat("LD_PRELOAD=/proc/self/fd/%d %s", PRELOAD_DESCRIPTOR,
                                      preloads ? preloads : ""));
-  // A compile spends much of its time on page faults for fresh heap, which huge pages spare it.
+  // The heap grows in few steps. Not by huge pages: a short compile uses little of one, and a
+  // virtual machine may first have to get it back from its host.
   if (!getenv("GLIBC_TUNABLES"))
     list_adopt(&environment,
-               xformat("GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=2097152%s",
+               xformat("GLIBC_TUNABLES=glibc.malloc.top_pad=2097152%s",
                        launch->frees_many_blocks ? ":glibc.malloc.tcache_count=65535" : ""));
   list_add(&environment, "LLVM_DISABLE_SYMBOLIZATION=1");
   return environment;
