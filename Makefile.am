@@ -278,6 +278,7 @@ unit_tests = \
   tests/unit/program_test \
   tests/unit/report_test \
   tests/unit/search_test \
+  tests/unit/shortcuts_test \
   tests/unit/support_test
 
 check_PROGRAMS = $(unit_tests) tests/tools/engine_output tests/tools/shortcut_verdicts tests/tools/random_edits tests/tools/simulate_workers

@@ -111,6 +111,18 @@ shared_llvm() {
   ((tried))
 }
 
+@test "a shortcut that loses the failure is dropped after a few tests" {
+  shared_llvm
+  llc=$(newest_tool llc)
+  program whole/llc "exec $llc \"\$@\""
+  program early/llc "exec $llc \"\${@/#-stop-after=*/-stop-after=codegenprepare}\""
+  for name in whole early; do
+    amdgpu-reduce -q "$CRASH" -j1 -o $name.ll --json $name.json -- $name/llc "${FSIN[@]}"
+  done
+  cmp whole.ll early.ll
+  jq -se '.[1].tests > .[0].tests and .[1].tests < .[0].tests + 20' whole.json early.json
+}
+
 @test "a wrapper, a static program and a sanitizer get new processes" {
   llc=$(newest_tool llc)
   amdgpu-reduce -q "$CRASH" -o right.ll -- "$llc" "${FSIN[@]}"
