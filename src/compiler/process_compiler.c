@@ -1,6 +1,7 @@
 #include "compiler/process_compiler.h"
 
 #include "compiler/clang_arguments.h"
+#include "diagnostics/assertion.h"
 #include "syntax/command_flags.h"
 
 #include <string.h>
@@ -10,8 +11,10 @@ enum { SEARCHED_BYTES = 1 << 16 };
 // Naming the frames of its stack takes llc longer than all else. But only they tell whether a
 // broken module is the input or a pass's work.
 static bool has_told_fatal_error(const struct text *diagnostics) {
-  const char *fatal =
-      diagnostics->length <= SEARCHED_BYTES ? strstr(diagnostics->data, "LLVM ERROR: ") : NULL;
+  if (diagnostics->length > SEARCHED_BYTES)
+    return false;
+  const char *fatal = strstr(diagnostics->data, "LLVM ERROR: ");
+  fatal = fatal ? fatal : assertion_find_unshared(diagnostics->data);
   return fatal && !starts_with(fatal, "LLVM ERROR: Broken module") &&
          strstr(fatal, "\nStack dump without symbol names");
 }

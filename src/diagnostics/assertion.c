@@ -50,6 +50,19 @@ static char *read_function(const char *declaration) {
   return *argument && assertion_is_helper(name) ? xformat("%s<%s>", name, argument) : xstrdup(name);
 }
 
+static bool is_shared(const char *line) {
+  FREED char *path = xstrndup(line, (size_t)(find_line_number(line) - line));
+  return CONTAINS_ANY(path, shared_folders);
+}
+
+const char *assertion_find_unshared(const char *printed) {
+  const char *mark = strstr(printed, ": Assertion ");
+  if (!mark)
+    return strstr(printed, "UNREACHABLE executed");
+  const char *before = memrchr(printed, '\n', (size_t)(mark - printed));
+  return is_shared(before ? before + 1 : printed) ? NULL : mark;
+}
+
 // The condition is LLVM's source text, so its numbers and quotes stay.
 bool assertion_read(const char *line, struct failure *failure) {
   const char *mark = strstr(line, ": Assertion "), *number = find_line_number(line);
@@ -64,8 +77,7 @@ bool assertion_read(const char *line, struct failure *failure) {
   FREED char *function = read_function(declaration);
   int length = (int)(end - condition);
   failure->kind = FAILURE_ASSERTION;
-  FREED char *path = xstrndup(line, (size_t)(number - line));
-  failure->guards = CONTAINS_ANY(path, shared_folders) ? GUARD_OPERATIONS : 0;
+  failure->guards = is_shared(line) ? GUARD_OPERATIONS : 0;
   failure->former_signature = xformat("assertion failed: %.*s", length, condition);
   failure->signature =
       xformat("assertion failed in %s (%s): %.*s", function, file, length, condition);

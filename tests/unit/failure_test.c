@@ -1,3 +1,4 @@
+#include "diagnostics/assertion.h"
 #include "diagnostics/classify.h"
 #include "diagnostics/failure.h"
 #include "protocol/guards.h"
@@ -218,6 +219,23 @@ static void gcc_and_clang_spell_one_assertion(void **state) {
   }
 }
 
+static void only_a_shared_assertion_needs_its_callers(void **state) {
+  (void)state;
+  static const char *const names[] = {"assertion", "unreachable", "assertion-shared"};
+  for (size_t i = 0; i < COUNT_OF(names); i++) {
+    FREED char *path = xformat(SAMPLES "%s-23a.txt", names[i]), *error = NULL;
+    FREED_BY(text_free) struct text file = {0};
+    FREED_BY(failure_free) struct failure whole, cut;
+    assert_true(file_read(path, 1 << 20, &file, &error));
+    char *printed = strstr(file.data, "---\n") + strlen("---\n");
+    assert_true(read_run(PROCESS_SIGNALLED, SIGABRT, printed, &whole));
+    *strchr(strstr(strstr(printed, "Running pass"), " on function"), '\n') = '\0';
+    assert_true(read_run(PROCESS_SIGNALLED, SIGABRT, printed, &cut));
+    assert_int_equal(assertion_find_unshared(printed) != NULL, failure_same(&whole, &cut));
+    assert_int_equal(failure_same(&whole, &cut), !strstr(names[i], "shared"));
+  }
+}
+
 static void names_do_not_choose_the_kind(void **state) {
   (void)state;
   static const char *const texts[] = {
@@ -260,6 +278,7 @@ int main(void) {
       cmocka_unit_test(every_form_of_backtrace_gives_one_signature),
       cmocka_unit_test(unnamed_frames_count_only_within_one_binary),
       cmocka_unit_test(gcc_and_clang_spell_one_assertion),
+      cmocka_unit_test(only_a_shared_assertion_needs_its_callers),
       cmocka_unit_test(names_do_not_choose_the_kind),
       cmocka_unit_test(huge_binary_diagnostics_give_short_printable_strings),
   };
