@@ -326,7 +326,8 @@ static bool add_interests(const struct parse *parse, char **error) {
   struct settings *settings = &options->settings;
   settings->good = options->good_name ? &options->good : NULL;
   if (options->worse && settings->good) {
-    struct worse_wish wish = {.keeps_names = options->keeps_abi || !settings->anonymizes};
+    struct worse_wish wish = {.keeps_names = options->keeps_abi || !settings->anonymizes,
+                              .jobs = settings->jobs};
     if (!value_worse(options->worse, &wish, error))
       return false;
     interests_add(&settings->interests, interest_in_worse(settings->good, wish));

@@ -6,10 +6,8 @@ struct good_interest {
   struct good_compiler *good;
 };
 
-enum verdict interest_ask_good(struct good_compiler *good, const struct compile_options *options,
-                               struct test *test, const struct cancel *cancel,
-                               struct compilation *compilation) {
-  *compilation = good_compiler_run(good, &test->candidate, options, cancel);
+enum verdict interest_judge_good(const struct good_compiler *good, struct test *test,
+                                 const struct compilation *compilation) {
   if (problem_is_ours(&compilation->problem)) {
     problem_set(&test->compilation.problem, compilation->problem.kind,
                 xstrdup(compilation->problem.text));
@@ -21,9 +19,11 @@ enum verdict interest_ask_good(struct good_compiler *good, const struct compile_
 
 static enum verdict check(const struct interest *interest, const struct test_setup *setup,
                           struct test *test, const struct cancel *cancel) {
-  FREED_BY(compilation_free) struct compilation compilation = {0};
-  return interest_ask_good(((const struct good_interest *)interest)->good, &setup->options, test,
-                           cancel, &compilation);
+  struct good_compiler *good = ((const struct good_interest *)interest)->good;
+  FREED_BY(compilation_free)
+  struct compilation compilation =
+      good_compiler_run(good, &test->candidate, &setup->options, cancel);
+  return interest_judge_good(good, test, &compilation);
 }
 
 static char *explain(const struct interest *interest, const struct test *test) {

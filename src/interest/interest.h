@@ -76,14 +76,14 @@ struct worse_wish {
   enum metric metric;
   double margin; // 0 for half of the input's gap
   bool is_percentage, keeps_names;
+  size_t jobs;
 };
 
 struct interest *interest_in_worse(struct good_compiler *good, struct worse_wish wish);
 
-// What the last two share. The caller frees the compilation.
-enum verdict interest_ask_good(struct good_compiler *good, const struct compile_options *options,
-                               struct test *test, const struct cancel *cancel,
-                               struct compilation *compilation);
+// What the last two share: the verdict on what the good compiler has made of the test.
+enum verdict interest_judge_good(const struct good_compiler *good, struct test *test,
+                                 const struct compilation *compilation);
 // By how much it is worse.
 double gap_width(const struct gap *gap);
 // "45 VGPRs, against 30 with LLVM 19.1.7".

@@ -1,5 +1,6 @@
 // --worse: both compilers compile the module, and a kernel is worse than with the good one.
 #include "interest/interest.h"
+#include "process/thread_pool.h"
 #include "protocol/guards.h"
 
 #include <math.h>
@@ -74,6 +75,25 @@ static bool is_too_low(const struct worse_wish *wish, const struct test_setup *s
   return own.bad < margin_for(wish, &own, setup->start_gap);
 }
 
+enum side { SIDE_BAD, SIDE_GOOD, SIDES };
+
+struct comparison {
+  struct good_compiler *good;
+  const struct compiler *compiler;
+  const struct compile_options *options;
+  struct candidate *candidate;
+  const struct cancel *cancel;
+  struct compilation *results[SIDES];
+};
+
+static void compile_side(void *context, size_t side) {
+  const struct comparison *both = context;
+  *both->results[side] =
+      side == SIDE_BAD
+          ? compiler_run(both->compiler, both->candidate, both->options, both->cancel)
+          : good_compiler_run(both->good, both->candidate, both->options, both->cancel);
+}
+
 static enum verdict check(const struct interest *interest, const struct test_setup *setup,
                           struct test *test, const struct cancel *cancel) {
   const struct worse_interest *own = (const struct worse_interest *)interest;
@@ -83,13 +103,19 @@ static enum verdict check(const struct interest *interest, const struct test_set
   options.shortcuts.reuses_children = options.shortcuts.skips_stack_dump =
       options.shortcuts.stops_at_error && setup->start_gap && metric != METRIC_TIME;
   const struct compilation *bad = &test->compilation;
-  test->compilation = compiler_run(&setup->compiler, &test->candidate, &options, cancel);
+  FREED_BY(compilation_free) struct compilation good = {0};
+  struct comparison both = {own->good,        &setup->compiler, &options,
+                            &test->candidate, cancel,           {&test->compilation, &good}};
+  // The input is the longest compile, and no other test runs beside it.
+  bool are_side_by_side = !setup->start_gap && metric != METRIC_TIME && own->wish.jobs > 1;
+  pool_for_each(SIDES, are_side_by_side ? SIDES : 1, compile_side, &both);
   if (bad->problem.kind || bad->has_failure)
     return bad->failure.kind == FAILURE_HANG ? VERDICT_TIMED_OUT : VERDICT_OTHER_FAILURE;
   if (is_too_low(&own->wish, setup, bad))
     return VERDICT_COMPILES;
-  FREED_BY(compilation_free) struct compilation good = {0};
-  enum verdict verdict = interest_ask_good(own->good, &options, test, cancel, &good);
+  if (!are_side_by_side)
+    compile_side(&both, SIDE_GOOD);
+  enum verdict verdict = interest_judge_good(own->good, test, &good);
   if (verdict != VERDICT_KEEPS)
     return verdict;
   struct gap *gap = &test->candidate.testcase.gap;

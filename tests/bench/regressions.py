@@ -9,7 +9,9 @@ from pathlib import Path
 from measure import PEER_SWITCHES, Case, count_instructions, run
 
 # The comment of llc's assembly, and the metadata that stands in where that is an expression.
-FIELDS = {"vgprs": ("NumVgprs:", "vgpr_count"), "code-size": ("codeLenInByte =", "none")}
+FIELDS = {"vgprs": ("NumVgprs:", "vgpr_count"), "sgprs": ("(Total)?NumSgprs:", "sgpr_count"),
+          "spills": ("none", "[sv]gpr_spill_count"), "occupancy": ("Occupancy:", "none"),
+          "code-size": ("codeLenInByte =", "none")}
 SCRIPT = """#!/bin/sh
 echo >>"$0.calls"
 measure() {{
@@ -17,10 +19,11 @@ measure() {{
     /Begin function / {{ own = $NF == "{kernel}" }}
     own && /^; {comment} [0-9]+$/ {{ value = $NF }}
     /^    .name:/ {{ listed = $NF == "{kernel}" }}
-    listed && value == "" && /^    .{key}:/ {{ value = $NF }}
-    END {{ if (value == "") exit 1; print value }}'
+    listed && /^    .{key}:/ {{ sum += $NF }}
+    END {{ if (value sum == "") exit 1; print value == "" ? sum : value }}'
 }}
-worse=$(measure {llvm} "$1") && good=$(measure {good} "$1") && [ $((worse - good)) -ge {margin} ]
+worse=$(measure {llvm} "$1") && good=$(measure {good} "$1") &&
+  [ $(({sign} * (worse - good))) -ge {margin} ]
 """
 
 
@@ -42,8 +45,10 @@ def race(tool: Path, table: Path, inputs: Path, folder: Path, jobs: int, limit: 
             gap = facts["regression"]["input"]
             script = folder / f"{row['name']}.sh"
             comment, key = FIELDS[row["metric"]]
+            width = gap["worse"] - gap["good"]
             script.write_text(SCRIPT.format(**row, kernel=gap["kernel"], comment=comment, key=key,
-                                            margin=math.ceil((gap["worse"] - gap["good"]) / 2)))
+                                            sign=1 if width > 0 else -1,
+                                            margin=math.ceil(abs(width) / 2)))
             script.chmod(0o755)
             if run([str(script), str(result)], limit).status != 0:
                 raise SystemExit(f"{row['name']}: the script does not accept the result")
