@@ -138,7 +138,8 @@ libsupport_a_SOURCES = \
   src/support/printable.h src/support/process_result.h src/support/regex.c src/support/regex.h \
   src/support/symbol_cache.c src/support/symbol_cache.h src/support/text.c src/support/text.h \
   src/syntax/command.c src/syntax/command.h src/syntax/command_flags.c src/syntax/command_flags.h \
-  src/syntax/debug_lines.c src/syntax/debug_lines.h src/syntax/lookalikes.c \
+  src/syntax/debug_lines.c src/syntax/debug_lines.h src/syntax/ir_dump.c src/syntax/ir_dump.h \
+  src/syntax/releases.h src/syntax/lookalikes.c \
   src/syntax/lookalikes.h src/syntax/mir_text.c src/syntax/mir_text.h src/syntax/module_header.c \
   src/syntax/module_header.h src/syntax/operation_names.c src/syntax/operation_names.h \
   src/syntax/operations.c src/syntax/operations.h src/syntax/pipeline.c src/syntax/pipeline.h \

@@ -4,12 +4,13 @@
 #include "process/program.h"
 #include "support/memory.h"
 #include "syntax/command_flags.h"
+#include "syntax/ir_dump.h"
 #include "syntax/tokens.h"
 #include "syntax/triple.h"
 
 #include <string.h>
 
-static const char heading[] = "*** IR Dump Before";
+static const char heading[] = IR_DUMP_MARK "Before";
 
 // Only the end is new, and it is at most a block of a pipe.
 static bool has_second_heading(const struct text *printed) {

@@ -1,6 +1,7 @@
 #include "compiler/good_compiler.h"
 
 #include "syntax/command_flags.h"
+#include "syntax/releases.h"
 #include "syntax/target_flags.h"
 #include "syntax/triple.h"
 

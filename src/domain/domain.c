@@ -1,5 +1,7 @@
 #include "domain/domain.h"
 
+const struct edit_policy no_edit_policy;
+
 size_t domain_count_sites(struct domain *domain, size_t edit, struct list *labels) {
   const uint32_t *weights;
   size_t count;

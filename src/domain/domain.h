@@ -30,6 +30,9 @@ static inline void domain_free(struct domain **domain) {
   (*domain)->free(*domain);
 }
 
+// For a domain that only derives modules, and reduces none.
+extern const struct edit_policy no_edit_policy;
+
 // The `size` of every domain of modules.
 uint64_t domain_size_of_module(const struct testcase *testcase);
 

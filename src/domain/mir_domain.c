@@ -18,8 +18,6 @@ struct mir_domain {
   size_t counts[EDIT_COUNT];
 };
 
-static const struct edit_policy no_policy;
-
 static void edit_free(struct mir_edit *edit) {
   mir_free(&edit->module);
 }
@@ -46,7 +44,7 @@ static struct module_facts measure(struct mir_edit *edit, const struct text *pri
 }
 
 struct module_facts mir_facts(const char *text) {
-  FREED_BY(edit_free) struct mir_edit edit = {mir_read(text), .policy = &no_policy};
+  FREED_BY(edit_free) struct mir_edit edit = {mir_read(text), .policy = &no_edit_policy};
   FREED_BY(text_free) struct text printed = mir_print(&edit.module);
   return measure(&edit, &printed);
 }
@@ -80,7 +78,7 @@ static void add_words_of(const char *text, struct list *words) {
 
 char *mir_list_own_words(const struct testcase *testcase, struct list *words) {
   FREED_BY(edit_free)
-  struct mir_edit edit = {mir_read(testcase->module.data), testcase, &no_policy};
+  struct mir_edit edit = {mir_read(testcase->module.data), testcase, &no_edit_policy};
   free(mir_pass_list(&edit, PASS_names, &(size_t){0}, words));
   FOR_MIR_FUNCTIONS(function, &edit.module) {
     FOR_ITEMS(key, function->keys) {

@@ -1,6 +1,7 @@
 #include "engine/compat.h"
 
 #include "support/memory.h"
+#include "syntax/releases.h"
 #include "syntax/triple.h"
 
 #include <llvm-c/IRReader.h>

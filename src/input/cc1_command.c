@@ -4,6 +4,7 @@
 #include "input/unsafe_flags.h"
 #include "support/text.h"
 #include "syntax/command_flags.h"
+#include "syntax/releases.h"
 #include "syntax/triple.h"
 
 #include <string.h>
@@ -239,15 +240,15 @@ void cc1_add_llc(const struct cc1 *cc1, struct list *words) {
 }
 
 void cc1_add_opt(const struct cc1 *cc1, int release, struct list *words) {
-  enum { FIRST_WITHOUT_SIZE_PIPELINES = 23 }; // the functions' attributes alone ask for small code
   const struct level *level = find_level(cc1);
   const char *lto = flags_get(&cc1->facts, "flto"), *pipeline = "default";
   if (lto)
     pipeline = strcmp(lto, "thin") == 0 ? "thinlto-pre-link" : "lto-pre-link";
   list_add(words, "opt");
   add_target(cc1, words);
-  list_adopt(words, xformat("-passes=%s<%s>", pipeline,
-                            release < FIRST_WITHOUT_SIZE_PIPELINES ? level->opt : level->llc + 1));
+  list_adopt(words,
+             xformat("-passes=%s<%s>", pipeline,
+                     release < FIRST_RELEASE_WITHOUT_SIZE_PIPELINES ? level->opt : level->llc + 1));
   list_add_all(words, &cc1->llvm_flags);
 }
 

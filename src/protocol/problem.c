@@ -1,5 +1,6 @@
 #include "protocol/problem.h"
 #include "support/memory.h"
+#include "syntax/releases.h"
 
 #include <string.h>
 
@@ -20,8 +21,7 @@ char *problem_describe(const struct problem *problem, const char *path) {
 }
 
 bool problem_is_opaque_pointers(const struct problem *problem, int release) {
-  enum { FIRST_WITH_OPAQUE_POINTERS = 15 };
-  return release < FIRST_WITH_OPAQUE_POINTERS &&
+  return release < FIRST_RELEASE_WITH_OPAQUE_POINTERS &&
          (strstr(problem->text, "-opaque-pointers") ||
           (strstr(problem->text, "expected type") && strstr(problem->text, "ptr ")));
 }

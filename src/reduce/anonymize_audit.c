@@ -23,8 +23,7 @@ static void add_irregular_names(const struct engine_setup *setup, const struct t
 }
 
 static void add_irregular_plain_names(const struct testcase *result, struct list *words) {
-  static const struct edit_policy no_policy;
-  FREED_BY(domain_free) struct domain *domain = domain_of_plain_ir(&no_policy);
+  FREED_BY(domain_free) struct domain *domain = domain_of_plain_ir(&no_edit_policy);
   domain->set_current(domain, result, NULL);
   domain_count_sites(domain, PASS_names, words);
 }

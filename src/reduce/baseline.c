@@ -27,8 +27,7 @@ struct domain *baseline_domain(struct baseline *baseline, const struct edit_poli
 }
 
 struct testcases baseline_split(struct baseline *baseline, enum split_goal goal, char **error) {
-  static const struct edit_policy no_policy;
-  FREED_BY(domain_free) struct domain *domain = baseline_domain(baseline, &no_policy);
+  FREED_BY(domain_free) struct domain *domain = baseline_domain(baseline, &no_edit_policy);
   struct testcase input = baseline_input(baseline);
   if (!domain->set_current(domain, &input, error))
     return (struct testcases){0};

@@ -6,6 +6,7 @@
 #include "reduce/first_test_doubts.h"
 #include "support/clock.h"
 #include "syntax/command_flags.h"
+#include "syntax/releases.h"
 #include "syntax/target_flags.h"
 #include "syntax/triple.h"
 #include "toolchain/tool_info.h"

@@ -1,11 +1,12 @@
 #include "reduce/broken_ir.h"
 
 #include "syntax/command_flags.h"
+#include "syntax/ir_dump.h"
 #include "syntax/tokens.h"
 
 #include <string.h>
 
-static const char banner[] = "*** IR Dump After ";
+static const char banner[] = IR_DUMP_MARK "After ";
 
 // "NAME (argument) ***" from the legacy pass manager, "NAME on UNIT ***" from the new one.
 static char *pass_of_banner(const char *at) {
@@ -15,22 +16,6 @@ static char *pass_of_banner(const char *at) {
     if (strstr(name, ends[i]))
       *strstr(name, ends[i]) = '\0';
   return name;
-}
-
-// Up to the next banner, or to the first line that is no part of a printed module.
-static struct text module_after(const char *line) {
-  static const char *const words[] = {"define ",         "declare ",    "target ",
-                                      "source_filename", "attributes ", "module asm"};
-  const char *end = line;
-  for (bool is_in_body = false; *end && !starts_with(end + strspn(end, ";# "), "*** IR Dump");
-       end = line_after(end)) {
-    if (!is_in_body && !strchr(";@%$! \n", *end) && !STARTS_WITH_ANY(end, words))
-      break;
-    is_in_body = starts_with(end, "define ") || (is_in_body && *end != '}');
-  }
-  struct text module = {0};
-  text_append(&module, line, (size_t)(end - line));
-  return module;
 }
 
 static struct compilation run(const struct compiler *compiler, const struct command *command,
@@ -54,8 +39,11 @@ static char *find_pass(const struct baseline *baseline, const struct testcase *t
   struct compilation dumps = run(&real, &printing, &testcase->module, &options, cancel);
   uint64_t last_hash = 0;
   for (const char *at = dumps.result.diagnostics.data; at && (at = strstr(at, banner)); at++) {
-    FREED_BY(text_free) struct text module = module_after(line_after(at));
-    if (!strstr(module.data, "define ") || hash_string(module.data) == last_hash)
+    bool defines = false;
+    const char *begin = line_after(at), *end = ir_dump_end(begin, &defines);
+    FREED_BY(text_free) struct text module = {0};
+    text_append(&module, begin, (size_t)(end - begin));
+    if (!defines || hash_string(module.data) == last_hash)
       continue;
     last_hash = hash_string(module.data);
     FREED_BY(compilation_free)

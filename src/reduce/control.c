@@ -31,9 +31,8 @@ static bool fails_elsewhere(struct domain *domain, const struct tester *tester,
 enum control control_run(struct baseline *baseline, const struct tester *tester,
                          const struct testcase *origin, const struct list *shapes,
                          struct testcase *rest) {
-  static const struct edit_policy no_policy;
   const struct cancel *cancel = baseline->session.cancel;
-  FREED_BY(domain_free) struct domain *domain = baseline_domain(baseline, &no_policy);
+  FREED_BY(domain_free) struct domain *domain = baseline_domain(baseline, &no_edit_policy);
   FREED char *error = NULL;
   if (!domain->set_current(domain, origin, &error))
     return CONTROL_UNTESTED;

@@ -7,6 +7,7 @@
 #include "reduce/confirmation.h"
 #include "reduce/minimizer.h"
 #include "reduce/same_cause.h"
+#include "syntax/releases.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -148,7 +149,6 @@ static void expect_flakiness(struct reducer *run) {
 }
 
 static char *explain_loss(const struct reducer *run) {
-  enum { FIRST_TO_KEEP_USE_ORDER = 22 };
   const struct engine *engine = run->baseline->session.setup.engine;
   if (run->minimizer.extra_tries)
     return xstrdup("the failure comes and goes, too rarely to reduce it");
@@ -157,7 +157,7 @@ static char *explain_loss(const struct reducer *run) {
                    "its use-list order");
   return xformat(
       "the failure is lost when LLVM %s prints the module and reads it again. %s", engine->name,
-      engine->release < FIRST_TO_KEEP_USE_ORDER
+      engine->release < FIRST_RELEASE_KEEPING_USE_ORDER
           ? "It may depend on use-list order, which only engines for LLVM 22 and later can keep"
           : "Keeping its use-list order does not help");
 }

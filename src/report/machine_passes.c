@@ -3,6 +3,7 @@
 #include "diagnostics/lines.h"
 #include "domain/mir_read_back.h"
 #include "syntax/command_flags.h"
+#include "syntax/ir_dump.h"
 
 #include <string.h>
 
@@ -30,11 +31,12 @@ static struct machine_passes read_dumps(const struct text *printed, const struct
   ARRAY(struct dump) dumps = {0};
   FREED_BY(lines_close) struct lines lines = lines_open(printed->data, printed->length);
   for (char *line; (line = lines_next(&lines)) && !strstr(line, complaint);) {
-    const char *name = starts_with(line, "# *** IR Dump Before ") ? strrchr(line, '(') : NULL,
+    const char *banner = ir_dump_banner(line);
+    bool is_before = banner && starts_with(banner, "Before "), is_of_mir = *line == '#';
+    const char *name = is_before && is_of_mir ? strrchr(line, '(') : NULL,
                *function = after_prefix(line, "# Machine code for function ");
     struct dump *last = dumps.count ? &dumps.items[dumps.count - 1] : NULL;
-    if (starts_with(line, "*** IR Dump Before ") ||
-        (name && !starts_with(name, "(machineverifier")))
+    if ((is_before && !is_of_mir) || (name && !starts_with(name, "(machineverifier")))
       ARRAY_PUSH(dumps,
                  (struct dump){name ? xstrndup(name + 1, strcspn(name + 1, ")")) : NULL, NULL});
     else if (function && last && last->pass && !last->function)

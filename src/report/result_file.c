@@ -5,6 +5,7 @@
 #include "support/error.h"
 #include "support/file.h"
 #include "syntax/module_header.h"
+#include "syntax/releases.h"
 #include "syntax/target_flags.h"
 #include "syntax/triple.h"
 

@@ -2,6 +2,7 @@
 
 #include "support/memory.h"
 #include "syntax/command_flags.h"
+#include "syntax/releases.h"
 #include "syntax/triple.h"
 
 #include <string.h>

@@ -4,11 +4,6 @@
 
 #include <stdbool.h>
 
-enum {
-  FIRST_RELEASE_WITH_GPU_TRIPLES = 23,
-  FIRST_RELEASE_WANTING_GPU_TRIPLES = 24, // it warns of a triple that names no GPU
-};
-
 // For a module and flags that name none.
 #define DEFAULT_TRIPLE "amdgcn-amd-amdhsa"
 

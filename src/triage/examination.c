@@ -5,6 +5,7 @@
 #include "process/thread_pool.h"
 #include "reduce/glance.h"
 #include "report/result_json.h"
+#include "syntax/releases.h"
 #include "triage/compiler_identity.h"
 #include "triage/journal_keys.h"
 #include "triage/open_input.h"
@@ -74,13 +75,12 @@ static json_t *record_of(struct open_input *input) {
 
 // For a record of amdgpu-reduce 1.0, which has no former id. docs/oracles.md lists these kinds.
 static bool may_have_corrected_id(const struct symptom *symptom) {
-  enum { FIRST_WITH_NEW_SPELLINGS = 23 };
   FREED char *respelled = xstrdup(symptom->signature);
   wording_respell(&respelled);
   bool is_respelled = strcmp(respelled, symptom->signature) != 0;
   bool has_types = strstr(respelled, ": G_") || strstr(respelled, ": intrinsic ");
   return is_respelled || message_has_corrected_id(symptom->signature) ||
-         (has_types && strtol(symptom->llvm, NULL, 10) >= FIRST_WITH_NEW_SPELLINGS) ||
+         (has_types && strtol(symptom->llvm, NULL, 10) >= FIRST_RELEASE_WITH_NEW_SPELLINGS) ||
          strcmp(symptom->kind, failure_kind_name(FAILURE_ASSERTION)) == 0 ||
          (symptom->is_weak && strchr(symptom->signature, '(')) ||
          starts_with(symptom->signature, "heap corruption") ||
