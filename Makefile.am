@@ -181,7 +181,7 @@ libengine_a_SOURCES = \
   src/engine/edit/kernel_contract.c src/engine/edit/kernel_contract.h \
   src/engine/edit/symbol_removal.c src/engine/edit/symbol_removal.h src/engine/ir/attributes.c \
   src/engine/ir/attributes.h src/engine/ir/calls.c src/engine/ir/calls.h src/engine/ir/cfg.c \
-  src/engine/ir/cfg.h src/engine/ir/hazards.c src/engine/ir/hazards.h src/engine/ir/naming.c \
+  src/engine/ir/cfg.h src/engine/ir/invalid_accesses.c src/engine/ir/invalid_accesses.h src/engine/ir/naming.c \
   src/engine/ir/naming.h src/engine/ir/trivial.c src/engine/ir/trivial.h \
   src/engine/ir/undefined_behaviour.c src/engine/ir/undefined_behaviour.h \
   src/engine/ir/uniformity.c src/engine/ir/uniformity.h src/engine/ir/values.c \
@@ -191,6 +191,7 @@ libengine_a_SOURCES = \
   src/engine/passes/allocations.c src/engine/passes/arguments.c src/engine/passes/attributes.c \
   src/engine/passes/blocks.c src/engine/passes/instructions.c src/engine/passes/keywords.c \
   src/engine/passes/metadata.c src/engine/passes/names.c src/engine/passes/operands.c \
+  src/engine/passes/operations.c src/engine/passes/spans.c src/engine/passes/whole_module.c \
   src/engine/passes/optimize.c src/engine/passes/pass.c src/engine/passes/pass.h \
   src/engine/passes/retype.c src/engine/passes/retype.h src/engine/passes/storage_slice.c \
   src/engine/passes/storage_slice.h src/engine/passes/suspect_ranking.c \

@@ -47,7 +47,7 @@ static struct candidate make(struct domain *domain, const struct trial *trial, e
       trial->pass < PASS_COUNT && trial->pass != PASS_reprint; // which has a site only once
   candidate.bound = own->current->facts;
   if (!(own->policy->guards & GUARD_MEANING))
-    candidate.bound.hazards = UINT64_MAX;
+    candidate.bound.invalid_accesses = UINT64_MAX;
   return candidate;
 }
 

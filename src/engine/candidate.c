@@ -153,7 +153,7 @@ bool candidate_make(struct loaded_module *loaded, unsigned pass, const struct si
 
   if (!edit.text && !print_edited(&edit, problem))
     return false;
-  bool is_sound = kernel_contract_holds_in_place(&contract, parsed->module);
+  bool is_sound = kernel_contract_holds_in_place(&contract, &edit);
   if (edit.text) {
     if (!parsed_module_read_printed(parsed, &loaded->target, edit.text, problem) ||
         !parsed_module_verify(parsed, problem))

@@ -1,6 +1,6 @@
 #include "engine/size.h"
 
-#include "engine/ir/hazards.h"
+#include "engine/ir/invalid_accesses.h"
 #include "engine/ir/naming.h"
 #include "engine/ir/trivial.h"
 #include "engine/ir/values.h"
@@ -40,7 +40,7 @@ static void measure_line(const char *line, struct size *size) {
 
 unsigned natural_alignment(const struct parsed_module *parsed, LLVMValueRef instruction) {
   LLVMTypeRef type = accessed_type(instruction);
-  if (!type || !type_is_data(type) || LLVMGetTypeKind(type) == LLVMScalableVectorTypeKind)
+  if (!type || !type_has_fixed_size(type))
     return 0;
   LLVMTargetDataRef layout = LLVMGetModuleDataLayout(parsed->module);
   return LLVMIsAAllocaInst(instruction) ? LLVMPreferredAlignmentOfType(layout, type)
@@ -73,7 +73,7 @@ struct module_facts size_measure(const struct parsed_module *parsed) {
     facts.instructions += body_size(function);
   }
   facts.size.code = facts.instructions;
-  facts.hazards = hazards_count(parsed->module);
+  facts.invalid_accesses = invalid_accesses_count(parsed->module);
   if (parsed->text)
     measure_printed(parsed, &facts.size);
   else

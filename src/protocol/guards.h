@@ -6,7 +6,7 @@ enum guard {
   GUARD_UNIFORMITY = 1 << 1, // what was uniform stays uniform
   GUARD_FEATURES = 1 << 2,   // target features that the GPU does not imply stay
   GUARD_OCCUPANCY = 1 << 3,  // whatever sets the register budget stays
-  GUARD_MEANING = 1 << 4,    // no new hazard; target intrinsics keep their types
+  GUARD_MEANING = 1 << 4,    // no new invalid access; target intrinsics keep their types
   GUARD_LAUNCH = 1 << 5,     // kernels keep how they are launched, and gain no undefined behaviour
   GUARD_KERNEL_NAMES = 1 << 6,
   GUARD_PARAMETERS = 1 << 7, // of kernels

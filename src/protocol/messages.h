@@ -30,7 +30,7 @@ struct size {
 struct module_facts {
   struct size size;
   uint64_t functions, instructions;
-  uint64_t hazards; // see engine/ir/hazards.h
+  uint64_t invalid_accesses; // see engine/ir/invalid_accesses.h
 };
 
 // Each is "" if the module has none.

@@ -41,8 +41,8 @@ bool candidate_await(struct candidate *candidate, double deadline, const struct 
 
 bool candidate_is_smaller(const struct candidate *candidate) {
   const struct module_facts *facts = &candidate->testcase.facts, *bound = &candidate->bound;
-  return !candidate->has_bound ||
-         (size_compare(&facts->size, &bound->size) < 0 && facts->hazards <= bound->hazards);
+  return !candidate->has_bound || (size_compare(&facts->size, &bound->size) < 0 &&
+                                   facts->invalid_accesses <= bound->invalid_accesses);
 }
 
 void candidate_free(struct candidate *candidate) {

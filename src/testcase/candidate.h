@@ -11,7 +11,7 @@ struct candidate {
   struct job job;            // the child that edits it, or closed
   struct session *session;   // that has the borrowed module loaded, or NULL
   bool has_bound;
-  struct module_facts bound; // it must be smaller, and have no more hazards
+  struct module_facts bound; // it must be smaller, and have no more invalid accesses
 };
 
 struct candidate candidate_of_module(const struct command *command, const struct text *module);

@@ -42,6 +42,24 @@ END
   ./llc-old "${flags[@]}" bug/reduced.ll -o /dev/null
 }
 
+@test "of opt | llc, the good compiler gets the module that llc got" {
+  needs_llvm 16 19
+  cat >in.ll <<'END'
+; RUN: opt -passes=instsimplify %s | llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
+define <8 x i4> @f(<16 x i4> %all, ptr addrspace(5) %other) {
+  %slot = alloca <16 x i4>, addrspace(5)
+  %either = select i1 true, ptr addrspace(5) %slot, ptr addrspace(5) %other
+  store <16 x i4> %all, ptr addrspace(5) %either
+  %low = load <8 x i4>, ptr addrspace(5) %slot
+  ret <8 x i4> %low
+}
+END
+  run -0 amdgpu-reduce in.ll --llvm 19 --good 16 -o result.ll
+  has "$output" "the module is the output of opt"
+  llc_prints 19 result.ll 'Broken' -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
+  "$(llvm_tool 16 llc)" -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 result.ll -o /dev/null
+}
+
 @test "a good compiler that fails too, or cannot read the input, is named" {
   needs_llvm 14 19
   run -1 amdgpu-reduce "$CRASH" --llvm 19 --good 14

@@ -190,3 +190,15 @@ END
   ((ended == 130))
   [[ -s out.ll && ! -e bug ]]
 }
+
+@test "a function that returns a pointer is tried with uniform arguments too" {
+  needs_llvm 22
+  cat >in.ll <<'END'
+define ptr addrspace(1) @f(ptr addrspace(1) %p) {
+  %v = call ptr addrspace(1) @llvm.amdgcn.permlane64.p1(ptr addrspace(1) %p)
+  ret ptr addrspace(1) %v
+}
+END
+  amdgpu-reduce -q in.ll --llvm 22 -mcpu=gfx900 --skip-passes types,returns --report bug
+  grep '^- uniformity .*compiles' bug/report.md
+}

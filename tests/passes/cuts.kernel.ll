@@ -6,7 +6,7 @@
 
 ; RESULT: define amdgpu_kernel void @f(
 ; RESULT-NEXT: %b = mul
-; RESULT-NEXT: store i32 %b, {{i32\*|ptr}} %{{[0-9]}}
+; RESULT-NEXT: store i32 %b, {{i32|ptr}} addrspace(1){{\*?}} %{{[0-9]}}
 ; RESULT-NEXT: ret void
 
 define amdgpu_kernel void @f(i32 %x, i32* %p) {

@@ -27,7 +27,7 @@ void control_flow_begin(struct edit *edit, LLVMValueRef function) {
   if (change->cfg_changed)
     return;
   change->cfg_changed = true;
-  is_divergent(&edit->uniformity, body_first(function)); // analyse it while it is whole
+  uniformity_analyse(&edit->uniformity, function);
   // The failure may need a chain, and must not thereby defeat every other edit of the function.
   FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   FOR_BLOCKS(block, function)
@@ -44,12 +44,12 @@ static LLVMBuilderRef prepare_to_replace(struct edit *edit, LLVMValueRef end) {
   control_flow_begin(edit, function_of(end));
   if (LLVMGetFirstUse(end)) // an invoke's result
     LLVMReplaceAllUsesWith(end, edit_hole_for(edit, function_of(end), end));
-  return edit_at(edit, NULL, end);
+  return edit_builder_at(edit, NULL, end);
 }
 
 void control_flow_jump(struct edit *edit, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
   LLVMValueRef end = LLVMGetBasicBlockTerminator(from);
-  instruction_supersede(end, LLVMBuildBr(prepare_to_replace(edit, end), to));
+  edit_supersede(edit, end, LLVMBuildBr(prepare_to_replace(edit, end), to));
 }
 
 void control_flow_return(struct edit *edit, LLVMBasicBlockRef block) {
@@ -61,7 +61,7 @@ void control_flow_return(struct edit *edit, LLVMBasicBlockRef block) {
                            ? NULL
                            : edit_hole(edit, function, type, /*is_uniform=*/true);
   LLVMBuilderRef builder = prepare_to_replace(edit, end);
-  instruction_supersede(end, value ? LLVMBuildRet(builder, value) : LLVMBuildRetVoid(builder));
+  edit_supersede(edit, end, value ? LLVMBuildRet(builder, value) : LLVMBuildRetVoid(builder));
 }
 
 // For each block of the set, the nearest one outside it; absent where the function ends first.
@@ -121,7 +121,7 @@ void control_flow_bypass(struct edit *edit, LLVMValueRef function, const struct 
       control_flow_return(edit, block);
     }
     FOR_INSTRUCTIONS(instruction, block)
-      if (!LLVMIsATerminatorInst(instruction) && value_type_kind(instruction) != LLVMTokenTypeKind)
+      if (!is_structural(instruction))
         ARRAY_PUSH(doomed, instruction);
   }
   removal_remove(edit, &doomed, INPUTS_LEFT);

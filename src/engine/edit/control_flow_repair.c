@@ -13,7 +13,7 @@ struct repair {
   struct cfg cfg;
 };
 
-static void fold_needless_choices(struct edit *edit, LLVMValueRef function) {
+static void fold_branches_with_one_target(struct edit *edit, LLVMValueRef function) {
   FOR_BLOCKS(block, function) {
     LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
     unsigned count = successor_count(block), same = 0;
@@ -53,7 +53,8 @@ static void repair_phi(struct repair *repair, LLVMValueRef phi, const struct cfg
   }
   if (!is_right || incoming.count != predecessors->count) {
     bool diverges = is_divergent(&repair->edit->uniformity, phi);
-    LLVMValueRef fresh = LLVMBuildPhi(edit_at(repair->edit, NULL, phi), LLVMTypeOf(phi), "");
+    LLVMValueRef fresh =
+        LLVMBuildPhi(edit_builder_at(repair->edit, NULL, phi), LLVMTypeOf(phi), "");
     for (size_t i = 0; i < node->predecessors.count; i++) {
       LLVMBasicBlockRef from = node->predecessors.items[i];
       LLVMValueRef value = map_get_pointer(&incoming, from);
@@ -65,7 +66,7 @@ static void repair_phi(struct repair *repair, LLVMValueRef phi, const struct cfg
     }
     if (diverges)
       uniformity_mark_divergent(&repair->edit->uniformity, fresh);
-    instruction_supersede(phi, fresh);
+    edit_supersede(repair->edit, phi, fresh);
   }
 }
 
@@ -93,7 +94,7 @@ static void repair_dominance(struct repair *repair) {
                  ? reaches_end_of(repair, value, LLVMGetIncomingBlock(user, i))
                  : map_get(&passed, value) && reaches_end_of(repair, value, block)))
           continue;
-        if (needs_its_operands(user)) {
+        if (is_lifetime_marker(user)) {
           instruction_erase(user);
           break;
         }
@@ -150,7 +151,7 @@ void control_flow_repair(struct edit *edit, LLVMValueRef function) {
   struct change *change = edit_change(edit, function);
   if (!change->cfg_changed)
     return;
-  fold_needless_choices(edit, function);
+  fold_branches_with_one_target(edit, function);
   struct repair repair = {edit, function, cfg_analyse(function)};
   for (size_t i = 0; i < repair.cfg.count; i++)
     repair_phis(&repair, &repair.cfg.nodes[i]);

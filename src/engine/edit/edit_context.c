@@ -60,8 +60,7 @@ static LLVMValueRef reuse_hole(struct change *change, LLVMTypeRef type, bool is_
 LLVMValueRef edit_hole(struct edit *edit, LLVMValueRef function, LLVMTypeRef type,
                        bool is_uniform) {
   struct change *change = edit_change(edit, function);
-  bool would_diverge = is_uniform && !is_kernel(function) && !is_shader(function) &&
-                       !compat_functions_honour_inreg();
+  bool would_diverge = is_uniform && !is_entry_point(function) && !compat_functions_honour_inreg();
   // A kernel that is to run must not get a null pointer.
   if (change->has_fixed_type && edit_guards(edit, GUARD_PARAMETERS) &&
       LLVMGetTypeKind(type) == LLVMPointerTypeKind)
@@ -85,7 +84,8 @@ LLVMValueRef edit_hole(struct edit *edit, LLVMValueRef function, LLVMTypeRef typ
 
 // An aggregate may mix both kinds, and one argument cannot.
 static bool has_uniform_member(struct edit *edit, LLVMValueRef value) {
-  for (; LLVMIsAInsertValueInst(value); value = LLVMGetOperand(value, 0))
+  for (int steps = 0; steps < MAX_CHAIN_STEPS && LLVMIsAInsertValueInst(value);
+       steps++, value = LLVMGetOperand(value, 0))
     if (!is_divergent(&edit->uniformity, LLVMGetOperand(value, 1)))
       return true;
   return !LLVMIsUndef(value) && !is_divergent(&edit->uniformity, value);
@@ -106,7 +106,7 @@ bool edit_may_replace(struct edit *edit, LLVMValueRef value, LLVMValueRef replac
            is_divergent(&edit->uniformity, replacement));
 }
 
-LLVMBuilderRef edit_at(struct edit *edit, LLVMBasicBlockRef block, LLVMValueRef before) {
+LLVMBuilderRef edit_builder_at(struct edit *edit, LLVMBasicBlockRef block, LLVMValueRef before) {
   if (before)
     LLVMPositionBuilderBefore(edit->builder, before);
   else
@@ -119,7 +119,7 @@ void edit_move(struct edit *edit, LLVMValueRef instruction, LLVMBasicBlockRef bl
                LLVMValueRef before) {
   FREED char *name = xstrdup(value_name(instruction));
   LLVMInstructionRemoveFromParent(instruction);
-  LLVMInsertIntoBuilderWithName(edit_at(edit, block, before), instruction, name);
+  LLVMInsertIntoBuilderWithName(edit_builder_at(edit, block, before), instruction, name);
 }
 
 void instruction_erase(LLVMValueRef instruction) {
@@ -135,7 +135,13 @@ void instruction_erase(LLVMValueRef instruction) {
     LLVMSetOperand(instruction, i, NULL);
 }
 
-void instruction_supersede(LLVMValueRef old, LLVMValueRef fresh) {
+LLVMValueRef edit_origin(const struct edit *edit, LLVMValueRef instruction) {
+  LLVMValueRef origin = map_get_pointer(&edit->origin_of, instruction);
+  return origin ? origin : instruction;
+}
+
+void edit_supersede(struct edit *edit, LLVMValueRef old, LLVMValueRef fresh) {
+  map_put(&edit->origin_of, fresh, (uintptr_t)edit_origin(edit, old));
   LLVMInstructionSetDebugLoc(fresh, LLVMInstructionGetDebugLoc(old));
   bool same_type = LLVMTypeOf(old) == LLVMTypeOf(fresh);
   if (same_type && LLVMGetInstructionOpcode(old) == LLVMGetInstructionOpcode(fresh) &&

@@ -1,7 +1,7 @@
 // One edit of a module. Passes change it freely, asking for a hole wherever a value is missing;
 // edit_finish() then repairs control flow and turns the holes into arguments.
 //
-// An edit runs in a child that is about to compile and die, so it frees little. Erased instructions
+// An edit frees little, as its child is replaced when it has grown. Erased instructions
 // in particular stay allocated: a pass may still ask is_instruction() of one.
 #pragma once
 
@@ -45,6 +45,7 @@ struct edit {
   struct map change_of;
   struct map maybe_unused; // declarations that go if nothing uses them in the end
   struct map rank;         // of each function in the module before the edit, from 1
+  struct map origin_of;    // see edit_origin()
   bool all_divergent;      // no hole gets inreg
   bool keeps_names_regular, declarations_last;
   bool folds_casts; // the rewritten text may hold casts that change nothing
@@ -70,7 +71,8 @@ bool edit_may_retype(const struct edit *edit, LLVMValueRef function);
 // Drops those of a guarded kernel.
 void edit_keep_names(const struct edit *edit, struct renamings *renamings);
 
-// A value for a place that needs one; it becomes an argument.
+// A value for a place that needs one. It becomes a new argument where the function may have one;
+// else it is zero, or in a kernel that is to run, one of its pointers.
 LLVMValueRef edit_hole(struct edit *edit, LLVMValueRef function, LLVMTypeRef type, bool is_uniform);
 // A hole that can stand for the value: of its type, and as uniform.
 LLVMValueRef edit_hole_for(struct edit *edit, LLVMValueRef function, LLVMValueRef value);
@@ -78,10 +80,12 @@ LLVMValueRef edit_hole_for(struct edit *edit, LLVMValueRef function, LLVMValueRe
 bool edit_may_replace(struct edit *edit, LLVMValueRef value, LLVMValueRef replacement);
 
 // Positions the builder before an instruction, or at the end of `block` if that is NULL.
-LLVMBuilderRef edit_at(struct edit *edit, LLVMBasicBlockRef block, LLVMValueRef before);
+LLVMBuilderRef edit_builder_at(struct edit *edit, LLVMBasicBlockRef block, LLVMValueRef before);
 void edit_move(struct edit *edit, LLVMValueRef instruction, LLVMBasicBlockRef block,
                LLVMValueRef before);
 // Remaining uses get poison, so they must be on their way out too.
 void instruction_erase(LLVMValueRef instruction);
 // Gives the new instruction the old one's name, metadata and uses, and erases the old.
-void instruction_supersede(LLVMValueRef old, LLVMValueRef fresh);
+void edit_supersede(struct edit *edit, LLVMValueRef old, LLVMValueRef fresh);
+// The instruction from before the edit that this one has superseded, or itself.
+LLVMValueRef edit_origin(const struct edit *edit, LLVMValueRef instruction);

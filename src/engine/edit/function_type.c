@@ -27,8 +27,8 @@ void function_type_set_result(struct edit *edit, LLVMValueRef function, LLVMValu
     if (old != end && !LLVMIsAReturnInst(old))
       continue;
     LLVMValueRef result = !value || old == end ? value : edit_hole_for(edit, function, value);
-    LLVMBuilderRef builder = edit_at(edit, NULL, old);
-    instruction_supersede(old, result ? LLVMBuildRet(builder, result) : LLVMBuildRetVoid(builder));
+    LLVMBuilderRef builder = edit_builder_at(edit, NULL, old);
+    edit_supersede(edit, old, result ? LLVMBuildRet(builder, result) : LLVMBuildRetVoid(builder));
   }
 }
 
@@ -164,13 +164,13 @@ static void rebuild_call(struct edit *edit, const struct new_type *plan, LLVMVal
   unsigned fixed = LLVMCountParamTypes(LLVMGetCalledFunctionType(call));
   for (unsigned i = fixed; i < LLVMGetNumArgOperands(call); i++)
     ARRAY_PUSH(arguments, LLVMGetOperand(call, i));
-  LLVMValueRef fresh = compat_build_call(edit_at(edit, NULL, call), plan->type, callee,
+  LLVMValueRef fresh = compat_build_call(edit_builder_at(edit, NULL, call), plan->type, callee,
                                          arguments.items, (unsigned)arguments.count, call);
   LLVMSetInstructionCallConv(fresh, LLVMGetInstructionCallConv(call));
   copy_attributes(edit, plan, call, fresh, takes_inreg(edit, callee));
   if (!plan->keeps_result && LLVMGetFirstUse(call))
     LLVMReplaceAllUsesWith(call, edit_hole(edit, caller, LLVMTypeOf(call), /*is_uniform=*/false));
-  instruction_supersede(call, fresh);
+  edit_supersede(edit, call, fresh);
 }
 
 void function_type_rebuild(struct edit *edit, struct change *change) {
@@ -199,10 +199,10 @@ void call_rebuild_plain(struct edit *edit, LLVMValueRef call) {
   for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
     ARRAY_PUSH(arguments, LLVMGetOperand(call, i));
   LLVMValueRef fresh =
-      compat_build_call(edit_at(edit, NULL, call), LLVMGetCalledFunctionType(call),
+      compat_build_call(edit_builder_at(edit, NULL, call), LLVMGetCalledFunctionType(call),
                         LLVMGetCalledValue(call), arguments.items, (unsigned)arguments.count, NULL);
   LLVMSetInstructionCallConv(fresh, LLVMGetInstructionCallConv(call));
   for (unsigned slot = 0; slot < attribute_slots(call); slot++)
     copy_slot(call, slot, fresh, slot);
-  instruction_supersede(call, fresh);
+  edit_supersede(edit, call, fresh);
 }

@@ -10,7 +10,7 @@ void function_type_rebuild(struct edit *edit, struct change *change);
 // The argument goes if nothing uses it when the edit finishes.
 void function_type_drop_argument(struct edit *edit, LLVMValueRef argument);
 void function_type_drop_unused(struct edit *edit, LLVMValueRef function);
-// Every `ret` gives a hole of this type, or nothing, except `end`, which gives `value`.
+// The function returns `value` at `end`, and a hole at every other `ret`; void if `value` is NULL.
 void function_type_set_result(struct edit *edit, LLVMValueRef function, LLVMValueRef end,
                               LLVMValueRef value);
 

@@ -3,15 +3,13 @@
 #include "engine/edit/function_type.h"
 #include "engine/ir/cfg.h"
 
-enum { GLOBAL_SPACE = 1 };
-
-bool needs_its_operands(LLVMValueRef instruction) {
+bool is_lifetime_marker(LLVMValueRef instruction) {
   return starts_with(callee_name(instruction), "llvm.lifetime.");
 }
 
 bool may_return_anything(struct edit *edit, LLVMValueRef function) {
   // R600 ignores results, and a shader's result type says which registers it may come from.
-  return !is_kernel(function) && !is_shader(function) && !triple_is_r600(edit->parsed->triple) &&
+  return !is_entry_point(function) && !triple_is_r600(edit->parsed->triple) &&
          !edit_change(edit, function)->has_fixed_type;
 }
 
@@ -52,16 +50,17 @@ void removal_keep_alive(struct edit *edit, LLVMValueRef instruction) {
   while (LLVMIsAPHINode(place) || LLVMIsALandingPadInst(place))
     place = LLVMGetNextInstruction(place);
   struct change *change = edit_change(edit, function);
-  LLVMTypeRef pointer =
-      LLVMPointerType(LLVMTypeOf(instruction), edit->target->tool == TOOL_NONE ? 0 : GLOBAL_SPACE);
+  bool is_for_gpu = edit->target->tool != TOOL_NONE || is_kernel(function);
+  LLVMTypeRef pointer = LLVMPointerType(LLVMTypeOf(instruction), is_for_gpu ? GLOBAL_SPACE : 0);
   if (!change->output || LLVMTypeOf(change->output) != pointer)
     change->output = edit_hole(edit, function, pointer, /*is_uniform=*/true);
-  // Of several plain stores through one pointer, only the last would count.
+  // Of several plain stores through one pointer, only the last would count. A kernel's own
+  // parameter may have others.
   LLVMUseRef earlier = LLVMIsAInstruction(change->output) ? LLVMGetFirstUse(change->output) : NULL;
   if (earlier && LLVMIsAStoreInst(LLVMGetUser(earlier)))
     LLVMSetVolatile(LLVMGetUser(earlier), true);
-  LLVMSetVolatile(LLVMBuildStore(edit_at(edit, NULL, place), instruction, change->output),
-                  earlier != NULL);
+  LLVMSetVolatile(LLVMBuildStore(edit_builder_at(edit, NULL, place), instruction, change->output),
+                  earlier || LLVMIsAArgument(change->output));
 }
 
 static void add_operands(struct values *values, LLVMValueRef user) {
@@ -91,7 +90,7 @@ static void fill_hole(struct edit *edit, LLVMValueRef instruction, const struct 
   FREED_ITEMS struct values markers = {0};
   FOR_USES(use, instruction) {
     LLVMValueRef user = LLVMGetUser(use);
-    if (needs_its_operands(user))
+    if (is_lifetime_marker(user))
       ARRAY_PUSH(markers, user);
     else
       is_needed |= !map_get(doomed, user);
@@ -125,7 +124,7 @@ void removal_remove(struct edit *edit, const struct values *instructions, enum i
 
 void removal_replace(struct edit *edit, LLVMValueRef instruction, LLVMValueRef replacement) {
   FOR_USES(use, instruction)
-    if (needs_its_operands(LLVMGetUser(use)))
+    if (is_lifetime_marker(LLVMGetUser(use)))
       instruction_erase(LLVMGetUser(use));
   LLVMReplaceAllUsesWith(instruction, replacement);
   removal_remove(edit, &(struct values){&instruction, 1}, INPUTS_SWEPT);

@@ -20,4 +20,4 @@ void removal_keep_alive(struct edit *edit, LLVMValueRef instruction);
 // Whether the function's result may be given another type.
 bool may_return_anything(struct edit *edit, LLVMValueRef function);
 // A marker, such as llvm.lifetime.start, that is invalid with a hole as operand.
-bool needs_its_operands(LLVMValueRef instruction);
+bool is_lifetime_marker(LLVMValueRef instruction);

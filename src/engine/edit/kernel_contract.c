@@ -8,10 +8,9 @@
 // Named types may get other names; what a host passes is the sizes and kinds.
 static void describe_type(LLVMTargetDataRef layout, LLVMTypeRef type, struct text *text) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
-  text_format(
-      text, " %d %u %llu", kind, kind == LLVMPointerTypeKind ? LLVMGetPointerAddressSpace(type) : 0,
-      type_is_data(type) && kind != LLVMScalableVectorTypeKind ? LLVMABISizeOfType(layout, type)
-                                                               : 0);
+  text_format(text, " %d %u %llu", kind,
+              kind == LLVMPointerTypeKind ? LLVMGetPointerAddressSpace(type) : 0,
+              type_has_fixed_size(type) ? LLVMABISizeOfType(layout, type) : 0);
 }
 
 static uintptr_t hash_of_kernel(LLVMValueRef kernel, unsigned guards) {
@@ -43,11 +42,13 @@ struct kernel_contract kernel_contract_of(LLVMModuleRef module, unsigned guards)
   return contract;
 }
 
-bool kernel_contract_holds_in_place(const struct kernel_contract *contract, LLVMModuleRef module) {
-  FREED_ITEMS struct values undefined =
-      contract->guards & GUARD_LAUNCH ? undefined_behaviour_find(module) : (struct values){0};
+bool kernel_contract_holds_in_place(const struct kernel_contract *contract,
+                                    const struct edit *edit) {
+  FREED_ITEMS struct values undefined = contract->guards & GUARD_LAUNCH
+                                            ? undefined_behaviour_find(edit->parsed->module)
+                                            : (struct values){0};
   FOR_ITEMS(value, undefined)
-    if (!map_get(&contract->undefined, *value))
+    if (!map_get(&contract->undefined, edit_origin(edit, *value)))
       return false;
   return true;
 }

@@ -13,6 +13,7 @@ struct kernel_contract {
 struct kernel_contract kernel_contract_of(LLVMModuleRef module, unsigned guards);
 // For the very module that the contract was made of, after an edit: it has no new undefined
 // behaviour.
-bool kernel_contract_holds_in_place(const struct kernel_contract *contract, LLVMModuleRef module);
+bool kernel_contract_holds_in_place(const struct kernel_contract *contract,
+                                    const struct edit *edit);
 // For that module read anew. A kernel may have gone. Frees the contract.
 bool kernel_contract_holds(struct kernel_contract *contract, LLVMModuleRef module);

@@ -70,9 +70,9 @@ static void remove_uses_in_code(struct edit *edit, LLVMValueRef function,
         continue;
       bool is_callee = i == operand_count(instruction) - 1 &&
                        (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction));
-      if (LLVMIsACallInst(instruction) && (is_callee || !operand_is_free(instruction, i))) {
+      if (LLVMIsACallInst(instruction) && (is_callee || !operand_is_replaceable(instruction, i))) {
         ARRAY_PUSH(calls, instruction);
-      } else if (is_callee || operand_is_free(instruction, i)) {
+      } else if (is_callee || operand_is_replaceable(instruction, i)) {
         if (!map_get(&holes, operand))
           map_put(&holes, operand, (uintptr_t)edit_hole_for(edit, function, operand));
         LLVMSetOperand(instruction, i, map_get_pointer(&holes, operand));
@@ -221,8 +221,7 @@ void symbols_keep_only(struct edit *edit, LLVMValueRef function, bool deep) {
   symbols_remove_bodies(edit, &emptied);
   symbols_remove(edit, &unneeded);
   // With its callers gone, an internal function would be dropped unseen.
-  if (LLVMGetLinkage(function) != LLVMExternalLinkage && !LLVMGetFirstUse(function))
-    LLVMSetLinkage(function, LLVMExternalLinkage);
+  LLVMSetLinkage(function, LLVMExternalLinkage);
   map_free(&closure.seen);
   free(closure.symbols.items);
 }

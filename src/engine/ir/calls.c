@@ -18,7 +18,6 @@ struct values direct_calls(LLVMValueRef function) {
 
 bool function_type_can_change(LLVMValueRef function) {
   if (starts_with(value_name(function), "llvm.")) // also one that this release does not know
-
     return false;
   FOR_USES(use, function) {
     LLVMValueRef user = LLVMGetUser(use);

@@ -7,8 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LDS_SPACE = 3 };
-
 // clang-format off
 static const char *const opcode_stems[] = {
     [LLVMFNeg] = "neg", [LLVMAdd] = "add", [LLVMFAdd] = "add", [LLVMSub] = "sub",

@@ -18,7 +18,7 @@ bool operand_makes_trivial(LLVMValueRef instruction, unsigned index, LLVMValueRe
     return false;
   bool is_zero = LLVMIsNull(value);
   if (LLVMIsACallInst(instruction))
-    return computes_a_value(instruction) && operand_is_free(instruction, index) &&
+    return computes_a_value(instruction) && operand_is_replaceable(instruction, index) &&
            (is_zero || value == constant_one(LLVMTypeOf(value)));
   if (!LLVMIsABinaryOperator(instruction))
     return false;

@@ -51,7 +51,7 @@ static void add_endless_blocks(LLVMValueRef function, struct values *found) {
   }
   for (size_t i = 0; i < ending.count; i++) {
     FOR_ITEMS(before, cfg_node(&cfg, ending.items[i])->predecessors) {
-      if (!map_get(&can_end, *before) && cfg_node(&cfg, *before))
+      if (!map_get(&can_end, *before))
         ARRAY_PUSH(ending, *before);
       map_put(&can_end, *before, true);
     }

@@ -1,4 +1,4 @@
-// Undefined behaviour that can be seen without running the code, beside the accesses of hazards.h.
+// Undefined behaviour that can be seen without running the code, beside that of invalid_accesses.h.
 #pragma once
 
 #include "engine/ir/values.h"

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { FLAT_SPACE = 0, PRIVATE_SPACE = 5 };
-
 // Parts of intrinsics' names.
 static const char *const divergent_intrinsics[] = {
     ".workitem.id.", ".tidig.",    ".mbcnt.",    ".interp.",       ".atomic.",
@@ -16,7 +14,7 @@ static const char *const divergent_intrinsics[] = {
 static const char *const uniform_intrinsics[] = {".readfirstlane", ".readlane",   ".ballot",
                                                  "amdgcn.icmp",    "amdgcn.fcmp", ".wave.reduce."};
 
-static bool is_source(LLVMValueRef instruction) {
+static bool is_source_of_divergence(LLVMValueRef instruction) {
   if (LLVMIsALoadInst(instruction)) {
     unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(accessed_pointer(instruction)));
     return space == FLAT_SPACE || space == PRIVATE_SPACE;
@@ -34,20 +32,24 @@ static bool is_source(LLVMValueRef instruction) {
 }
 
 static bool is_always_uniform(LLVMValueRef instruction) {
-  return !is_source(instruction) && CONTAINS_ANY(callee_name(instruction), uniform_intrinsics);
+  return !is_source_of_divergence(instruction) &&
+         CONTAINS_ANY(callee_name(instruction), uniform_intrinsics);
 }
 
 void uniformity_mark_divergent(struct uniformity *uniformity, LLVMValueRef value) {
   map_put(&uniformity->divergent, value, true);
 }
 
-static void analyse(struct uniformity *uniformity, LLVMValueRef function) {
+void uniformity_analyse(struct uniformity *uniformity, LLVMValueRef function) {
+  if (map_get(&uniformity->analysed, function))
+    return;
+  map_put(&uniformity->analysed, function, true);
   FREED_ITEMS struct values work = {0};
   for (unsigned i = 0; !is_kernel(function) && i < LLVMCountParams(function); i++)
     if (!attribute_find(function, SLOT_ARGUMENTS + i, "inreg"))
       ARRAY_PUSH(work, LLVMGetParam(function, i));
   FOR_BODY(instruction, function)
-    if (is_source(instruction))
+    if (is_source_of_divergence(instruction))
       ARRAY_PUSH(work, instruction);
   for (size_t i = 0; i < work.count; i++)
     uniformity_mark_divergent(uniformity, work.items[i]);
@@ -63,13 +65,8 @@ static void analyse(struct uniformity *uniformity, LLVMValueRef function) {
 }
 
 bool is_divergent(struct uniformity *uniformity, LLVMValueRef value) {
-  if (is_instruction(value) || LLVMIsAArgument(value)) {
-    LLVMValueRef function = function_of(value);
-    if (!map_get(&uniformity->analysed, function)) {
-      map_put(&uniformity->analysed, function, true);
-      analyse(uniformity, function);
-    }
-  }
+  if (is_instruction(value) || LLVMIsAArgument(value))
+    uniformity_analyse(uniformity, function_of(value));
   return map_get(&uniformity->divergent, value);
 }
 

@@ -12,6 +12,8 @@ struct uniformity {
   struct map analysed, divergent;
 };
 
+// For a function that is about to change.
+void uniformity_analyse(struct uniformity *uniformity, LLVMValueRef function);
 bool is_divergent(struct uniformity *uniformity, LLVMValueRef value);
 void uniformity_mark_divergent(struct uniformity *uniformity, LLVMValueRef value);
 void uniformity_free(struct uniformity *uniformity);

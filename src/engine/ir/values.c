@@ -71,6 +71,10 @@ bool type_is_data(LLVMTypeRef type) {
   return kind != LLVMX86_AMXTypeKind && LLVMTypeIsSized(type);
 }
 
+bool type_has_fixed_size(LLVMTypeRef type) {
+  return type_is_data(type) && LLVMGetTypeKind(type) != LLVMScalableVectorTypeKind;
+}
+
 LLVMTypeRef type_scalar(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
 }
@@ -181,6 +185,10 @@ bool is_removable(LLVMValueRef instruction) {
   return !LLVMGetFirstUse(instruction) || type_is_data(LLVMTypeOf(instruction));
 }
 
+bool is_structural(LLVMValueRef instruction) {
+  return LLVMIsATerminatorInst(instruction) || value_type_kind(instruction) == LLVMTokenTypeKind;
+}
+
 static bool indexes_structure(LLVMValueRef gep, unsigned index) {
   LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
   for (unsigned i = 2; i < index; i++) {
@@ -195,7 +203,7 @@ static bool indexes_structure(LLVMValueRef gep, unsigned index) {
   return index >= 2 && LLVMGetTypeKind(type) == LLVMStructTypeKind;
 }
 
-static bool call_operand_is_free(LLVMValueRef call, unsigned index) {
+static bool call_operand_is_replaceable(LLVMValueRef call, unsigned index) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
   if (index >= LLVMGetNumArgOperands(call))
     return index == operand_count(call) - 1 && !LLVMIsAFunction(callee) &&
@@ -206,11 +214,11 @@ static bool call_operand_is_free(LLVMValueRef call, unsigned index) {
   return !LLVMIsAFunction(callee) || !attribute_find(callee, SLOT_ARGUMENTS + index, "immarg");
 }
 
-bool operand_is_free(LLVMValueRef instruction, unsigned index) {
+bool operand_is_replaceable(LLVMValueRef instruction, unsigned index) {
   if (!type_is_data(LLVMTypeOf(LLVMGetOperand(instruction, index))))
     return false;
   if (LLVMIsACallInst(instruction) || LLVMIsAInvokeInst(instruction))
-    return call_operand_is_free(instruction, index);
+    return call_operand_is_replaceable(instruction, index);
   if (LLVMIsAGetElementPtrInst(instruction))
     return !indexes_structure(instruction, index);
   if (LLVMIsASwitchInst(instruction))
@@ -226,12 +234,16 @@ bool is_divisor(LLVMValueRef instruction, unsigned index) {
          (opcode == LLVMUDiv || opcode == LLVMSDiv || opcode == LLVMURem || opcode == LLVMSRem);
 }
 
+bool takes_condition_or_address(LLVMValueRef user) {
+  return compat_is_branch(user) || LLVMIsASwitchInst(user) || LLVMIsAIntToPtrInst(user);
+}
+
 bool may_be_constant(LLVMValueRef value, bool is_zero) {
   if (LLVMGetTypeKind(type_scalar(LLVMTypeOf(value))) == LLVMPointerTypeKind)
     return false;
   FOR_USES(use, value) {
     LLVMValueRef user = LLVMGetUser(use);
-    if (compat_is_branch(user) || LLVMIsASwitchInst(user) || LLVMIsAIntToPtrInst(user) ||
+    if (takes_condition_or_address(user) ||
         (is_zero && is_divisor(user, 1) && LLVMGetOperand(user, 1) == value))
       return false;
   }

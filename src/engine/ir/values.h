@@ -28,6 +28,11 @@
     FOR_BODY(instruction, instruction##_owner)
 #define FOR_USES(use, value) FOR_EACH(LLVMUseRef, use, LLVMGetFirstUse(value), LLVMGetNextUse)
 
+// In unreachable code a value may be its own operand, so a walk along operands ends here.
+enum { MAX_CHAIN_STEPS = 1024 };
+
+enum address_space { FLAT_SPACE = 0, GLOBAL_SPACE = 1, LDS_SPACE = 3, PRIVATE_SPACE = 5 };
+
 struct values {
   LLVMValueRef *items;
   size_t count;
@@ -47,6 +52,7 @@ unsigned operand_count(LLVMValueRef user);
 LLVMTypeKind value_type_kind(LLVMValueRef value);
 // Whether values of the type can be passed, returned and stored.
 bool type_is_data(LLVMTypeRef type);
+bool type_has_fixed_size(LLVMTypeRef type);
 // The element of a vector, or the type itself.
 LLVMTypeRef type_scalar(LLVMTypeRef type);
 bool type_is_float(LLVMTypeRef type);
@@ -76,12 +82,16 @@ LLVMTypeRef accessed_type(LLVMValueRef instruction);
 bool is_pure(LLVMValueRef instruction);
 // Whether a pass may remove it and fill the hole.
 bool is_removable(LLVMValueRef instruction);
+// Whether it stays when all other code of its block goes: a terminator, or a token.
+bool is_structural(LLVMValueRef instruction);
 // Whether a constant in the value's place leaves sensible code: no branch on `false`, no access
 // to null, no division by zero.
 bool may_be_constant(LLVMValueRef value, bool is_zero);
+// A branch, a switch or an inttoptr.
+bool takes_condition_or_address(LLVMValueRef user);
 bool is_divisor(LLVMValueRef instruction, unsigned index);
 // Whether any value of its type may stand as this operand.
-bool operand_is_free(LLVMValueRef instruction, unsigned index);
+bool operand_is_replaceable(LLVMValueRef instruction, unsigned index);
 
 // The C API cannot delete an alias. Printing leaves out the globals whose names start so.
 #define UNPRINTED_PREFIX "amdgpu.reduce.deleted"

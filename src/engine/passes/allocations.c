@@ -44,7 +44,7 @@ static unsigned long long bytes_of(const struct edit *edit, LLVMValueRef storage
 static void replace_storage(struct edit *edit, LLVMValueRef old, LLVMValueRef joined) {
   if (LLVMIsAAllocaInst(old)) {
     LLVMReplaceAllUsesWith(
-        old, LLVMBuildPointerCast(edit_at(edit, NULL, old), joined, LLVMTypeOf(old), ""));
+        old, LLVMBuildPointerCast(edit_builder_at(edit, NULL, old), joined, LLVMTypeOf(old), ""));
     instruction_erase(old);
   } else {
     LLVMReplaceAllUsesWith(old, LLVMConstPointerCast(joined, LLVMTypeOf(old)));
@@ -63,11 +63,15 @@ static void join_all(struct edit *edit, const struct values *parts) {
   LLVMValueRef first = parts->items[0];
   LLVMValueRef joined =
       LLVMIsAAllocaInst(first)
-          ? LLVMBuildAlloca(edit_at(edit, NULL, first), type, "")
+          ? LLVMBuildAlloca(edit_builder_at(edit, NULL, first), type, "")
           : LLVMAddGlobalInAddressSpace(edit->parsed->module, type, "joined",
                                         LLVMGetPointerAddressSpace(LLVMTypeOf(first)));
-  for (size_t i = 0; i < parts->count; i++)
+  for (size_t i = 0; i < parts->count; i++) {
+    unsigned alignment = LLVMGetAlignment(parts->items[i]);
+    if (alignment > WORD_BYTES && alignment > LLVMGetAlignment(joined))
+      LLVMSetAlignment(joined, alignment);
     replace_storage(edit, parts->items[i], joined);
+  }
 }
 
 // Each site names its neighbour, so a run of sites is one group.

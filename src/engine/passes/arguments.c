@@ -62,9 +62,10 @@ enum { NOTHING, INSTEAD, EARLIER };
 enum { MAX_EARLIER_VALUES = 16 };
 
 static void list_members(struct sites *sites, LLVMValueRef end) {
-  for (LLVMValueRef whole = LLVMGetOperand(end, 0); LLVMIsAInsertValueInst(whole);
-       whole = LLVMGetOperand(whole, 0))
-    ADD_SITE(sites, .value = end, .other = LLVMGetOperand(whole, 1), .variant = INSTEAD);
+  LLVMValueRef whole = LLVMGetOperand(end, 0);
+  for (int steps = 0; steps < MAX_CHAIN_STEPS && LLVMIsAInsertValueInst(whole);
+       steps++, whole = LLVMGetOperand(whole, 0))
+    ADD_SITE(sites, .value = end, .other = LLVMGetOperand(whole, 1), .kind = INSTEAD);
 }
 
 // What matters about a load may be only the variable that it names.
@@ -73,7 +74,7 @@ static void list_addresses(struct edit *edit, struct sites *sites, LLVMValueRef 
   for (unsigned i = 0; is_instruction(result) && i < operand_count(result); i++)
     if (LLVMIsAGlobalVariable(LLVMGetOperand(result, i)) &&
         may_return_anything(edit, function_of(end)))
-      ADD_SITE(sites, .value = end, .other = LLVMGetOperand(result, i), .variant = INSTEAD);
+      ADD_SITE(sites, .value = end, .other = LLVMGetOperand(result, i), .kind = INSTEAD);
 }
 
 // Where `cuts` has no say: the value's block does not end in the function's only return.
@@ -83,7 +84,7 @@ static void list_earlier_values(struct edit *edit, struct sites *sites, LLVMValu
     return;
   FOR_BODY(instruction, function)
     if (type_is_data(LLVMTypeOf(instruction)) && !LLVMIsATerminatorInst(instruction))
-      ADD_SITE(sites, .value = instruction, .variant = EARLIER);
+      ADD_SITE(sites, .value = instruction, .kind = EARLIER);
 }
 
 void list_returns(struct edit *edit, struct sites *sites) {
@@ -91,7 +92,7 @@ void list_returns(struct edit *edit, struct sites *sites) {
     if (!edit_may_retype(edit, function))
       continue;
     if (LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(function))) != LLVMVoidTypeKind)
-      ADD_SITE(sites, .value = function, .variant = NOTHING);
+      ADD_SITE(sites, .value = function, .kind = NOTHING);
     FOR_BODY(end, function) {
       if (LLVMIsAReturnInst(end) && operand_count(end)) {
         list_members(sites, end);
@@ -115,12 +116,12 @@ static void return_early(struct edit *edit, LLVMValueRef value) {
 
 void apply_returns(struct edit *edit, const struct sites *chosen) {
   const struct site *site = chosen->items;
-  LLVMValueRef function = site->variant == NOTHING ? site->value : function_of(site->value);
+  LLVMValueRef function = site->kind == NOTHING ? site->value : function_of(site->value);
   FREED_ITEMS struct values results = {0};
   FOR_BODY(end, function)
     if (LLVMIsAReturnInst(end) && operand_count(end))
       ARRAY_PUSH(results, LLVMGetOperand(end, 0));
-  if (site->variant == EARLIER)
+  if (site->kind == EARLIER)
     return_early(edit, site->value);
   else
     function_type_set_result(edit, function, site->other ? site->value : NULL, site->other);
@@ -129,14 +130,13 @@ void apply_returns(struct edit *edit, const struct sites *chosen) {
 
 bool may_change_convention(const struct edit *edit, LLVMValueRef function) {
   // The convention sets the register budget, and which registers results may come from.
-  bool is_entry = is_kernel(function) || is_shader(function);
-  return !is_entry || !edit_guards(edit, GUARD_UNIFORMITY | GUARD_OCCUPANCY) ||
+  return !is_entry_point(function) || !edit_guards(edit, GUARD_UNIFORMITY | GUARD_OCCUPANCY) ||
          (!edit_guards(edit, GUARD_OCCUPANCY) && !LLVMGetFirstParam(function));
 }
 
 void make_plain_function(struct edit *edit, LLVMValueRef function, bool keeps_uniform) {
   if (!LLVMIsDeclaration(function))
-    is_divergent(&edit->uniformity, body_first(function)); // analyse it as it was
+    uniformity_analyse(&edit->uniformity, function);
   for (unsigned i = 0; keeps_uniform && is_kernel(function) && i < LLVMCountParams(function); i++)
     if (!attribute_find(function, SLOT_ARGUMENTS + i, "byref"))
       attribute_add_keyword(function, SLOT_ARGUMENTS + i, "inreg");
@@ -151,11 +151,11 @@ enum { DIVERGENT, UNIFORM };
 void list_conventions(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(function, edit->parsed->module)
     if (LLVMGetFunctionCallConv(function) != LLVMCCallConv && may_change_convention(edit, function))
-      ADD_SITE(sites, .value = function, .variant = DIVERGENT);
+      ADD_SITE(sites, .value = function, .kind = DIVERGENT);
   FOR_FUNCTIONS(function, edit->parsed->module)
     if (is_kernel(function) && LLVMGetFirstParam(function) && compat_functions_honour_inreg() &&
         may_change_convention(edit, function))
-      ADD_SITE(sites, .value = function, .variant = UNIFORM);
+      ADD_SITE(sites, .value = function, .kind = UNIFORM);
   FOR_CODE(call, edit->parsed->module)
     if (LLVMIsACallInst(call) && LLVMGetInstructionCallConv(call) != LLVMCCallConv &&
         (!*callee_name(call) || LLVMGetFunctionCallConv(LLVMGetCalledValue(call)) == LLVMCCallConv))
@@ -165,7 +165,7 @@ void list_conventions(struct edit *edit, struct sites *sites) {
 void apply_conventions(struct edit *edit, const struct sites *chosen) {
   FOR_SITES(site, chosen) {
     if (LLVMIsAFunction(site->value))
-      make_plain_function(edit, site->value, site->variant == UNIFORM);
+      make_plain_function(edit, site->value, site->kind == UNIFORM);
     else
       LLVMSetInstructionCallConv(site->value, LLVMCCallConv);
   }

@@ -120,6 +120,21 @@ static struct list features_of(LLVMValueRef function) {
   return features;
 }
 
+// The inliner overlooks these, so it cannot tell whether a GPU has them.
+static const char *const modes[] = {"+xnack",
+                                    "+sramecc",
+                                    "+trap-handler",
+                                    "+flat-for-global",
+                                    "+unaligned-*",
+                                    "+promote-alloca",
+                                    "+load-store-opt",
+                                    "+si-scheduler",
+                                    "+unsafe-ds-offset-folding",
+                                    "+auto-waitcnt-before-barrier",
+                                    "+sgpr-init-bug",
+                                    "+fast-fmaf",
+                                    "+half-rate-64-ops"};
+
 // Under the guard, only what the GPU or the user's flags supply anyway may go.
 static struct list needless_features(const struct edit *edit, LLVMValueRef function,
                                      const struct list *features) {
@@ -127,7 +142,7 @@ static struct list needless_features(const struct edit *edit, LLVMValueRef funct
   FREED_BY(list_free) struct list added = {0};
   struct list needless = {0};
   for (size_t i = 0; i < features->count; i++)
-    if (*features->items[i] == '+')
+    if (*features->items[i] == '+' && !MATCHES_ANY(modes, features->items[i]))
       list_add(&added, features->items[i]);
   if (added.count)
     add_implied(edit, gpu ? gpu : edit->target->default_gpu, &added, &needless);
@@ -143,7 +158,7 @@ void list_features(struct edit *edit, struct sites *sites) {
       needless = needless_features(edit, function, &features);
     for (size_t i = 0; i < features.count; i++)
       if (!is_guarded || list_contains(&needless, features.items[i]))
-        ADD_SITE(sites, .value = function, .replacement = xstrdup(features.items[i]));
+        ADD_SITE(sites, .value = function, .name = xstrdup(features.items[i]));
   }
 }
 
@@ -152,7 +167,7 @@ void apply_features(struct edit *edit, const struct sites *chosen) {
   FOR_SITES(site, chosen) {
     FREED_BY(list_free) struct list features = features_of(site->value);
     for (size_t i = features.count; i--;)
-      if (strcmp(features.items[i], site->replacement) == 0)
+      if (strcmp(features.items[i], site->name) == 0)
         list_remove(&features, i);
     FREED char *rest = list_join(&features, ",");
     if (*rest)

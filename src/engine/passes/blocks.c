@@ -130,7 +130,7 @@ void apply_branches(struct edit *edit, const struct sites *chosen) {
     if (LLVMIsAInvokeInst(end)) {
       control_flow_begin(edit, function_of(end));
       call_rebuild_plain(edit, end);
-      LLVMBuildBr(edit_at(edit, block, NULL), next);
+      LLVMBuildBr(edit_builder_at(edit, block, NULL), next);
     } else {
       control_flow_jump(edit, block, next);
     }
@@ -184,7 +184,7 @@ void apply_cases(struct edit *edit, const struct sites *chosen) {
   for (const struct site *site = chosen->items, *end = site + chosen->count; site < end;) {
     LLVMValueRef old = site->value;
     control_flow_begin(edit, function_of(old));
-    LLVMValueRef fresh = LLVMBuildSwitch(edit_at(edit, NULL, old), LLVMGetOperand(old, 0),
+    LLVMValueRef fresh = LLVMBuildSwitch(edit_builder_at(edit, NULL, old), LLVMGetOperand(old, 0),
                                          LLVMGetSwitchDefaultDest(old), 0);
     for (unsigned i = 1; i < LLVMGetNumSuccessors(old); i++) {
       if (site < end && site->value == old && site->index == i)
@@ -192,6 +192,6 @@ void apply_cases(struct edit *edit, const struct sites *chosen) {
       else
         LLVMAddCase(fresh, compat_switch_case_value(old, i), LLVMGetSuccessor(old, i));
     }
-    instruction_supersede(old, fresh);
+    edit_supersede(edit, old, fresh);
   }
 }

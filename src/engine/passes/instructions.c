@@ -3,8 +3,6 @@
 #include "engine/edit/function_type.h"
 #include "engine/edit/instruction_removal.h"
 #include "engine/passes/pass.h"
-#include "syntax/operations.h"
-#include <string.h>
 
 static void list_where(struct edit *edit, struct sites *sites, bool (*wanted)(LLVMValueRef)) {
   FOR_CODE(instruction, edit->parsed->module)
@@ -24,47 +22,6 @@ void list_cuts(struct edit *edit, struct sites *sites) {
 
 void apply_cuts(struct edit *edit, const struct sites *chosen) {
   remove_chosen(edit, chosen, INPUTS_KEPT_ALIVE);
-}
-
-// The further lines of an instruction are indented more, or close a switch.
-static const char *next_instruction_line(const char *line) {
-  while (*line && !(starts_with(line, "  ") && !strchr(" ]", line[2])))
-    line = line_after(line);
-  return line;
-}
-
-void list_operations(struct edit *edit, struct sites *sites) {
-  const char *line = edit->parsed->text;
-  FOR_CODE(instruction, edit->parsed->module) {
-    line = next_instruction_line(line);
-    FREED char *operation = operation_of(line);
-    if (operation && is_removable(instruction))
-      ADD_SITE(sites, .value = instruction, .label = operation_shape(operation));
-    line = line_after(line);
-  }
-}
-
-// With the last operation, a variable would lose its last use, and so its part in the failure.
-void apply_without_operations(struct edit *edit, const struct sites *chosen) {
-  FREED_ITEMS struct sites all = {0};
-  FREED_BY(map_free) struct map is_kept = {0};
-  FREED_ITEMS struct values uses = {0};
-  list_operations(edit, &all);
-  FOR_SITES(site, chosen) {
-    for (unsigned i = 0; chosen->count == all.count && i < operand_count(site->value); i++) {
-      LLVMValueRef variable = LLVMGetOperand(site->value, i);
-      while (LLVMIsAConstantExpr(variable))
-        variable = LLVMGetOperand(variable, 0);
-      if (!LLVMIsAGlobalVariable(variable) || LLVMIsAPHINode(site->value) ||
-          map_get(&is_kept, variable))
-        continue;
-      map_put(&is_kept, variable, true);
-      ARRAY_PUSH(uses, LLVMBuildFreeze(edit_at(edit, NULL, site->value), variable, ""));
-    }
-  }
-  apply_cuts(edit, chosen);
-  FOR_ITEMS(use, uses)
-    removal_keep_alive(edit, *use);
 }
 
 static bool has_computed_input(LLVMValueRef instruction) {
@@ -156,28 +113,28 @@ static LLVMValueRef earlier_value(struct edit *edit, LLVMValueRef instruction) {
 
 enum { EARLIER, ZERO, ONE, REPLACEMENTS };
 
-static LLVMValueRef replacement(struct edit *edit, LLVMValueRef instruction, unsigned variant) {
+static LLVMValueRef replacement(struct edit *edit, LLVMValueRef instruction, unsigned kind) {
   LLVMTypeRef type = LLVMTypeOf(instruction);
-  if (variant == EARLIER)
+  if (kind == EARLIER)
     return earlier_value(edit, instruction);
-  if (!may_be_constant(instruction, variant == ZERO))
+  if (!may_be_constant(instruction, kind == ZERO))
     return NULL;
-  return variant == ONE ? constant_one(type) : LLVMConstNull(type);
+  return kind == ONE ? constant_one(type) : LLVMConstNull(type);
 }
 
 void list_values(struct edit *edit, struct sites *sites) {
-  for (unsigned variant = 0; variant < REPLACEMENTS; variant++)
+  for (unsigned kind = 0; kind < REPLACEMENTS; kind++)
     FOR_CODE(instruction, edit->parsed->module)
       if (is_removable(instruction) && LLVMGetFirstUse(instruction) &&
           !LLVMIsAReturnInst(LLVMGetUser(LLVMGetFirstUse(instruction))) &&
-          replacement(edit, instruction, variant))
-        ADD_SITE(sites, .value = instruction, .variant = variant);
+          replacement(edit, instruction, kind))
+        ADD_SITE(sites, .value = instruction, .kind = kind);
 }
 
 void apply_values(struct edit *edit, const struct sites *chosen) {
   FOR_SITES(site, chosen) {
     LLVMValueRef value =
-        is_instruction(site->value) ? replacement(edit, site->value, site->variant) : NULL;
+        is_instruction(site->value) ? replacement(edit, site->value, site->kind) : NULL;
     if (value)
       removal_replace(edit, site->value, value);
   }

@@ -14,13 +14,15 @@ static bool is_undefined(LLVMValueRef value) {
   return LLVMIsUndef(value) || LLVMIsAConstantPointerNull(value);
 }
 
-static LLVMValueRef constant_for(LLVMValueRef instruction, unsigned index, unsigned variant) {
+static LLVMValueRef constant_for(LLVMValueRef instruction, unsigned index, unsigned kind) {
   LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, index));
-  if (variant == INNER) {
+  if (kind == INNER) {
     LLVMValueRef inner = LLVMGetOperand(LLVMGetOperand(instruction, index), 0);
     return LLVMTypeOf(inner) == type ? inner : NULL;
   }
-  if (variant == ONE)
+  if (takes_condition_or_address(instruction) && !is_undefined(LLVMGetOperand(instruction, index)))
+    return NULL;
+  if (kind == ONE)
     return constant_one(type);
   // An atomic operation that changes nothing is another operation to the compiler.
   bool is_odd =
@@ -29,13 +31,13 @@ static LLVMValueRef constant_for(LLVMValueRef instruction, unsigned index, unsig
   return is_odd ? NULL : LLVMConstNull(type);
 }
 
-static void list_operands(struct edit *edit, struct sites *sites, enum replacement variant,
-                          bool (*wanted)(LLVMValueRef operand, enum replacement variant)) {
+static void list_operands(struct edit *edit, struct sites *sites, enum replacement kind,
+                          bool (*wanted)(LLVMValueRef operand, enum replacement kind)) {
   FOR_CODE(instruction, edit->parsed->module)
     for (unsigned i = 0; i < operand_count(instruction); i++)
-      if (wanted(LLVMGetOperand(instruction, i), variant) && operand_is_free(instruction, i) &&
-          (variant == ARGUMENT || constant_for(instruction, i, variant)))
-        ADD_SITE(sites, .value = instruction, .index = i, .variant = variant,
+      if (wanted(LLVMGetOperand(instruction, i), kind) && operand_is_replaceable(instruction, i) &&
+          (kind == ARGUMENT || constant_for(instruction, i, kind)))
+        ADD_SITE(sites, .value = instruction, .index = i, .kind = kind,
                  .other = LLVMGetOperand(instruction, i));
 }
 
@@ -53,14 +55,13 @@ void apply_operands(struct edit *edit, const struct sites *chosen) {
     if (LLVMGetOperand(instruction, site->index) != site->other)
       continue;
     set_operand(instruction, site->index,
-                site->variant == ARGUMENT
-                    ? edit_hole_for(edit, function_of(instruction), site->other)
-                    : constant_for(instruction, site->index, site->variant));
+                site->kind == ARGUMENT ? edit_hole_for(edit, function_of(instruction), site->other)
+                                       : constant_for(instruction, site->index, site->kind));
   }
 }
 
-static bool wants_definition(LLVMValueRef operand, enum replacement variant) {
-  (void)variant;
+static bool wants_definition(LLVMValueRef operand, enum replacement kind) {
+  (void)kind;
   return is_undefined(operand);
 }
 
@@ -73,31 +74,30 @@ void list_undefined_constants(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ONE, wants_definition);
 }
 
-static bool can_be_simpler(LLVMValueRef operand, enum replacement variant) {
+static bool can_be_simpler(LLVMValueRef operand, enum replacement kind) {
   if (!LLVMIsAConstant(operand) || LLVMIsAGlobalValue(operand) || LLVMIsNull(operand) ||
       is_undefined(operand))
     return false;
-  if (variant == ZERO || variant == INNER)
-    return variant == ZERO || LLVMIsAConstantExpr(operand);
+  if (kind == ZERO || kind == INNER)
+    return kind == ZERO || LLVMIsAConstantExpr(operand);
   // A small number reads better than another argument.
   enum { SMALL = 64 };
   // A splat may be a ConstantInt or a ConstantFP too.
   bool is_scalar = type_scalar(LLVMTypeOf(operand)) == LLVMTypeOf(operand);
-  if (variant == ARGUMENT && is_scalar && LLVMIsAConstantInt(operand))
+  if (kind == ARGUMENT && is_scalar && LLVMIsAConstantInt(operand))
     return LLVMGetIntTypeWidth(LLVMTypeOf(operand)) > 64 ||
            LLVMConstIntGetSExtValue(operand) >= SMALL ||
            LLVMConstIntGetSExtValue(operand) <= -SMALL;
   return operand != constant_one(LLVMTypeOf(operand)) &&
-         (variant == ONE || !is_scalar || !LLVMIsAConstantFP(operand));
+         (kind == ONE || !is_scalar || !LLVMIsAConstantFP(operand));
 }
 
 void list_constants(struct edit *edit, struct sites *sites) {
   list_operands(edit, sites, ZERO, can_be_simpler);
   list_operands(edit, sites, ONE, can_be_simpler);
   ARRAY_KEEP(site, *sites,
-             !site->value ||
-                 !operand_makes_trivial(site->value, site->index,
-                                        constant_for(site->value, site->index, site->variant)));
+             !operand_makes_trivial(site->value, site->index,
+                                    constant_for(site->value, site->index, site->kind)));
 }
 
 void list_expressions(struct edit *edit, struct sites *sites) {
@@ -107,7 +107,7 @@ void list_expressions(struct edit *edit, struct sites *sites) {
     for (unsigned i = 0; i < operand_count(instruction); i++) {
       LLVMValueRef operand = LLVMGetOperand(instruction, i);
       if (operand_makes_trivial(instruction, i, operand))
-        ADD_SITE(sites, .value = instruction, .index = i, .variant = ARGUMENT, .other = operand);
+        ADD_SITE(sites, .value = instruction, .index = i, .kind = ARGUMENT, .other = operand);
     }
   }
 }
@@ -116,12 +116,12 @@ void list_alignments(struct edit *edit, struct sites *sites) {
   FOR_CODE(instruction, edit->parsed->module) {
     unsigned natural = natural_alignment(edit->parsed, instruction);
     if (natural && natural != LLVMGetAlignment(instruction))
-      ADD_SITE(sites, .value = instruction, .index = natural);
+      ADD_SITE(sites, .value = instruction, .amount = natural);
   }
 }
 
 void apply_alignments(struct edit *edit, const struct sites *chosen) {
   (void)edit;
   FOR_SITES(site, chosen)
-    LLVMSetAlignment(site->value, site->index);
+    LLVMSetAlignment(site->value, site->amount);
 }

@@ -32,18 +32,18 @@ void list_optimize(struct edit *edit, struct sites *sites) {
   }
   if (!is_worthwhile)
     return;
-  ADD_SITE(sites, .replacement = "instsimplify,early-cse");
+  ADD_SITE(sites, .name = "instsimplify,early-cse");
   if (edit_guards(edit, GUARD_OPERATIONS))
     return;
   if (has_allocas)
-    ADD_SITE(sites, .replacement = "sroa");
+    ADD_SITE(sites, .name = "sroa");
   if (has_branches)
-    ADD_SITE(sites, .replacement = "simplifycfg");
-  ADD_SITE(sites, .replacement = xformat("infer-address-spaces,%s,gvn", compat_instcombine()));
+    ADD_SITE(sites, .name = "simplifycfg");
+  ADD_SITE(sites, .name = xformat("infer-address-spaces,%s,gvn", compat_instcombine()));
 }
 
 void apply_optimize(struct edit *edit, const struct sites *chosen) {
-  FREED char *pipeline = xformat("function(%s)", chosen->items[0].replacement);
+  FREED char *pipeline = xformat("function(%s)", chosen->items[0].name);
   run_passes(edit, pipeline);
   map_free(&edit->rank); // no function moved, and new declarations may reuse addresses
 }
@@ -75,7 +75,7 @@ void list_inline(struct edit *edit, struct sites *sites) {
 
 static bool has_lifetime_markers(LLVMModuleRef module) {
   FOR_CODE(instruction, module)
-    if (needs_its_operands(instruction))
+    if (is_lifetime_marker(instruction))
       return true;
   return false;
 }
@@ -96,12 +96,14 @@ void apply_inline(struct edit *edit, const struct sites *chosen) {
   bool had_markers = has_lifetime_markers(edit->parsed->module);
   run_passes(edit, "always-inline");
   FOR_CODE(marker, edit->parsed->module) // the inliner adds them around the callee's allocas
-    if (!had_markers && needs_its_operands(marker))
+    if (!had_markers && is_lifetime_marker(marker))
       removal_remove(edit, &(struct values){&marker, 1}, INPUTS_LEFT);
   FOR_FUNCTIONS(function, edit->parsed->module)
     if (starts_with(value_name(function), "llvm.lifetime."))
       map_put(&edit->maybe_unused, function, true);
-  map_free(&edit->rank);
+  FOR_FUNCTIONS(function, edit->parsed->module) // a new declaration may reuse an address
+    if (LLVMIsDeclaration(function))
+      map_put(&edit->rank, function, 0);
   if (!LLVMGetFirstUse(callee))
     symbols_remove(edit, &(struct values){&callee, 1});
 }

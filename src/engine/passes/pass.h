@@ -10,8 +10,11 @@ struct site {
   uint32_t weight; // about how much goes with it; 0 counts as 1
   LLVMValueRef value, other;
   LLVMAttributeRef attribute;
-  unsigned index, variant;
-  const char *begin, *end, *replacement; // a span of the printed module
+  unsigned index;                        // of an operand, a slot or a member
+  unsigned kind;                         // the pass's own, where it has several edits
+  unsigned amount;                       // an alignment, a radius
+  const char *begin, *end, *replacement; // a span of the printed module, and its new text
+  const char *name;                      // of a type, a feature or a pipeline
   const char *label;                     // for the driver, on all of a pass's sites or none
 };
 

@@ -8,8 +8,10 @@
 
 // The alloca or variable that a pointer is computed from, or NULL.
 static LLVMValueRef storage_behind(LLVMValueRef pointer) {
-  while (pointer && (LLVMIsAGetElementPtrInst(pointer) || LLVMIsACastInst(pointer) ||
-                     LLVMIsAConstantExpr(pointer)))
+  for (int steps = 0; pointer && steps < MAX_CHAIN_STEPS &&
+                      (LLVMIsAGetElementPtrInst(pointer) || LLVMIsACastInst(pointer) ||
+                       LLVMIsAConstantExpr(pointer));
+       steps++)
     pointer = LLVMGetOperand(pointer, 0);
   return pointer && (LLVMIsAAllocaInst(pointer) || LLVMIsAGlobalVariable(pointer)) ? pointer : NULL;
 }
@@ -36,7 +38,7 @@ static struct map needed_in(LLVMValueRef function) {
     FOR_BODY(user, function) {
       bool is_access =
           round ? LLVMIsACallInst(user) || accessed_pointer(user) : LLVMIsAStoreInst(user) != NULL;
-      for (unsigned i = 0; is_access && !needs_its_operands(user) && i < operand_count(user); i++) {
+      for (unsigned i = 0; is_access && !is_lifetime_marker(user) && i < operand_count(user); i++) {
         LLVMValueRef storage = storage_behind(LLVMGetOperand(user, i));
         if (storage && !map_get(&is_covered, storage)) {
           map_put(&is_covered, storage, true);
@@ -53,8 +55,7 @@ static void cut_down(struct edit *edit, LLVMValueRef function) {
   FREED_ITEMS struct values rest = {0};
   control_flow_flatten(edit, function);
   FOR_BODY(instruction, function)
-    if (!map_get(&kept, instruction) && !LLVMIsATerminatorInst(instruction) &&
-        value_type_kind(instruction) != LLVMTokenTypeKind)
+    if (!map_get(&kept, instruction) && !is_structural(instruction))
       ARRAY_PUSH(rest, instruction);
   removal_remove(edit, &rest, INPUTS_LEFT);
   control_flow_repair(edit, function);

@@ -7,13 +7,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Only their order matters: each kind of evidence outweighs the kinds below it.
+// Points, summed over the evidence for an instruction.
 enum {
   CERTAIN = 60,   // the diagnostics print its callee
   NAMED = 40,     // they name its opcode, or its pointer
   RELATED = 15,   // they name something that it is often lowered to
-  SAME_TYPE = 12, // these two choose among instructions of one opcode
+  SAME_TYPE = 12, // these three choose among instructions of one opcode
   SAME_SPACE = 10,
+  SAME_ATOMICITY = 10,
   MOST_UNUSUAL = 12, // without any evidence, a rare type is the best guess
 };
 
@@ -53,7 +54,7 @@ static const struct opcode_words {
 struct clues {
   char *operation; // in lower case, letters and digits only
   const char *subject;
-  bool names_space;
+  bool shows_memory_operand;
   unsigned space;
   bool blames_assembly;
 };
@@ -134,7 +135,7 @@ static bool is_atomic(LLVMValueRef instruction) {
 
 static int score_memory(const struct clues *clues, LLVMValueRef instruction) {
   LLVMValueRef pointer = accessed_pointer(instruction);
-  if (!pointer || !clues->names_space)
+  if (!pointer || !clues->shows_memory_operand)
     return 0;
   char name[64];
   snprintf(name, sizeof name, "%%ir.%s", value_name(pointer));
@@ -143,7 +144,7 @@ static int score_memory(const struct clues *clues, LLVMValueRef instruction) {
                      strstr(clues->subject, "acq") || strstr(clues->subject, " seq_cst ");
   return (found && strchr(",)", found[strlen(name)]) ? NAMED : 0) +
          (LLVMGetPointerAddressSpace(LLVMTypeOf(pointer)) == clues->space ? SAME_SPACE : 0) +
-         (says_atomic == is_atomic(instruction) ? SAME_SPACE : 0);
+         (says_atomic == is_atomic(instruction) ? SAME_ATOMICITY : 0);
 }
 
 static int score_unusual(LLVMValueRef instruction) {

@@ -75,9 +75,8 @@ static bool suits(struct edit *edit, LLVMValueRef function, enum style style) {
     return true;
   if (!edit_allows(edit, PASS_tidy))
     return false;
-  return style == PLAIN ||
-         (!is_kernel(function) && !is_shader(function) && !triple_is_r600(edit->parsed->triple) &&
-          !edit_guards(edit, GUARD_UNIFORMITY));
+  return style == PLAIN || (!is_entry_point(function) && !triple_is_r600(edit->parsed->triple) &&
+                            !edit_guards(edit, GUARD_UNIFORMITY));
 }
 
 void list_suspects(struct edit *edit, struct sites *sites) {
@@ -86,8 +85,8 @@ void list_suspects(struct edit *edit, struct sites *sites) {
     return;
   if (edit->settings->policy.suspicion == SUSPECT_STORAGE) {
     if (edit_allows(edit, PASS_allocations))
-      ADD_SITE(sites, .value = function, .variant = JOINED_STORAGE);
-    ADD_SITE(sites, .value = function, .variant = STORAGE);
+      ADD_SITE(sites, .value = function, .kind = JOINED_STORAGE);
+    ADD_SITE(sites, .value = function, .kind = STORAGE);
     return;
   }
   size_t total = 0;
@@ -101,8 +100,8 @@ void list_suspects(struct edit *edit, struct sites *sites) {
       // Besides the slice there is a return, and in a kernel a store.
       size_t size = slice.members.count + 1 + (recipe->style == UNIFORM);
       if (size < total && suits(edit, function, recipe->style))
-        ADD_SITE(sites, .value = suspects.items[i], .index = recipe->radius,
-                 .variant = recipe->style);
+        ADD_SITE(sites, .value = suspects.items[i], .amount = recipe->radius,
+                 .kind = recipe->style);
     }
   }
 }
@@ -133,8 +132,7 @@ static void cut_out(struct edit *edit, LLVMValueRef suspect, const struct slice 
     function_type_set_result(edit, function, NULL, NULL);
   FREED_ITEMS struct values rest = {0};
   FOR_BODY(instruction, function)
-    if (!map_get(&slice->set, instruction) && !LLVMIsATerminatorInst(instruction) &&
-        value_type_kind(instruction) != LLVMTokenTypeKind)
+    if (!map_get(&slice->set, instruction) && !is_structural(instruction))
       ARRAY_PUSH(rest, instruction);
   removal_remove(edit, &rest, INPUTS_LEFT);
   if (is_phi)
@@ -144,28 +142,28 @@ static void cut_out(struct edit *edit, LLVMValueRef suspect, const struct slice 
 
 void apply_suspects(struct edit *edit, const struct sites *chosen) {
   const struct site *site = chosen->items;
-  if (site->variant >= STORAGE) {
+  if (site->kind >= STORAGE) {
     storage_slice_keep(edit, site->value);
     struct sites joins = {0};
-    if (site->variant == JOINED_STORAGE)
+    if (site->kind == JOINED_STORAGE)
       list_allocations(edit, &joins);
     apply_allocations(edit, &joins);
     return;
   }
   LLVMValueRef function = function_of(site->value);
-  struct slice slice = slice_around(site->value, site->index);
+  struct slice slice = slice_around(site->value, site->amount);
   // First, so that its type is free of callers and no later step looks at the other functions.
   symbols_keep_only(edit, function, /*deep=*/false);
   if (is_instruction(site->value)) // a call to an alias has gone with the alias
     cut_out(edit, site->value, &slice);
   slice_free(&slice);
 
-  edit->tidies = site->variant != AS_IT_IS;
-  edit->all_divergent = site->variant == PLAIN && !edit_guards(edit, GUARD_UNIFORMITY);
-  if (site->variant == PLAIN && may_change_convention(edit, function) &&
+  edit->tidies = site->kind != AS_IT_IS;
+  edit->all_divergent = site->kind == PLAIN && !edit_guards(edit, GUARD_UNIFORMITY);
+  if (site->kind == PLAIN && may_change_convention(edit, function) &&
       !triple_is_r600(edit->parsed->triple))
     make_plain_function(edit, function, /*keeps_uniform=*/false);
-  if (site->variant == UNIFORM)
+  if (site->kind == UNIFORM)
     LLVMSetFunctionCallConv(function, LLVMAMDGPUKERNELCallConv);
   FREED_ITEMS struct values unused = {0};
   FOR_BODY(instruction, function)

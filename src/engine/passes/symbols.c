@@ -2,8 +2,6 @@
 #include "engine/edit/symbol_removal.h"
 #include "engine/passes/pass.h"
 
-#include <llvm-c/DebugInfo.h>
-
 enum { SHALLOW, DEEP };
 
 static bool calls_a_definition(LLVMValueRef function) {
@@ -22,23 +20,23 @@ void list_focus(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(other, edit->parsed->module)
     others += other != function && !LLVMIsDeclaration(other);
   if (others)
-    ADD_SITE(sites, .value = function, .variant = SHALLOW);
+    ADD_SITE(sites, .value = function, .kind = SHALLOW);
   if (calls_a_definition(function))
-    ADD_SITE(sites, .value = function, .variant = DEEP);
+    ADD_SITE(sites, .value = function, .kind = DEEP);
 }
 
 void apply_focus(struct edit *edit, const struct sites *chosen) {
-  symbols_keep_only(edit, chosen->items[0].value, chosen->items[0].variant == DEEP);
+  symbols_keep_only(edit, chosen->items[0].value, chosen->items[0].kind == DEEP);
 }
 
 void list_alone(struct edit *edit, struct sites *sites) {
   FOR_FUNCTIONS(function, edit->parsed->module)
     if (!LLVMIsDeclaration(function))
-      ADD_SITE(sites, .value = function, .variant = DEEP);
+      ADD_SITE(sites, .value = function, .kind = DEEP);
   // A callee's failure would hide its caller's.
   FOR_FUNCTIONS(function, edit->parsed->module)
     if (calls_a_definition(function))
-      ADD_SITE(sites, .value = function, .variant = SHALLOW);
+      ADD_SITE(sites, .value = function, .kind = SHALLOW);
 }
 
 void list_functions(struct edit *edit, struct sites *sites) {
@@ -92,23 +90,23 @@ void apply_globals(struct edit *edit, const struct sites *chosen) {
 enum { DECLARED, ZEROED, ONE_MEMBER, INITIALIZER_EDITS };
 enum { MAX_MEMBERS = 16 };
 
-static void list_initializer(struct sites *sites, LLVMValueRef global, unsigned variant) {
+static void list_initializer(struct sites *sites, LLVMValueRef global, unsigned kind) {
   LLVMValueRef value = LLVMGetInitializer(global);
   if (!value || LLVMGetLinkage(global) == LLVMAppendingLinkage)
     return;
-  if (variant == DECLARED || (variant == ZEROED && !LLVMIsNull(value) && !LLVMIsUndef(value)))
-    ADD_SITE(sites, .value = global, .variant = variant);
+  if (kind == DECLARED || (kind == ZEROED && !LLVMIsNull(value) && !LLVMIsUndef(value)))
+    ADD_SITE(sites, .value = global, .kind = kind);
   bool is_aggregate = LLVMIsAConstantStruct(value) || LLVMIsAConstantArray(value);
   for (unsigned i = 0;
-       variant == ONE_MEMBER && is_aggregate && i < operand_count(value) && i < MAX_MEMBERS; i++)
+       kind == ONE_MEMBER && is_aggregate && i < operand_count(value) && i < MAX_MEMBERS; i++)
     if (!LLVMIsNull(LLVMGetOperand(value, i)))
-      ADD_SITE(sites, .value = global, .variant = variant, .index = i);
+      ADD_SITE(sites, .value = global, .kind = kind, .index = i);
 }
 
 void list_initializers(struct edit *edit, struct sites *sites) {
-  for (unsigned variant = 0; variant < INITIALIZER_EDITS; variant++)
+  for (unsigned kind = 0; kind < INITIALIZER_EDITS; kind++)
     FOR_GLOBALS(global, edit->parsed->module)
-      list_initializer(sites, global, variant);
+      list_initializer(sites, global, kind);
 }
 
 void apply_initializers(struct edit *edit, const struct sites *chosen) {
@@ -118,45 +116,13 @@ void apply_initializers(struct edit *edit, const struct sites *chosen) {
     if (map_get(&edited, site->value))
       continue;
     map_put(&edited, site->value, true);
-    if (site->variant == DECLARED)
+    if (site->kind == DECLARED)
       ARRAY_PUSH(declared, site->value);
-    else if (site->variant == ZEROED)
+    else if (site->kind == ZEROED)
       LLVMSetInitializer(site->value, LLVMConstNull(LLVMGlobalGetValueType(site->value)));
     else
       symbols_shrink_variable(edit, site->value,
                               LLVMGetOperand(LLVMGetInitializer(site->value), site->index));
   }
   symbols_remove_initializers(edit, &declared);
-}
-
-void list_debug_info(struct edit *edit, struct sites *sites) {
-  if (LLVMGetNamedMetadataNumOperands(edit->parsed->module, "llvm.dbg.cu"))
-    ADD_SITE(sites, .weight = 1);
-}
-
-void apply_debug_info(struct edit *edit, const struct sites *chosen) {
-  (void)chosen;
-  LLVMStripModuleDebugInfo(edit->parsed->module);
-  FOR_FUNCTIONS(function, edit->parsed->module)
-    if (starts_with(value_name(function), "llvm.dbg."))
-      map_put(&edit->maybe_unused, function, true);
-}
-
-void list_reprint(struct edit *edit, struct sites *sites) {
-  if (!edit->parsed->text)
-    ADD_SITE(sites, .weight = 1);
-}
-
-void apply_reprint(struct edit *edit, const struct sites *chosen) {
-  (void)edit, (void)chosen;
-}
-
-void list_tidy(struct edit *edit, struct sites *sites) {
-  (void)edit;
-  ADD_SITE(sites, .weight = 1);
-}
-
-void apply_tidy(struct edit *edit, const struct sites *chosen) {
-  (void)chosen;
-  edit->tidies = true;
 }

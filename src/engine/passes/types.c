@@ -21,7 +21,7 @@ static bool shapes_target_intrinsic(const char *text, const char *type) {
 
 static void offer(struct edit *edit, struct sites *sites, const char *from, const char *to) {
   if (!edit_guards(edit, GUARD_MEANING) || !shapes_target_intrinsic(edit->parsed->text, from))
-    ADD_SITE(sites, .begin = xstrdup(from), .replacement = xstrdup(to));
+    ADD_SITE(sites, .name = xstrdup(from), .replacement = xstrdup(to));
 }
 
 static void offer_narrower(struct edit *edit, struct sites *sites, const char *scalar) {
@@ -137,7 +137,7 @@ void list_types(struct edit *edit, struct sites *sites) {
 
 // Whether a type can change everywhere shows only once it has. If not, the module stays as it is.
 void apply_types(struct edit *edit, const struct sites *chosen) {
-  char *text = retype(edit->parsed->text, chosen->items[0].begin, chosen->items[0].replacement);
+  char *text = retype(edit->parsed->text, chosen->items[0].name, chosen->items[0].replacement);
   edit->folds_casts = rewrite_is_valid(edit, text);
   edit->text = edit->folds_casts ? text : NULL;
 }

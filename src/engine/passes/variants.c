@@ -187,9 +187,10 @@ static void offer_span(struct edit *edit, struct sites *sites, const char *prope
 }
 
 static void offer_uniformity(struct edit *edit, struct sites *sites, const char *line) {
-  struct token open = line_find(line, " ( ");
-  while (!token_ends_line(open) && *open.begin != '(')
+  struct token open = token_at(line);
+  while (!token_ends_line(open) && *open.begin != '@')
     open = token_after(open);
+  open = token_after(open);
   struct token inreg = token_at("");
   for (struct token token = token_after(open); !token_ends_line(token) && !token_is(token, ")");
        token = token_after(token_closing(token))) {
@@ -213,6 +214,8 @@ static void offer_uniformity(struct edit *edit, struct sites *sites, const char 
 static void offer_conventions(struct edit *edit, struct sites *sites, const char *line) {
   static const char *const conventions[] = {"", "amdgpu_kernel", "amdgpu_gfx", "amdgpu_ps"};
   struct token old = token_after(token_at(line));
+  while (token_in(old, " weak weak_odr linkonce linkonce_odr dso_local hidden protected "))
+    old = token_after(old);
   if (!starts_with(old.begin, "amdgpu_"))
     old.end = old.begin;
   FREED char *name = token_copy(old);
@@ -232,8 +235,7 @@ static void offer_for_function(struct edit *edit, struct sites *sites, LLVMValue
     return;
   if (is_shader(function) || (!is_kernel(function) && compat_functions_honour_inreg()))
     offer_uniformity(edit, sites, line);
-  if (!LLVMGetFirstUse(function))
-    offer_conventions(edit, sites, line);
+  offer_conventions(edit, sites, line);
 }
 
 void list_variants(struct edit *edit, struct sites *sites) {

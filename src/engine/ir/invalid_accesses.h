@@ -6,4 +6,4 @@
 
 // Accesses through null, undef or poison, or outside an alloca or variable, or more aligned than
 // that; and initializers that compute with null.
-uint64_t hazards_count(LLVMModuleRef module);
+uint64_t invalid_accesses_count(LLVMModuleRef module);

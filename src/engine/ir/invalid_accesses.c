@@ -1,4 +1,4 @@
-#include "engine/ir/hazards.h"
+#include "engine/ir/invalid_accesses.h"
 
 #include "support/text.h"
 #include <llvm-c/Target.h>
@@ -7,10 +7,6 @@ static bool has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
   return LLVMIsAConstantExpr(value)
              ? LLVMGetConstOpcode(value) == opcode
              : LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
-}
-
-static bool has_fixed_size(LLVMTypeRef type) {
-  return type_is_data(type) && LLVMGetTypeKind(type) != LLVMScalableVectorTypeKind;
 }
 
 static bool is_small_constant(LLVMValueRef value) {
@@ -22,7 +18,7 @@ static bool is_small_constant(LLVMValueRef value) {
 static bool add_offset(LLVMTargetDataRef layout, LLVMValueRef gep, uint64_t *offset) {
   LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
   for (unsigned i = 1; i < operand_count(gep); i++) {
-    if (!is_small_constant(LLVMGetOperand(gep, i)) || !has_fixed_size(type))
+    if (!is_small_constant(LLVMGetOperand(gep, i)) || !type_has_fixed_size(type))
       return false;
     uint64_t index = (uint64_t)LLVMConstIntGetSExtValue(LLVMGetOperand(gep, i));
     if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
@@ -41,7 +37,7 @@ static uint64_t object_bytes(LLVMTargetDataRef layout, LLVMValueRef object) {
   LLVMTypeRef type = LLVMIsAAllocaInst(object)       ? LLVMGetAllocatedType(object)
                      : LLVMIsAGlobalVariable(object) ? LLVMGlobalGetValueType(object)
                                                      : NULL;
-  uint64_t bytes = type && has_fixed_size(type) ? LLVMABISizeOfType(layout, type) : 0;
+  uint64_t bytes = type && type_has_fixed_size(type) ? LLVMABISizeOfType(layout, type) : 0;
   if (!LLVMIsAAllocaInst(object))
     return bytes;
   LLVMValueRef count = LLVMGetOperand(object, 0);
@@ -74,7 +70,7 @@ static bool is_bad_access(LLVMTargetDataRef layout, LLVMValueRef pointer, uint64
 static unsigned count_bad_accesses(LLVMTargetDataRef layout, LLVMValueRef instruction) {
   static const char *const copies[] = {"llvm.memcpy.", "llvm.memmove."};
   LLVMValueRef pointer = accessed_pointer(instruction);
-  if (pointer && has_fixed_size(accessed_type(instruction)))
+  if (pointer && type_has_fixed_size(accessed_type(instruction)))
     return is_bad_access(layout, pointer, LLVMStoreSizeOfType(layout, accessed_type(instruction)),
                          LLVMGetAlignment(instruction));
   const char *callee = callee_name(instruction);
@@ -102,7 +98,7 @@ static uint64_t count_computed_nulls(LLVMValueRef constant) {
   return count;
 }
 
-uint64_t hazards_count(LLVMModuleRef module) {
+uint64_t invalid_accesses_count(LLVMModuleRef module) {
   uint64_t count = 0;
   FOR_CODE(instruction, module)
     count += count_bad_accesses(LLVMGetModuleDataLayout(module), instruction);
