@@ -106,6 +106,11 @@ runnable_cases() {
   done | grep .
 }
 
+# needs_cases COUNT: skips the test unless so many can run. Each is a bug of one release.
+needs_cases() {
+  (($(runnable_cases | wc -l) >= $1)) || skip "needs LLVM 19 or 22"
+}
+
 # llc_prints ENGINE FILE PERL_REGEX FLAG...: the real llc fails, with diagnostics that match.
 llc_prints() {
   local printed

@@ -127,8 +127,10 @@ expansion() {
   run -2 amdgpu-reduce typo.mir "${run[@]}"
   has "$output" "typo.mir:7:14: unknown machine instruction name 'V_NO_SUCH'"
   write_illegal_copy | sed 's/^    S_ENDPGM.*/    %0.sub1:vreg_64 = COPY $vgpr2\n    %1:vreg_64 = COPY %0/; /$sgpr0/d' >partial.mir
-  run -2 amdgpu-reduce partial.mir --test true "${run[@]}"
-  has "$output" 'the first definition of a subregister needs `undef`'
+  if ((${run[1]%%.*} >= 19)); then # up to 16 at least, llc finds no fault with it
+    run -2 amdgpu-reduce partial.mir --test true "${run[@]}"
+    has "$output" 'the first definition of a subregister needs `undef`'
+  fi
   write_illegal_copy >good.mir
   run -2 amdgpu-reduce good.mir -mcpu=gfx900
   has "$output" "name the passes to run"

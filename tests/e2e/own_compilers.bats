@@ -94,6 +94,7 @@ shared_llvm() {
 }
 
 @test "a binary forks for its tests, and gives the bytes that new processes give" {
+  needs_cases 2
   local tried=0
   for name in $(runnable_cases | grep -v overflow | head -n 3); do
     load_case "$name"
@@ -167,6 +168,7 @@ EOF
 }
 
 @test "with no library at all, plain text comes down to a valid module with the failure" {
+  needs_cases 1
   private_tool .
   local tried=0
   for name in $(runnable_cases | head -n 6); do

@@ -47,6 +47,7 @@ check_pass() {
 
 # A crash takes other paths than a script: guards, clues from the diagnostics, and reused children.
 @test "each pass alone keeps a real crash, with a strong signature and with a weak one" {
+  needs_cases 2
   local weak strong
   for name in $(runnable_cases); do
     load_case "$name"

@@ -27,6 +27,7 @@ EOF
 }
 
 @test "each real crash gives a small, clean result on which llc fails alike" {
+  needs_cases 1
   local tried=0
   while IFS=$'\t' read -r name most; do
     load_case "$name"
@@ -46,6 +47,7 @@ EOF
 }
 
 @test "the result is the same for any -j, and when it is reduced again" {
+  needs_cases 1
   names=$(runnable_cases)
   for name in $names; do
     load_case "$name"
@@ -60,6 +62,7 @@ EOF
 }
 
 @test "the verdicts are the same with and without shortcuts" {
+  needs_cases 1
   names=$(runnable_cases)
   for name in $names; do
     load_case "$name"
