@@ -131,8 +131,7 @@ enum exit_status command_check(const struct invocation *invocation) {
   FREED_BY(advice_free) struct advice advice = {0};
   if (options->json && run.status == BASELINE_FAILS && testcase.has_failure &&
       !run.input.is_bitcode) {
-    advice =
-        advice_on_cause(&run.baseline, &testcase.failure, run.input.module.data, &run.alarm.cancel);
+    advice = advice_on_cause(&run.baseline, &testcase, run.input.module.data, &run.alarm.cancel);
     run.facts.advice = &advice;
   }
   json_t *json = input_run_json(&run);

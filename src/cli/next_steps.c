@@ -12,7 +12,7 @@ void next_steps_find(struct input_run *run, const struct testcase *start,
     return;
   steps->function = start->failure.function;
   FREED char *module = result_module(&run->baseline, result);
-  steps->advice = advice_on_cause(&run->baseline, &result->failure, module, stop);
+  steps->advice = advice_on_cause(&run->baseline, result, module, stop);
   if (is_from_build)
     advice_add_ways_round(&steps->advice, &run->baseline, &result->failure, module, stop);
   if (result->is_printed && (is_from_build || !options->settings.anonymizes))

@@ -27,14 +27,18 @@ static void try_gpu(void *context, size_t index) {
       probe_run(&trials->probe, &command, trials->module, NULL) == OUTCOME_COMPILES;
 }
 
-static struct list gpus_that_compile(const struct baseline *baseline, const struct failure *failure,
+static struct list gpus_that_compile(const struct baseline *baseline, const struct testcase *result,
                                      const char *module, const struct cancel *cancel) {
+  const double least_seconds = 0.2, factor = 10;
   FREED_BY(stripped_module_free) struct stripped_module stripped = strip_target(module);
   FREED_BY(list_free) struct list known = {0};
   struct gpu_trials trials = {
-      probe_make(baseline, failure, 0, cancel),
+      probe_make(baseline, &result->failure, 0, cancel),
       command_in_test_style(&baseline->command, baseline->command.triple, ""),
       .module = stripped.module};
+  // On a whole generation of GPUs, selection may never end.
+  trials.probe.tester.setup.options.limits.processor_seconds =
+      least_seconds + factor * result->processor_seconds;
   compiler_list_gpus(&trials.probe.tester.setup.compiler, TOOL_LLC, "amdgcn--", &known);
   FOR_ITEMS(gpu, known)
     if (starts_with(*gpu, "gfx") && !strchr(*gpu, '-'))
@@ -50,18 +54,19 @@ static struct list gpus_that_compile(const struct baseline *baseline, const stru
   return trials.gpus;
 }
 
-struct advice advice_on_cause(const struct baseline *baseline, const struct failure *failure,
+struct advice advice_on_cause(const struct baseline *baseline, const struct testcase *result,
                               const char *module, const struct cancel *cancel) {
   static const char *const verdicts[] = {
       [CAUSE_UNKNOWN] = "It is not certain whether the program or the compiler is at fault.",
       [CAUSE_PROGRAM] = "This is an error in the program, and LLVM is right to refuse it.",
       [CAUSE_COMPILER] = "This is a bug in the compiler."};
+  const struct failure *failure = &result->failure;
   struct advice advice = {.cause = failure_cause(failure)};
   const char *remedy = failure_remedy(failure);
   FREED_BY(list_free) struct list gpus = {0};
   if (failure_may_depend_on_gpu(failure) && baseline->command.triple &&
       baseline->command.tool == TOOL_LLC && strlen(module) <= SMALL_MODULE_BYTES)
-    gpus = gpus_that_compile(baseline, failure, module, cancel);
+    gpus = gpus_that_compile(baseline, result, module, cancel);
   // If its own GPU is among them, the features or the wave size that were stripped are the cause.
   FREED char *names = list_join(&gpus, ", ");
   advice.cause = gpus.count ? CAUSE_PROGRAM : advice.cause;

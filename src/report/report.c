@@ -213,7 +213,7 @@ bool report_write(const struct run_facts *facts, const char *folder, const struc
       .shortest = shortest_command_find(facts->baseline, &facts->reduction->result, cancel)};
   guilty_pass_isolate(&data.shortest, data.baseline);
   data.advice =
-      advice_on_cause(data.baseline, &data.reduction->result.failure, data.shortest.module, cancel);
+      advice_on_cause(data.baseline, &data.reduction->result, data.shortest.module, cancel);
   pool_for_each(settings->jobs, INQUIRY_COUNT, inquire, &data);
   data.has_mir_test = data.late.reduced && !mir_test_outlives_fix(&data);
   bool ok = deliver(&data, facts, folder, error);
