@@ -156,13 +156,13 @@ class Bench:
                          self.jobs, self.limit)
 
     def report(self) -> None:
-        extra = [
-            self.reduce(case, SMALL / case.file, "--report", str(self.folder / "report"))[0].seconds
-            - self.reduce(case, SMALL / case.file)[0].seconds
-            for case in self.cases(SMALL / "cases.tsv")
-        ]
-        print(f"--report adds {statistics.median(extra):.1f} s to the median small case, "
-              f"and at most {max(extra):.1f} s.")
+        for option in "--json", "--report":
+            extra = [self.reduce(case, SMALL / case.file, option,
+                                 str(self.folder / option.strip("-")))[0].seconds
+                     - self.reduce(case, SMALL / case.file)[0].seconds
+                     for case in self.cases(SMALL / "cases.tsv")]
+            print(f"{option} adds {statistics.median(extra):.2f} s to the median small case, "
+                  f"and at most {max(extra):.1f} s.")
 
     def growth(self) -> None:
         """The time that is not the first compile, for ten times the input."""

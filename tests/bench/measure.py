@@ -95,15 +95,17 @@ def llc_fails(case: Case, path: Path) -> Run:
 
 def run_tool(tool: Path, case: Case, source: Path, result: Path, options: list[str],
              limit: float, llc: str | None = None) -> tuple[Reduction, dict[str, Any]]:
-    """With `llc`, the tool is told that binary in place of the release."""
+    """With `llc`, the tool is told that binary in place of the release.
+
+    --json also looks for advice, so the counts come from a second run, which is not timed.
+    """
     facts_path = result.with_suffix(".json")
-    command = [str(tool), str(source), "--time-limit", str(limit), *options]
-    command += ["-o", str(result), "--json", str(facts_path)]
-    command += ["--", llc] if llc else ["--llvm", case.llvm, "--"]
-    command += shlex.split(case.flags)
-    ended = run(command, limit + 60)
-    if ended.status != 0:
-        raise SystemExit(f"{case.name}: {ended.printed}")
+    command = [str(tool), str(source), "--time-limit", str(limit), *options, "-o", str(result)]
+    compiler = [*(["--", llc] if llc else ["--llvm", case.llvm, "--"]), *shlex.split(case.flags)]
+    ended, counted = [run([*command, *more, *compiler], limit + 60)
+                      for more in (list[str](), ["--json", str(facts_path)])]
+    if ended.status != 0 or counted.status != 0:
+        raise SystemExit(f"{case.name}: {ended.printed}{counted.printed}")
     facts: dict[str, Any] = json.loads(facts_path.read_text())
     before = sum(facts["time"][part] for part in ("reading", "startup", "first_test"))
     history = [(before + seconds, size) for seconds, size in facts["history"]]
@@ -114,6 +116,7 @@ def run_tool(tool: Path, case: Case, source: Path, result: Path, options: list[s
 
 def write_peer_test(case: Case, script: Path) -> None:
     """It counts its calls in a file beside it."""
+    Path(f"{script}.calls").write_text("")
     script.write_text(
         f'#!/bin/sh\necho >>"$0.calls"\n'
         f'timeout 120 llc-{case.llvm} {case.flags} "$1" -o /dev/null 2>&1 |\n'

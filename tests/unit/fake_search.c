@@ -147,7 +147,8 @@ static void make_module(struct fake *fake) {
 struct fake_outcome fake_reduce(const struct fake_bug *bug, size_t workers, size_t stop_after) {
   struct fake fake = {.bug = bug, .stop_after = stop_after};
   make_module(&fake);
-  struct search_host host = {&fake, workers, list, size, start, wait_for_one, release, accept_one};
+  struct search_host host = {&fake,        workers, list,       size, start,
+                             wait_for_one, release, accept_one, NULL};
   struct fake_outcome *outcome = &fake.outcome;
   outcome->finished = search_run(&host, passes, FAKE_PASSES, NULL) && !fake.running;
   outcome->keeps_failure = fails(&fake, fake.present);
