@@ -153,7 +153,7 @@ class Bench:
 
     def worse(self) -> None:
         regressions.race(self.tool, HERE / "regressions.tsv", self.large_inputs(), self.folder,
-                         self.jobs, self.limit)
+                         self.jobs, self.limit, self.only)
 
     def report(self) -> None:
         for option in "--json", "--report":

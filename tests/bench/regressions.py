@@ -3,6 +3,7 @@
 import csv
 import json
 import math
+import re
 import subprocess
 from pathlib import Path
 
@@ -27,18 +28,21 @@ worse=$(measure {llvm} "$1") && good=$(measure {good} "$1") &&
 """
 
 
-def race(tool: Path, table: Path, inputs: Path, folder: Path, jobs: int, limit: float) -> None:
+def race(tool: Path, table: Path, inputs: Path, folder: Path, jobs: int, limit: float,
+         only: str) -> None:
     print("| Case | LLVM | Input | Its gap | Seconds | Tests | Result | Faster |\n|---|"
           + "--:|" * 7)
     with table.open() as rows:
         for row in csv.DictReader(rows, delimiter="\t"):
+            if not re.search(only, row["name"]):
+                continue
             source, facts_path = folder / f"{row['name']}.ll", folder / "facts.json"
             subprocess.run([f"opt-{row['good']}", "-strip-debug", "-S", inputs / row["file"],
                             "-o", source], check=True)
             result = folder / "worse.ll"
             ours = run([str(tool), str(source), f"-j{jobs}", "--llvm", row["llvm"], "--good",
                         row["good"], "--worse", row["metric"], row["flags"], "-o", str(result),
-                        "--json", str(facts_path)], limit)
+                        "--json", str(facts_path), "--time-limit", str(limit)], limit + 60)
             if ours.status != 0:
                 raise SystemExit(f"{row['name']}: {ours.printed}")
             facts = json.loads(facts_path.read_text())
@@ -60,9 +64,10 @@ def race(tool: Path, table: Path, inputs: Path, folder: Path, jobs: int, limit: 
             left = count_instructions(best if best.exists() else source,
                                       Case("", "", row["good"], "", ""))
             cut = "" if peer.status == 0 else "+" if peer.status is None else " (died)"
+            own_cut = "" if facts["status"] == "reduced" else "+"
             print(f"| {row['name']} | {row['llvm']} against {row['good']} "
                   f"| {facts['input']['instructions']:,} | {gap['worse']:.0f} / {gap['good']:.0f} "
-                  f"| {ours.seconds:.1f} / {peer.seconds:.1f}{cut} "
+                  f"| {ours.seconds:.1f}{own_cut} / {peer.seconds:.1f}{cut} "
                   f"| {facts['tests']} / {len(Path(f'{script}.calls').read_text()) - 1} "
                   f"| {facts['output']['instructions']} / {left} "
                   f"| {peer.seconds / ours.seconds:.1f}x{cut} |", flush=True)
