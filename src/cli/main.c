@@ -67,6 +67,9 @@ static enum exit_status run(struct options *options, struct console *console) {
     console_error(console, "%s", error);
     return EXIT_USAGE;
   }
+  if (options->has_empty_program)
+    console_note(console, "the first word after -- is empty and is ignored; if it should name your "
+                          "llc, its shell variable is not set");
   const struct list *passed_over = &options->settings.engines->passed_over;
   if (options->listing || options->verbosity > 0 || options->settings.command.binary)
     console_notes(console, passed_over);

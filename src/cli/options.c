@@ -60,6 +60,7 @@ static const struct option_row {
   unsigned subcommands;
   const char *help, *heading;
   char letter;
+  bool may_be_empty;
   signed char number;
   enum storage storage;
   size_t offset, most;
@@ -69,14 +70,17 @@ static const struct option_row {
    .storage = AS_ORACLE, .heading = "What must stay (by default, the input's own failure)"},
   {"match", "WORDS", ANY, "a line of the diagnostics holds these words in order",
    CONDITION(oracle_add_match)},
-  {"regex", "RE", ANY, "a line of the diagnostics matches (POSIX extended)", CONDITION(oracle_add_regex)},
-  {"reject", "RE", ANY, "no line of the diagnostics matches", CONDITION(oracle_add_reject)},
+  {"regex", "RE", ANY, "a line of the diagnostics matches (POSIX extended)",
+   CONDITION(oracle_add_regex), .may_be_empty = true},
+  {"reject", "RE", ANY, "no line of the diagnostics matches",
+   CONDITION(oracle_add_reject), .may_be_empty = true},
   {"loose", NULL, ANY, "any failure that meets the conditions will do", SWITCH(settings.is_loose)},
   {"output-regex", "RE", REDUCE | CHECK, "it compiles; the output matches and the IR does not",
-   LIST(output_patterns)},
+   LIST(output_patterns), .may_be_empty = true},
   {"test", "SCRIPT", REDUCE | CHECK, "the script exits 0, as for llvm-reduce",
    .storage = AS_SCRIPT},
-  {"test-arg", "ARG", REDUCE | CHECK, "an argument for the script", LIST(script_arguments)},
+  {"test-arg", "ARG", REDUCE | CHECK, "an argument for the script",
+   LIST(script_arguments), .may_be_empty = true},
   {"keep-abi", NULL, REDUCE, "kernels keep their names and parameters, to be run", SWITCH(keeps_abi)},
   {"good", "RELEASE|PATH", REDUCE | CHECK, "this compiler must compile it", STRING(good_name)},
   {"worse", "WHAT[=MARGIN]", REDUCE | CHECK, "than --good, in vgprs, spills, time, ...", STRING(worse)},
@@ -84,7 +88,7 @@ static const struct option_row {
    .heading = "The compiler"},
   {"also", "PATH", ANY, "one more llc for the matrix; may be repeated", LIST(also)},
   {"log", "FILE", REDUCE | CHECK, "take the command from a crash log", STRING(log)},
-  {"clang", "PATH", ANY, "the clang for a crash reproducer (.sh)", STRING(clang)},
+  {"clang", "PATH", ANY, "the clang for a crash reproducer (.sh)", STRING(clang), .may_be_empty = true},
   {"output", "FILE", REDUCE | TRIAGE | COLLECT, "the result (STEM.reduced.ll), or a folder for many",
    STRING(output), .letter = 'o', .heading = "Output"},
   {"all", NULL, REDUCE, "one result for each distinct failure in the module", SWITCH(all)},
@@ -184,6 +188,8 @@ static bool take_option(struct parse *parse, const struct option_row *row, const
   for (size_t i = 0; i < COUNT_OF(parse->misplaced); i++)
     if (!parse->misplaced[i] && !(row->subcommands & 1U << i))
       parse->misplaced[i] = row->name;
+  if (row->argument && !*value && !row->may_be_empty)
+    return FAIL(error, "the value of --%s is empty; is a shell variable not set?", row->name);
   struct options *options = parse->options;
   void *field = (char *)options + row->offset;
   switch (row->storage) {
@@ -254,11 +260,13 @@ static bool take_next_option(struct parse *parse, int argc, char **argv, char **
   return take_option(parse, &rows[id], optarg, error);
 }
 
-static bool take_command(int argc, char **argv, struct settings *settings, char **error) {
+static bool take_command(int argc, char **argv, struct options *options, char **error) {
+  struct settings *settings = &options->settings;
   FREED_BY(list_free) struct list words = {0};
   for (int i = optind + 1; i < argc; i++)
     list_add(&words, argv[i]);
   settings->has_command = words.count > 0;
+  options->has_empty_program = words.count && !*words.items[0];
   return command_from_user(&words, &settings->command, error);
 }
 
@@ -390,7 +398,7 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
   if (!options->inputs.count && options->subcommand != SUBCOMMAND_TRIAGE && !options->listing &&
       optind + 1 < argc && *argv[optind + 1] != '-')
     options->build = argv + optind + 1;
-  ok = ok && (options->build || take_command(argc, argv, settings, error));
+  ok = ok && (options->build || take_command(argc, argv, options, error));
   settings->jobs = jobs_that_fit(options);
   return ok && (options->listing || check_combination(&parse, error)) &&
          add_interests(&parse, error);

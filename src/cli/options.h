@@ -32,7 +32,8 @@ struct options {
   struct good_compiler good;
   struct pass_set chosen_passes; // empty without --passes
   bool all, matrix, keeps_abi;
-  int verbosity; // -1 for -q, 1 for -v
+  bool has_empty_program; // -- "$LLC" without that variable, or -- "$FLAGS" with none
+  int verbosity;          // -1 for -q, 1 for -v
   // Triage.
   size_t shard, shard_count;
   const char *known;

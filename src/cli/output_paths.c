@@ -54,8 +54,6 @@ static bool check_report(struct input_run *run, size_t number) {
   const char *top = run->invocation->options->report;
   if (!top || run->error)
     return !run->error;
-  if (!*top)
-    return FAIL(&run->error, "--report needs the name of a folder");
   FREED char *folder = path_of_report(run, number);
   FREED_BY(list_free) struct list paths = {0};
   report_list_paths(folder, &paths);

@@ -18,7 +18,7 @@ static bool may_be_rewritten(const char *path, const char *folder) {
 }
 
 static bool check_folder(const struct triage_options *options, char **error) {
-  if (!*options->folder || strcmp(options->folder, "-") == 0)
+  if (strcmp(options->folder, "-") == 0)
     return FAIL(error, "triage needs a folder for -o");
   for (size_t i = 0; i < options->paths->count; i++)
     if (may_be_rewritten(options->paths->items[i], options->folder))

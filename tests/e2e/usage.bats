@@ -61,6 +61,15 @@ refuses() {
   refuses "write [0-9]" "$CRASH" --regex 'f\d+'
 }
 
+@test "an unset shell variable never chooses a compiler in silence" {
+  for option in good llvm also log test oracle output json report; do
+    refuses "the value of --$option is empty" "$CRASH" "--$option" ""
+  done
+  refuses "the value of --output is empty" triage "$CRASH" -o ""
+  run -0 amdgpu-reduce check "$CRASH" --regex "" --clang "" -- "" -mcpu=gfx900
+  has "$output" "the first word after -- is empty"
+}
+
 @test "an output that cannot be written, or is the input, which never changes" {
   cp "$CRASH" input.ll
   ln -s input.ll link.ll
