@@ -47,6 +47,7 @@ static struct {
   size_t output_length;
   void *frames[MAX_FRAMES];
   int first_frame, frame_count;
+  volatile bool is_unwinding;
   bool timed_out, is_ending, skips_stack_dump, cannot_jump, has_jumped, aborts_itself, is_snapshot,
       faults_at_null;
   int postponements;
@@ -131,15 +132,20 @@ static void after_llvm_handler(int signal) {
 static void before_llvm_handler(int signal, siginfo_t *info, void *context) {
   if (state.survivor)
     siglongjmp(*state.survivor, 1);
-  state.faults_at_null = signal == SIGSEGV && info->si_code == SEGV_MAPERR &&
-                         (uintptr_t)info->si_addr < NULL_PAGE_BYTES;
+  // After a jump to a wild address the unwinder faults too. llc then prints no frames, and those of
+  // handler upon handler would pass for a stack overflow.
+  bool has_unwinder_failed = state.is_unwinding;
+  state.faults_at_null = !has_unwinder_failed && signal == SIGSEGV &&
+                         info->si_code == SEGV_MAPERR && (uintptr_t)info->si_addr < NULL_PAGE_BYTES;
   state.resume = NULL;
   set_timer(ITIMER_VIRTUAL, 0);
   // After a jump out of LLVM, its list of running passes points into dead frames.
   if (state.is_ending || state.skips_stack_dump || state.has_jumped)
     after_llvm_handler(signal);
-  if (!state.aborts_itself) {
+  if (!state.aborts_itself && !has_unwinder_failed) {
+    state.is_unwinding = true;
     state.frame_count = backtrace(state.frames, MAX_FRAMES);
+    state.is_unwinding = false;
     for (int i = 0; i < state.frame_count && !state.first_frame; i++)
       if (state.frames[i] == __builtin_return_address(0))
         state.first_frame = i + 1;

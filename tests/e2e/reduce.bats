@@ -244,3 +244,11 @@ EOF
   (ulimit -n 64 && amdgpu-reduce -q "$CRASH" --skip-passes suspects -j 32 -o few.ll)
   diff plenty.ll few.ll
 }
+
+@test "a segfault whose stack cannot be walked is no stack overflow" {
+  needs_llvm 22
+  printf 'define void @f() {\n  ret void\n}\n' >pal.ll
+  run -0 amdgpu-reduce pal.ll --llvm 22 -- -mtriple=amdgcn-amd-amdpal -mcpu=gfx803 -O1 -filetype=obj
+  has "$output" "Failure: segfault in CallGraph Pass Manager"
+  lacks "$output" "did not confirm"
+}
