@@ -71,7 +71,9 @@ static void add_crash_place(struct failure *failure, const struct stack_dump *st
   FREED char *what = failure->signature;
   failure->family = with_place(what, stack->pass, &(struct list){0});
   failure->signature = with_place(what, stack->pass, &location->names);
-  failure->former_signature = with_place(what, stack->printed_pass, &location->names);
+  bool passed_for_overflow = failure->kind == FAILURE_SEGFAULT && stack->was_not_walked;
+  failure->former_signature = with_place(passed_for_overflow ? "stack overflow" : what,
+                                         stack->printed_pass, &location->names);
   failure->detail = location->offsets;
 }
 

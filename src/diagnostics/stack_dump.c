@@ -170,6 +170,7 @@ struct stack_dump stack_dump_read(const char *bytes, size_t length, const char *
   }
 
   stack.overflowed = count >= OVERFLOW_FRAMES;
+  stack.was_not_walked = !count && !from_llc;
   count = count < COUNT_OF(top) ? count : COUNT_OF(top);
   size_t handler = count_handler_frames(top, count, from_llc);
   for (size_t i = 0; i < handler; i++)

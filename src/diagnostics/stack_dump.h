@@ -20,6 +20,7 @@ struct stack_dump {
   struct location top;     // where a signal came
   struct location callers; // who ran into an assertion of a cast or a container
   bool overflowed;         // the backtrace is as long as a backtrace gets
+  bool was_not_walked;     // an engine printed no frames
   bool in_pass_manager;    // known from the frames, even where no pass is named
 };
 

@@ -82,6 +82,7 @@ static bool may_have_corrected_id(const struct symptom *symptom) {
   return is_respelled || message_has_corrected_id(symptom->signature) ||
          (has_types && strtol(symptom->llvm, NULL, 10) >= FIRST_RELEASE_WITH_NEW_SPELLINGS) ||
          strcmp(symptom->kind, failure_kind_name(FAILURE_ASSERTION)) == 0 ||
+         strcmp(symptom->kind, failure_kind_name(FAILURE_STACK_OVERFLOW)) == 0 ||
          (symptom->is_weak && strchr(symptom->signature, '(')) ||
          starts_with(symptom->signature, "heap corruption") ||
          starts_with(symptom->signature, "illegal instruction detected");

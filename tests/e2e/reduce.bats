@@ -252,3 +252,21 @@ EOF
   has "$output" "Failure: segfault in CallGraph Pass Manager"
   lacks "$output" "did not confirm"
 }
+
+@test "triage corrects a stored stack overflow that was such a segfault" {
+  needs_llvm 22
+  printf 'define void @f() {\n  ret void\n}\n' >pal.ll
+  flags=(--llvm 22 -- -mtriple=amdgcn-amd-amdpal -mcpu=gfx803 -O1 -filetype=obj)
+  amdgpu-reduce triage pal.ll "${flags[@]}"
+  # The record as release 1.0 wrote it. Its key depends on the installed library, so it is no file
+  # of data/released.
+  journal=$(echo triage/journal/*.jsonl)
+  jq -c 'select(.examined) | del(.compiler, .failure.former_id)
+    | .failure += {id: "2e031c684c7d", kind: "stack-overflow"}' "$journal" |
+    sed 's/egfault/tack overflow/g' >stored
+  mv stored "$journal"
+  echo '{"failures": [{"id": "51b25dea5f52", "signature_id": "2e031c684c7d"}]}' >known.json
+  run -4 amdgpu-reduce triage pal.ll --known known.json "${flags[@]}"
+  has "$output" "examined 1 "
+  jq -e '[.failures[] | .kind, .known_as] == ["segfault", "2e031c684c7d"]' triage/summary.json
+}
