@@ -76,7 +76,8 @@ struct shortcuts shortcuts_for_search(struct shortcuts allowed, const struct tes
   shortcuts.stack_limit_kb = failure->kind == FAILURE_STACK_OVERFLOW ? SMALL_STACK_KB : 0;
   if (flags_get(flags, "stop-after") || flags_get(flags, "stop-before"))
     return shortcuts;
-  shortcuts.only_verifies = failure->kind == FAILURE_IR_VERIFIER;
+  // All but a function's body is verified after the last pass, and any pass may fail before that.
+  shortcuts.only_verifies = failure->kind == FAILURE_IR_VERIFIER && *failure->function;
   snprintf(shortcuts.stop_after, sizeof shortcuts.stop_after, "%s",
            last_pass_that_matters(failure));
   return shortcuts;

@@ -43,6 +43,22 @@ EOF
   [[ $(id_of printf.ll --llvm 22 -mcpu=gfx900) == "$(id_of printf.ll -- "$(llvm_tool 22 llc)" -mcpu=gfx900)" ]]
 }
 
+@test "a broken declaration does not hide a crash that comes before llc verifies it" {
+  needs_llvm 22
+  # As an ordinary function, this one crashes llc.
+  cat >in.ll <<'EOF'
+define amdgpu_ps void @f(ptr addrspace(7) %p) {
+  call void @llvm.unknown(ptr addrspace(7) %p)
+  ret void
+}
+declare void @llvm.unknown(ptr addrspace(7) captures(none))
+EOF
+  flags=(-mtriple=amdgcn-amd-amdpal -mcpu=gfx1200 -filetype=obj)
+  run -0 amdgpu-reduce in.ll --llvm 22 -o result.ll -- "${flags[@]}"
+  lacks "$output" "did not confirm"
+  llc_prints 22 result.ll 'Broken module' "${flags[@]}"
+}
+
 @test "check takes the real llc's word over the engine's" {
   needs_llvm 19
   mkdir bin
