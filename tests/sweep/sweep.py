@@ -30,6 +30,7 @@ FLAGS = [
     "-verify-machineinstrs -O0", "-O1 -filetype=obj", "-misched=gcn-iterative-ilp",
     "-amdgpu-spill-sgpr-to-vgpr=0 -O0", "-amdgpu-s-branch-bits=4",
 ]
+BAD_INPUT = re.compile(r"^\S*llc\S*: error|input module|subarch |not a recognized processor", re.M)
 HEADLINE = re.compile(
     r"^(?:LLVM ERROR: |(?:<[^\n]*: )?error: |\*\*\* Bad machine code: )(.*)"
     r"|(\w+\.\w+:\d+)(?:: .*: Assertion |!$)", re.M)
@@ -58,7 +59,7 @@ def failure_of(llc: Path, flags: list[str], module: Path) -> str | None:
     except subprocess.TimeoutExpired:
         return None
     printed = done.stderr.decode(errors="replace")
-    if not done.returncode or re.search(r"^\S*llc\S*: error|input module|subarch ", printed, re.M):
+    if not done.returncode or BAD_INPUT.search(printed):
         return None
     headline = HEADLINE.search(printed)
     if not headline:
