@@ -162,9 +162,32 @@ static char *explain_loss(const struct reducer *run) {
           : "Keeping its use-list order does not help");
 }
 
-// Not even the unchanged module failed once it was printed and read again. The cause may be a
-// shortcut, chance, or use-list order.
-static void search_unprinted(struct reducer *run) {
+// The real tool that the tester runs, or NULL.
+static char *program_of(const struct reducer *run, const struct tester *tester) {
+  const struct compiler *compiler = &tester->setup.compiler;
+  return compiler->kind->is_engine || !settings_have(run->baseline->settings, TRAIT_COMPILES)
+             ? NULL
+             : compiler_program(compiler, run->start->command);
+}
+
+// What a stray pointer finds differs between an engine and the real tool. False if there is none.
+static bool turn_to_real_tool(struct reducer *run) {
+  struct tester *tester = &run->minimizer.tester, real = confirmer_tester(&run->confirmer, tester);
+  FREED char *program = program_of(run, &real);
+  if (!program || !tester->setup.compiler.kind->is_engine ||
+      failure_is_known_by_message(run->start->failure.kind))
+    return false;
+  *tester = real;
+  list_adopt(&run->reduction->notes,
+             xformat("the failure did not repeat in-process, so %s judged", program));
+  return true;
+}
+
+static bool has_lost_in_print(const struct reducer *run) {
+  return run->is_finished && !run->minimizer.current.is_printed;
+}
+
+static void search_with_care(struct reducer *run) {
   struct minimizer *minimizer = &run->minimizer;
   minimizer->tester = tester_without_shortcuts(&minimizer->tester);
   enum constancy constancy = confirmer_repeat(&run->confirmer, &minimizer->tester, run->start);
@@ -173,23 +196,26 @@ static void search_unprinted(struct reducer *run) {
   else if (constancy != UNTESTED && constancy != FAILS_ALWAYS)
     expect_flakiness(run);
   search_from(run, run->start);
-  if (!run->is_finished || minimizer->current.is_printed)
+}
+
+// Not even the unchanged module failed once it was printed and read again. The cause may be a
+// shortcut, chance, use-list order, or the engine's heap.
+static void search_unprinted(struct reducer *run) {
+  struct minimizer *minimizer = &run->minimizer;
+  search_with_care(run);
+  if (!has_lost_in_print(run))
     return;
   run->policy.keeps_use_order = true;
   search_from(run, run->start);
-  if (minimizer->current.is_printed)
+  if (minimizer->current.is_printed && !minimizer->extra_tries)
     list_add(&run->reduction->notes,
              "the failure depends on use-list order, which the result spells out");
-  else if (run->is_finished)
+  if (has_lost_in_print(run) && turn_to_real_tool(run)) {
+    run->policy.keeps_use_order = false;
+    search_with_care(run);
+  }
+  if (has_lost_in_print(run))
     run->reduction->message = explain_loss(run);
-}
-
-// The real tool that the tester runs, or NULL.
-static char *program_of(const struct reducer *run, const struct tester *tester) {
-  const struct compiler *compiler = &tester->setup.compiler;
-  return compiler->kind->is_engine || !settings_have(run->baseline->settings, TRAIT_COMPILES)
-             ? NULL
-             : compiler_program(compiler, run->start->command);
 }
 
 // If the real tool fails otherwise than the engine from the start, the real tool is right.
@@ -378,7 +404,7 @@ void reduction_run(struct baseline *baseline, const struct testcase *start,
     search_until_it_ends(&run);
   else
     search_from_start(&run);
-  if (run.is_finished && !current->is_printed)
+  if (has_lost_in_print(&run))
     search_unprinted(&run);
   if (current->failure.kind == FAILURE_HANG && !current->facts.instructions && !reduction->message)
     reduction->message =

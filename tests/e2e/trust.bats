@@ -162,6 +162,24 @@ EOF
   has "$output" "out-of-memory"
 }
 
+@test "a crash on garbage that the engine loses is left to the real llc" {
+  needs_llvm 19
+  # GlobalISel reads past a table for an intrinsic that this release lacks.
+  cat >in.ll <<'END'
+declare i32 @llvm.amdgcn.prng.b32(i32)
+
+define i32 @f(i32 %x) {
+  %y = add i32 %x, 1
+  %r = call i32 @llvm.amdgcn.prng.b32(i32 %y)
+  ret i32 %r
+}
+END
+  run amdgpu-reduce in.ll --llvm 19 -o result.ll -mcpu=gfx1100 -global-isel -O0
+  has "$output" "Failure: "
+  # What it finds there is chance, so the one other true answer is that.
+  [[ $status == 0 || ${lines[-1]} == *"comes and goes"* ]]
+}
+
 @test "a failure that comes and goes is noticed, and the result still fails" {
   cat >moody.sh <<'EOF'
 #!/bin/sh
