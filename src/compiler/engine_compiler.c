@@ -4,6 +4,8 @@
 #include "diagnostics/stack_dump.h"
 #include "support/clock.h"
 
+#include <string.h>
+
 // An engine enforces the timeout itself; this only catches one that cannot.
 static const double grace_seconds = 1;
 
@@ -70,6 +72,11 @@ static bool await_end(struct job *job, const struct compile_options *options,
   return reply.ended.left_broken_ir;
 }
 
+// IR that uses a deleted value can crash the verifier itself.
+static bool comes_from_verifier(const struct failure *failure) {
+  return failure->kind == FAILURE_IR_VERIFIER || strcmp(failure->pass, "Module Verifier") == 0;
+}
+
 // llc's verifier may have stopped this run before it got as far as ours did; see engine/compile.h.
 // It checks each function just before selection, so only llc itself can tell which comes first.
 static void ask_verifier(const struct compiler *compiler, const struct candidate *candidate,
@@ -86,7 +93,7 @@ static void ask_verifier(const struct compiler *compiler, const struct candidate
   if (problem_is_ours(&second.problem)) {
     compilation->result.kind = PROCESS_NOT_RUN;
     problem_set(&compilation->problem, second.problem.kind, xstrdup(second.problem.text));
-  } else if (second.has_failure && second.failure.kind == FAILURE_IR_VERIFIER) {
+  } else if (second.has_failure && comes_from_verifier(&second.failure)) {
     struct process_result first = compilation->result;
     compilation->result = second.result;
     second.result = first;

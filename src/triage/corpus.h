@@ -30,7 +30,8 @@ struct entry {
   uint64_t key;      // see triage/journal_keys.h; 0 if the file cannot be read
   uint64_t work_key; // the same with the compiler's identity, for all work after the examination
   enum entry_status status;
-  char *message; // may be NULL
+  char *message;       // may be NULL
+  char doubted_id[13]; // from a record of amdgpu-reduce 1.0 that may be out of date; or ""
   // If it fails.
   const struct symptom *symptom;
   uint64_t instructions, frames;

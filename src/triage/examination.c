@@ -13,6 +13,7 @@
 #include "triage/reduce_entry.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -82,6 +83,7 @@ static bool may_have_corrected_id(const struct symptom *symptom) {
   return is_respelled || message_has_corrected_id(symptom->signature) ||
          (has_types && strtol(symptom->llvm, NULL, 10) >= FIRST_RELEASE_WITH_NEW_SPELLINGS) ||
          strcmp(symptom->kind, failure_kind_name(FAILURE_ASSERTION)) == 0 ||
+         strcmp(symptom->kind, failure_kind_name(FAILURE_SEGFAULT)) == 0 ||
          strcmp(symptom->kind, failure_kind_name(FAILURE_STACK_OVERFLOW)) == 0 ||
          (symptom->is_weak && strchr(symptom->signature, '(')) ||
          starts_with(symptom->signature, "heap corruption") ||
@@ -133,8 +135,13 @@ static void apply_record(const struct examination *stage, struct entry *entry, j
   enum entry_status status = ENTRY_STATUSES - 1;
   while (status != ENTRY_PENDING && strcmp(name, entry_status_name(status)) != 0)
     status--;
-  if (status == ENTRY_PENDING ||
-      (status == ENTRY_FAILS && !(entry->symptom = share_symptom(batch, failure))))
+  if (status == ENTRY_FAILS && !(entry->symptom = share_symptom(batch, failure))) {
+    const char *id = json_string_value(json_object_get(failure, "id"));
+    if (!compiler && id_is_valid(id))
+      snprintf(entry->doubted_id, sizeof entry->doubted_id, "%s", id);
+    return;
+  }
+  if (status == ENTRY_PENDING)
     return;
   entry->status = status;
   entry->message = message ? xstrdup(message) : NULL;
@@ -194,6 +201,21 @@ static json_t *record_in_full(struct examination *stage, struct open_input *inpu
   return record;
 }
 
+static void settle_doubted_id(const struct entry *entry, json_t *record) {
+  json_t *failure = json_object_get(record, "failure");
+  const char *id, *signature;
+  if (!*entry->doubted_id || json_unpack(failure, "{ss ss}", "id", &id, "signature", &signature))
+    return;
+  if (strcmp(id, entry->doubted_id) == 0) {
+    // The stored reduction holds too; its key names no compiler and no corrected id.
+    json_object_set_new(failure, "former_id", json_string(""));
+    json_object_del(record, "compiler");
+  } else if (strstr(signature, " in Module Verifier")) {
+    // Its former id came of freed memory, and cannot be worked out again.
+    json_object_set_new(failure, "former_id", json_string(entry->doubted_id));
+  }
+}
+
 static void examine(void *context, size_t index) {
   struct examination *stage = context;
   struct batch *batch = stage->batch;
@@ -205,6 +227,7 @@ static void examine(void *context, size_t index) {
       open_input_read(&input, batch, entry->path) ? record_at_a_glance(stage, &input) : NULL;
   record = record ? record : record_in_full(stage, &input, entry->path);
   json_object_set_new(record, "compiler", json_sprintf("%" PRIx64, stage->compiler));
+  settle_doubted_id(entry, record);
   // What stops the tool, or a file from being read, may be gone by the next run.
   bool is_lasting = input.status != BASELINE_BROKEN && !input.unreadable;
   open_input_close(&input);

@@ -253,20 +253,50 @@ EOF
   lacks "$output" "did not confirm"
 }
 
-@test "triage corrects a stored stack overflow that was such a segfault" {
+# store_as_released ID KIND: leaves the one failure of ./triage as a record of release 1.0. Its key
+# depends on the installed library, so it is no file of data/released.
+store_as_released() {
+  jq -c --arg id "$1" --arg kind "$2" 'select(.examined) | del(.compiler, .failure.former_id)
+    | .failure += {id: $id, kind: $kind}' triage/journal/*.jsonl | head -n 1 >stored.jsonl
+  rm triage/journal/*.jsonl
+  mv stored.jsonl triage/journal
+}
+
+@test "triage corrects a stored stack overflow, and keeps the work where an id holds" {
   needs_llvm 22
   printf 'define void @f() {\n  ret void\n}\n' >pal.ll
   flags=(--llvm 22 -- -mtriple=amdgcn-amd-amdpal -mcpu=gfx803 -O1 -filetype=obj)
   amdgpu-reduce triage pal.ll "${flags[@]}"
-  # The record as release 1.0 wrote it. Its key depends on the installed library, so it is no file
-  # of data/released.
-  journal=$(echo triage/journal/*.jsonl)
-  jq -c 'select(.examined) | del(.compiler, .failure.former_id)
-    | .failure += {id: "2e031c684c7d", kind: "stack-overflow"}' "$journal" |
-    sed 's/egfault/tack overflow/g' >stored
-  mv stored "$journal"
+  store_as_released 2e031c684c7d stack-overflow
   echo '{"failures": [{"id": "51b25dea5f52", "signature_id": "2e031c684c7d"}]}' >known.json
   run -4 amdgpu-reduce triage pal.ll --known known.json "${flags[@]}"
   has "$output" "examined 1 "
   jq -e '[.failures[] | .kind, .known_as] == ["segfault", "2e031c684c7d"]' triage/summary.json
+
+  # A record that is not doubted gets its reduction under the key of release 1.0.
+  store_as_released 00e8b96e10ec error
+  amdgpu-reduce triage pal.ll "${flags[@]}"
+  sed -i 's/"kind":"error"/"kind":"segfault"/' triage/journal/stored.jsonl
+  run -0 amdgpu-reduce triage pal.ll "${flags[@]}"
+  has "$output" "examined 1 and reduced 0"
+  run -0 amdgpu-reduce triage pal.ll "${flags[@]}"
+  has "$output" "examined 0 and reduced 0"
+}
+
+@test "a stored folder tells the former id of a crash in the verifier" {
+  needs_llvm 22
+  cat >printf.ll <<'EOF'
+declare i32 @printf(ptr addrspace(4), ...)
+define i32 @f(i32 %n) {
+  %r = call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) null, i32 %n)
+  ret i32 %r
+}
+EOF
+  flags=(--llvm 22 -- -mtriple=amdgcn -mcpu=gfx900)
+  amdgpu-reduce triage printf.ll "${flags[@]}"
+  store_as_released 654e74640137 segfault
+  echo '{"failures": [{"id": "654e74640137"}]}' >known.json
+  run -4 amdgpu-reduce triage printf.ll --known known.json "${flags[@]}"
+  has "$output" "Segfault in Module Verifier"
+  jq -e '.failures[0].known_as == "654e74640137"' triage/summary.json
 }

@@ -41,6 +41,11 @@ define i32 @f(i32 %n) {
 }
 EOF
   [[ $(id_of printf.ll --llvm 22 -mcpu=gfx900) == "$(id_of printf.ll -- "$(llvm_tool 22 llc)" -mcpu=gfx900)" ]]
+  # Here the verifier itself crashes. Unlike check, a reduction starts from the engine's word.
+  for level in -O0 -O2; do
+    run -0 amdgpu-reduce printf.ll --llvm 22 -o result.ll -- -mtriple=amdgcn -mcpu=gfx900 $level
+    has "$output" "Failure: segfault in Module Verifier"
+  done
 }
 
 @test "a broken declaration does not hide a crash that comes before llc verifies it" {
