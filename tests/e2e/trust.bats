@@ -164,7 +164,8 @@ EOF
 
 @test "a crash on garbage that the engine loses is left to the real llc" {
   needs_llvm 19
-  # GlobalISel reads past a table for an intrinsic that this release lacks.
+  ! ldd "$BUILD_DIR/amdgpu-reduce" | grep -q 'lib[at]san' || skip "sanitizers cannot run past such a read"
+  # GlobalISel takes an intrinsic that this release lacks for a chain call, and reads past its arguments.
   cat >in.ll <<'END'
 declare i32 @llvm.amdgcn.prng.b32(i32)
 
