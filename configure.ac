@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([amdgpu-reduce], [1.0.0])
+AC_INIT([amdgpu-reduce], [2.0.0])
 AC_CONFIG_SRCDIR([src/cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIR([m4])
@@ -7,8 +7,10 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar no-define -Wall -Wno-por
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+# The compiler of conda-forge comes without a plain ar and ranlib.
+AC_CHECK_TOOLS([AR], [ar gcc-ar llvm-ar])
+AC_CHECK_TOOLS([RANLIB], [ranlib gcc-ranlib llvm-ranlib])
 AM_PROG_AR
-AC_PROG_RANLIB
 AC_PROG_AWK
 AC_REQUIRE_AUX_FILE([tap-driver.sh])
 
@@ -30,4 +32,4 @@ FIND_ENGINES
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT
 
-AC_MSG_NOTICE([these LLVMs will serve, and any shared one that is found later:$engine_summary])
+AC_MSG_NOTICE([the tool will use these LLVMs, and any other shared one that it finds when it runs:$engine_summary])

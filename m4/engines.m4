@@ -25,6 +25,7 @@ tab=`printf '\t'`
 for config in $llvm_configs; do
   includes=`"$config" --includedir 2>/dev/null`
   case " $engine_folders " in *" $includes:`"$config" --libdir 2>/dev/null` "*) continue;; esac
+  test -z "$includes" || engine_folders="$engine_folders $includes:`"$config" --libdir`"
   AC_MSG_CHECKING([LLVM of $config])
   PROBE_ENGINE
   if test -n "$problem"; then
@@ -48,7 +49,6 @@ for config in $llvm_configs; do
     shared:*/libLLVM[[-.]]*) library=`realpath "$library"`; size=`wc -c <"$library"`;;
     *) size=linked LINKED_ENGINES="$LINKED_ENGINES $name";;
   esac
-  engine_folders="$engine_folders $includes:$libdir"
   engine_summary="$engine_summary
   LLVM $name in `"$config" --prefix` ($mode)"
   engine_flags="$engine_flags
@@ -111,11 +111,16 @@ else
   # Stack frames are named through the dynamic symbols, as in llc.
   libs="$libs -rdynamic -Wl,--as-needed $system_libs -lstdc++ -lm -ldl"
 
-  saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
-  CPPFLAGS="$CPPFLAGS $cppflags" LIBS="$libs -pthread $LIBS"
-  AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <llvm-c/Core.h>]], [[LLVMContextCreate();]])], [],
-    [problem="its $mode libraries do not link; they need $system_libs (see config.log)"])
-  CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS
+  # One shared libLLVM is loaded at run time, so nothing is linked to it.
+  case $mode:$library in
+    shared:*/libLLVM[[-.]]*) ;;
+    *)
+      saved_CPPFLAGS=$CPPFLAGS saved_LIBS=$LIBS
+      CPPFLAGS="$CPPFLAGS $cppflags" LIBS="$libs -pthread $LIBS"
+      AC_LINK_IFELSE([AC_LANG_PROGRAM([[#include <llvm-c/Core.h>]], [[LLVMContextCreate();]])], [],
+        [problem="its $mode libraries do not link with -lstdc++${system_libs:+ $system_libs}; config.log says which one to install"])
+      CPPFLAGS=$saved_CPPFLAGS LIBS=$saved_LIBS;;
+  esac
   test -n "$library" || problem="it has no $mode libraries; in a build tree, build llc and opt"
 fi
 ])

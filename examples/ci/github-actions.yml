@@ -2,8 +2,8 @@
 #
 # It builds a CMake project with ROCm, and expects amdgpu-reduce's source in tools/amdgpu-reduce, and the
 # accepted failures in ci/known.json. Start that file as {"failures": []}, and accept a night's
-# failures by copying its summary.json there. The job is red only for a failure that is not in it,
-# or for one that could not be judged.
+# failures by copying its summary.json there. A build that fails makes the job red. The triage
+# step still runs, and is red too only for a failure that is not accepted or could not be judged.
 name: Triage
 
 on:
@@ -34,12 +34,13 @@ jobs:
           make install
 
       - name: Build, and collect the compiler's failures
-        continue-on-error: true
         run: |
+          mkdir -p crashes
           cmake -G Ninja -B build -DCMAKE_HIP_ARCHITECTURES="gfx90a;gfx1100"
           amdgpu-reduce collect -o crashes -- ninja -C build -k 0
 
       - name: Triage
+        if: ${{ !cancelled() }}
         run: amdgpu-reduce triage crashes -o triage --known ci/known.json --time-limit 300 --fail-on-unjudged --github
 
       - name: Keep the reports

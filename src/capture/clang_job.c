@@ -1,81 +1,162 @@
 #include "capture/clang_job.h"
 
+#include "diagnostics/shown_failure.h"
 #include "input/cc1_command.h"
 #include "input/find_commands.h"
 #include "input/gunzip.h"
 #include "input/release_hint.h"
-#include "process/program.h"
-#include "support/file.h"
+#include "input/response_files.h"
+#include "protocol/capture.h"
+#include "syntax/shell_words.h"
+#include "syntax/tokens.h"
 
 #include <string.h>
 
-// Remarks need the lines, and this pattern matches no pass.
-const char keep_lines_flag[] = "-Rpass=^$";
+// Returns the words of the job that clang's driver has run within its own process. Under -###, the
+// driver prints each job on a line, and puts the line "(in-process)" before such a job.
+static struct list find_job_within_driver(const struct watched_process *process,
+                                          const struct rerun_context *context) {
+  static const char in_process[] = " (in-process)\n";
+  FREED_BY(list_free) struct list arguments = {0};
+  FOR_ITEMS(word, process->arguments) {
+    list_add(&arguments, *word);
+    if (word == process->arguments.items)
+      list_add(&arguments, "-###");
+  }
+  FREED_BY(process_result_free)
+  struct process_result result =
+      watched_process_rerun(process, context, &(struct rerun){.arguments = arguments.items});
+  const char *mark = strstr(result.diagnostics.data, in_process),
+             *start = mark ? mark + strlen(in_process) : "";
+  FREED char *line = xstrndup(start, strcspn(start, "\n"));
+  struct list job = {0};
+  shell_words_read(line, &job);
+  return job;
+}
 
-// The first two say what the job makes; the others write files of the build.
+// Programs named clang-l* and clang-o* are clang's linker and offload tools, and not its driver.
+struct list clang_job_find(const struct watched_process *process,
+                           const struct rerun_context *context) {
+  const char *tool = watched_process_tool(process);
+  struct list job = response_files_expand(process->arguments.items, process->folder);
+  // Within LLVM's one program, the driver puts the tool's name before -cc1.
+  if (job.count > 2 && strcmp(job.items[2], "-cc1") == 0)
+    list_remove(&job, 0);
+  if (!list_contains(&job, "-cc1") && program_is_clang(tool) && !strstr(tool, "clang-l") &&
+      !strstr(tool, "clang-o")) {
+    list_free(&job);
+    job = find_job_within_driver(process, context);
+  }
+  if (!cc1_is_for_gpu(&job))
+    list_free(&job);
+  return job;
+}
+
 static const char *const actions[] = {"-emit-obj", "-S", "-emit-llvm", "-emit-llvm-bc"};
-static const char *const outputs[] = {"-o",
-                                      "-dependency-file",
-                                      "-MT",
-                                      "-split-dwarf-output",
-                                      "-opt-record-file",
-                                      "-serialize-diagnostic-file",
-                                      "-stack-usage-file"};
 
-static struct process_result emit_bitcode(const char *clang, char *const *arguments,
-                                          const char *path, const char *more) {
+static bool runs_back_end(const struct list *job) {
+  return list_contains(job, "-emit-obj") ||
+         (list_contains(job, "-S") && !list_contains(job, "-emit-llvm"));
+}
+
+// Runs the job again so that it writes bitcode. The bitcode comes on standard output, so that a
+// full disk does not matter.
+static struct process_result emit_bitcode(const struct watched_process *process,
+                                          const struct list *job,
+                                          const struct rerun_context *context,
+                                          const struct text *source, const char *more_flags) {
   FREED_BY(list_free) struct list words = {0};
-  list_add(&words, clang);
-  for (; *arguments; arguments++) {
-    if (MATCHES_ANY(outputs, *arguments) && arguments[1])
-      arguments++;
-    else if (!MATCHES_ANY(actions, *arguments))
-      list_add(&words, *arguments);
+  for (size_t i = 0; i < job->count; i++) {
+    if (strcmp(job->items[i], "-o") == 0)
+      i++;
+    else if (!MATCHES_ANY(actions, job->items[i]))
+      list_add(&words, job->items[i]);
   }
-  list_add_split(&words, "-emit-llvm-bc -emit-llvm-uselists -w", " ");
-  list_add(&words, keep_lines_flag);
-  list_add_split(&words, more, " ");
-  list_add(&words, "-o");
-  list_add(&words, path);
-  return program_run(&(struct program){.arguments = words.items});
+  list_add_split(&words, "-emit-llvm-bc -emit-llvm-uselists -o - " CAPTURE_KEEP_LINES_FLAG, " ");
+  list_add_split(&words, more_flags, " ");
+  return watched_process_rerun(
+      process, context,
+      &(struct rerun){.arguments = words.items, .input = source->data ? source : NULL});
 }
 
-static bool has_crashed(const struct process_result *result) {
-  return result->kind == PROCESS_SIGNALLED || strstr(result->diagnostics.data, "Stack dump");
+static bool read_standard_input(const struct watched_process *process, struct text *source) {
+  FREED char *path = watched_process_path(process, "/dev/stdin"), *error = NULL;
+  return watched_process_reads_file(process) && gunzip_file(path, NULL, source, &error);
 }
 
-bool clang_job_extract(const char *clang, char *const *arguments, struct input *input) {
-  FREED_BY(list_free) struct list all = {0}, ignored = {0}, words = {0};
-  list_add(&all, clang);
-  for (char *const *word = arguments; *word; word++)
-    list_add(&all, *word);
-  FREED char *error = NULL, *folder = folder_create_temporary(&error),
-             *path = xformat("%s/module.bc", folder ? folder : "");
-  if (!folder)
-    return false;
-  FREED_BY(process_result_free) struct process_result result = {0};
-  bool has_back_end = list_contains(&all, actions[0]) ||
-                      (list_contains(&all, actions[1]) && !list_contains(&all, actions[2]));
-  if (has_back_end)
-    result = emit_bitcode(clang, arguments, path, "");
-  bool fails_earlier = !process_succeeded(&result);
-  if (fails_earlier) {
-    process_result_free(&result);
-    result = emit_bitcode(clang, arguments, path, "-disable-llvm-passes");
-  }
-  bool has_module = process_succeeded(&result) && gunzip_file(path, NULL, &input->module, &error);
-  folder_remove(folder);
-  if (!has_module)
-    return has_crashed(&result);
-  FREED_BY(cc1_free) struct cc1 cc1;
-  cc1_read(&all, &cc1, &ignored);
-  if (fails_earlier) {
+// Returns the reason why the second run gave no module, or NULL for an ordinary error in the
+// source. `shown` is what the first run has printed.
+static char *explain_missing_module(const struct process_result *rerun, const char *shown) {
+  const char *said = rerun->diagnostics.data;
+  if (rerun->kind == PROCESS_SIGNALLED || shown_has_crash(said))
+    return xstrdup("the crash is in clang's front end, before there is any IR; reduce the source "
+                   "with C-Vise");
+  if (rerun->kind != PROCESS_EXITED)
+    return xformat("clang did not finish when it was run again to write the module%s%.*s",
+                   *said ? ": " : "", (int)strcspn(said, "\n"), said);
+  return shown && shown_has_crash(shown)
+             ? xformat("clang refused the source when it was run again to write "
+                       "the module: %.*s",
+                       (int)strcspn(said, "\n"), said)
+             : NULL;
+}
+
+// Gives the input the opt or llc command that does what the failing part of the job did.
+static void add_command(const struct cc1 *cc1, bool fails_in_optimizer, struct input *input) {
+  FREED_BY(list_free) struct list words = {0};
+  if (fails_in_optimizer) {
     FREED char *release = release_from_bitcode(&input->module);
-    cc1_add_opt(&cc1, release ? (int)strtol(release, NULL, 10) : 0, &words);
+    cc1_add_opt(cc1, release ? (int)strtol(release, NULL, 10) : 0, &words);
     list_add(&input->notes, "clang fails in its optimizer, before the back end; the module is the "
                             "unoptimized IR, and the command is opt");
   } else {
-    cc1_add_llc(&cc1, &words);
+    cc1_add_llc(cc1, &words);
   }
-  return commands_add_words(&words, input);
+  commands_add_words(&words, input);
+}
+
+// Returns the job's source file, or "-" for standard input. A compile job of clang's driver ends
+// with "-x LANGUAGE SOURCE", except for flags that amdgpu-reduce has added.
+static const char *source_of(const struct list *job, const struct cc1 *cc1) {
+  for (size_t i = job->count; i > 2; i--)
+    if (strcmp(job->items[i - 3], "-x") == 0 && strcmp(job->items[i - 1], "-") == 0)
+      return "-";
+  return cc1->source ? cc1->source : "-";
+}
+
+void clang_job_extract(const struct watched_process *process, const struct list *job,
+                       const struct rerun_context *context, struct input *input) {
+  FREED_BY(list_free) struct list ignored_notes = {0};
+  FREED_BY(cc1_free) struct cc1 cc1;
+  cc1_read(job, &cc1, &ignored_notes);
+  // Source on standard input can be given to the second run only if it comes from a regular file.
+  FREED_BY(text_free) struct text piped_source = {0};
+  if (strcmp(source_of(job, &cc1), "-") != 0) {
+    input->build.source = watched_process_path(process, cc1.source);
+  } else if (!read_standard_input(process, &piped_source)) {
+    if (!input->build.shown || shown_has_crash(input->build.shown))
+      input->build.why_no_module =
+          xstrdup("clang has failed on source from a pipe, which cannot be read again; have the "
+                  "command write the source to a file");
+    // The entrance of the back end may still have the module for this command.
+    add_command(&cc1, /*fails_in_optimizer=*/false, input);
+    return;
+  }
+  FREED_BY(process_result_free) struct process_result result = {0};
+  // If the job gets through when it stops before the back end, the failure is in the back end, and
+  // the optimized module is the input. Otherwise the optimizer is skipped too, and if even that
+  // fails, there is no module.
+  if (runs_back_end(job))
+    result = emit_bitcode(process, job, context, &piped_source, /*more_flags=*/"");
+  bool fails_in_optimizer = !process_succeeded(&result);
+  if (fails_in_optimizer) {
+    process_result_free(&result);
+    result = emit_bitcode(process, job, context, &piped_source, "-disable-llvm-passes");
+  }
+  if (!process_succeeded(&result)) {
+    input->build.why_no_module = explain_missing_module(&result, input->build.shown);
+    return;
+  }
+  input->module = text_copy(&result.output);
+  add_command(&cc1, fails_in_optimizer, input);
 }

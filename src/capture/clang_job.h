@@ -1,12 +1,15 @@
-// A `clang -cc1` of the user's own command that has failed. Unlike a reproducer's, its flags are
-// trusted, and its files are all there.
+// Extracts the module from a clang that has failed within the user's own command. Unlike with a
+// crash reproducer, the flags of that clang are trusted and its files are all there.
 #pragma once
 
+#include "capture/watched_process.h"
 #include "input/input.h"
 
-// The flag that makes clang keep source lines in the IR, without debug information in the object.
-extern const char keep_lines_flag[];
-
-// Runs it again up to the back end, or up to the optimizer if it fails before. False if it has an
-// ordinary error in the source; for a crash in the front end the input gets no module.
-bool clang_job_extract(const char *clang, char *const *arguments, struct input *input);
+// Returns the words of the process's `clang -cc1` job for a GPU, or no words if it has none. The
+// process may be that job, or a driver that has run the job within its own process.
+struct list clang_job_find(const struct watched_process *process,
+                           const struct rerun_context *context);
+// Runs the job again up to the back end, or up to the optimizer if it fails before the back end.
+// The input gets a module, or the reason why there is none, or neither for an error in the source.
+void clang_job_extract(const struct watched_process *process, const struct list *job,
+                       const struct rerun_context *context, struct input *input);

@@ -1,11 +1,12 @@
-// Compiles inside a user's program, through hiprtc or comgr. No process shows them, so comgr is
-// asked to keep its files and a log.
+// Extracts the module from an action of comgr, ROCm's compiler library, that has failed inside a
+// user's program, such as one that uses hiprtc. The action is run again in a separate process, in
+// which comgr is told to keep its temporary files.
 #pragma once
 
-#include "support/list.h"
+#include "capture/watched_process.h"
+#include "input/input.h"
 
-// Adds NAME=VALUE for each.
-void comgr_add_variables(const char *folder, struct list *variables);
-// Records each action of the log that has not succeeded, and removes comgr's files. `printed` is
-// the end of the program's own messages, where a crash shows.
-void comgr_record_failures(const char *folder, const char *printed);
+// `action` holds the fields of protocol/capture.h. The input gets a module if the action fails
+// again in LLVM's back end.
+void comgr_extract(const struct watched_process *process, const struct text *action,
+                   const struct rerun_context *context, struct input *input);

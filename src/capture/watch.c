@@ -1,152 +1,168 @@
 #include "capture/watch.h"
 
-#include "capture/clang_job.h"
-#include "capture/comgr.h"
-#include "capture/intercept.h"
-#include "capture/record.h"
+#include "capture/output_watch.h"
+#include "capture/sightings.h"
+#include "capture/silent_failures.h"
+#include "process/foreground.h"
 #include "process/program.h"
-#include "protocol/capture.h"
+#include "process/ticker.h"
 #include "support/clock.h"
 #include "support/error.h"
-#include "support/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <spawn.h>
-#include <string.h>
-#include <sys/wait.h>
+#include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-static bool link_into(const char *folder, const char *name, const char *target, char **error) {
-  FREED char *path = xformat("%s/%s", folder, name), *real = realpath(target, NULL);
-  return (real && symlink(real, path) == 0) || FAIL_ERRNO(error, "cannot link to %s", target);
+static const char *outer_drivers; // The value that CAPTURE_VARIABLE had at the start, or NULL.
+
+// The string belongs to the environment that the process began with, and so outlives unsetenv().
+void watch_leave_outer_runs(void) {
+  outer_drivers = getenv(CAPTURE_VARIABLE);
+  unsetenv(CAPTURE_VARIABLE);
 }
 
-static void extend(struct list *variables, const char *name, const char *separator,
-                   const char *more) {
-  const char *value = getenv(name);
-  list_adopt(variables, xformat("%s=%s%s%s", name, value ? value : "",
-                                value && *value ? separator : "", more));
+// LD_PRELOAD has no way to spell a blank or a colon, so a library with such a path gets a link. The
+// link stays, because a process that outlives the command must still be able to load the library.
+static char *link_for_preloading(const char *library, char **error) {
+  FREED char *folder = xformat("/tmp/amdgpu-reduce-libraries-%u", geteuid()),
+             *link = xformat("%s/%016" PRIx64 ".so", folder, hash_string(library));
+  struct stat status;
+  bool ok = ((mkdir(folder, 0755) == 0 || errno == EEXIST) && lstat(folder, &status) == 0) ||
+            FAIL_ERRNO(error, "cannot create the folder %s", folder);
+  ok = ok && ((S_ISDIR(status.st_mode) && status.st_uid == geteuid()) ||
+              FAIL(error, "%s belongs to another user; have it removed", folder));
+  ok = ok && (symlink(library, link) == 0 || errno == EEXIST ||
+              FAIL_ERRNO(error, "cannot link to %s", library));
+  return ok ? xstrdup(link) : NULL;
 }
 
-// `clang_edits` are for every clang. It must run each compile in a process of its own to be seen.
-static bool prepare(const char *engine_folder, const char *clang_edits, struct watch *watch,
-                    struct list *variables, char **error) {
-  *watch = (struct watch){0};
-  FREED char *made = folder_create_temporary(error),
-             *library = xformat("%s/" CAPTURE_LIBRARY, engine_folder);
-  if (!made || !(watch->folder = realpath(made, NULL)))
-    return made && FAIL_ERRNO(error, "%s", made);
-  // LD_PRELOAD has no way to spell a blank or a colon. The descriptor lasts as long as we do.
-  FREED char *preload =
-      strpbrk(watch->folder, " :")
-          ? xformat("/proc/%d/fd/%d", getpid(), open(library, O_RDONLY | O_CLOEXEC))
-          : xformat("%s/" CAPTURE_LIBRARY, watch->folder);
-  list_adopt(variables, xformat(CAPTURE_VARIABLE "=%s", watch->folder));
-  extend(variables, "LD_PRELOAD", " ", preload);
-  extend(variables, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
-  const char *edits = getenv("CCC_OVERRIDE_OPTIONS"); // a leading # keeps clang from printing them
-  list_adopt(variables,
-             xformat("CCC_OVERRIDE_OPTIONS=%s %s", edits && *edits ? edits : "#", clang_edits));
-  comgr_add_variables(watch->folder, variables);
-  return link_into(watch->folder, CAPTURE_LIBRARY, library, error) &&
-         link_into(watch->folder, CAPTURE_DRIVER, "/proc/self/exe", error);
-}
-
-static bool check_runnable(const char *program, char **error) {
-  FREED char *path = program_find(program);
-  return path || FAIL(error, "cannot run %s: no such program", program);
-}
-
-static void gather(struct watch *watch) {
-  const char *printed = watch->result.diagnostics.data;
-  comgr_record_failures(watch->folder, printed ? printed : "");
-  watch->records = records_list(watch->folder);
-}
-
-// clang's own reproducer would cost one more run of its preprocessor.
-bool watch_for_first(char *const *command, const char *engine_folder, const struct cancel *cancel,
-                     struct watch *watch, char **error) {
-  FREED_BY(list_free) struct list variables = {0};
-  if (!prepare(engine_folder, "^-fno-integrated-cc1 ^-fno-crash-diagnostics", watch, &variables,
-               error))
-    return false;
-  extend(&variables, "HIPRTC_COMPILE_OPTIONS_APPEND", " ", keep_lines_flag);
-  FREED char *mark = xformat("%s/" INTERCEPT_WANTS_FIRST, watch->folder);
-  if (!check_runnable(*command, error) || !file_replace(mark, "", 0, error))
-    return false;
-  watch->result = program_run(&(struct program){
-      .arguments = command, .variables = variables, .wants_output = true, .cancel = cancel});
-  gather(watch);
-  return true;
-}
-
-static int await_exit(pid_t process, const struct cancel *cancel) {
-  const double poll_seconds = 0.01;
-  int status = 0;
-  while (waitpid(process, &status, WNOHANG) == 0) {
-    if (cancel_wait(cancel, -1, clock_seconds() + poll_seconds) == WAIT_CANCELLED) {
-      kill(process, SIGTERM);
-      cancel = NULL;
-    }
+static char *find_library(const char *engine_folder, const char *name, char **error) {
+  FREED char *path = xformat("%s/%s", engine_folder, name), *real = realpath(path, NULL);
+  if (!real) {
+    *error = error_with_errno("cannot find %s", path);
+    return NULL;
   }
-  return status;
+  return strpbrk(real, " :") ? link_for_preloading(real, error) : xstrdup(real);
 }
 
-bool watch_for_all(char *const *command, const char *engine_folder, const struct cancel *cancel,
-                   struct watch *watch, char **error) {
-  FREED_BY(list_free) struct list variables = {0}, environment = {0};
-  if (!prepare(engine_folder, "^-fno-integrated-cc1", watch, &variables, error))
-    return false;
+static void extend_variable(struct list *environment, const char *name, const char *separator,
+                            const char *more) {
+  const char *value = getenv(name);
+  FREED char *variable =
+      xformat("%s=%s%s%s", name, value ? value : "", value && *value ? separator : "", more);
+  environment_set(environment, variable);
+}
+
+// A program that is built with AddressSanitizer refuses to start behind a preloaded library, unless
+// it is told not to check.
+static struct list command_environment(const struct watch_request *request, const char *library,
+                                       const char *socket_name) {
+  struct list environment = {0};
   for (char **variable = environ; *variable; variable++)
     list_add(&environment, *variable);
-  FOR_ITEMS(variable, variables)
-    environment_set(&environment, *variable);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  sigset_t ignored; // by us, and so by the command if nothing were done
-  sigemptyset(&ignored);
-  sigaddset(&ignored, SIGPIPE);
-  sigaddset(&ignored, SIGXFSZ);
-  posix_spawnattr_setsigdefault(&attributes, &ignored);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF);
-  pid_t process;
-  errno = posix_spawnp(&process, *command, NULL, &attributes, command, environment.items);
-  bool ok = !errno || FAIL_ERRNO(error, "cannot run %s", *command);
-  posix_spawnattr_destroy(&attributes);
-  if (!ok)
-    return false;
-  int status = await_exit(process, cancel);
-  watch->result.kind = WIFSIGNALED(status) ? PROCESS_SIGNALLED : PROCESS_EXITED;
-  watch->result.code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-  gather(watch);
-  return true;
+  FREED char *socket_variable =
+      xformat(CAPTURE_VARIABLE "=%s%s%s", socket_name, outer_drivers ? " " : "",
+              outer_drivers ? outer_drivers : "");
+  environment_set(&environment, socket_variable);
+  if (request->keeps_lines)
+    environment_set(&environment, CAPTURE_LINES_VARIABLE "=1");
+  extend_variable(&environment, "LD_PRELOAD", " ", library);
+  extend_variable(&environment, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
+  return environment;
 }
 
-static char *gpus_built_for(const char *folder) {
-  FREED char *path = xformat("%s/" INTERCEPT_GPUS, folder), *error = NULL;
-  FREED_BY(text_free) struct text lines = {0};
-  if (!file_read(path, SIZE_MAX, &lines, &error))
-    return NULL;
-  FREED_BY(list_free) struct list all = list_split(lines.data, "\n"), distinct = {0};
-  FOR_ITEMS(gpu, all)
-    list_adopt_once(&distinct, xstrdup(*gpu));
-  list_sort(&distinct);
-  return list_join(&distinct, ", ");
-}
-
-bool watch_read_failure(const struct watch *watch, size_t index, struct input *input,
-                        char **error) {
-  bool ok = record_read(watch->records.items[index], input, error);
-  input->build.gpus = gpus_built_for(watch->folder);
+// Runs the command, and keeps the lines of its output that report an error. The lines count only if
+// the command fails, because a command that succeeds may print such lines from an old log or from a
+// test that expects a crash.
+static bool run_command(const struct watch_request *request, const struct list *environment,
+                        struct watch_result *result, char **error) {
+  struct output_watch streams[2];
+  const int destinations[] = {request->output, request->errors};
+  size_t count = descriptors_share_destination(request->output, request->errors) ? 1 : 2,
+         started = 0;
+  while (started < count && output_watch_start(&streams[started], destinations[started], error))
+    started++;
+  bool ok = started == count &&
+            foreground_run(
+                &(struct foreground_command){request->command, environment, streams[0].for_command,
+                                             streams[count - 1].for_command, request->inherited},
+                &result->wait_status, error);
+  for (size_t i = 0; i < started; i++) {
+    output_watch_finish(&streams[i], /*reads_file_back=*/result->wait_status != 0);
+    if (result->wait_status != 0)
+      list_add_all(&result->error_lines, &streams[i].error_lines);
+    text_append(&result->last_bytes, streams[i].last_bytes.data, streams[i].last_bytes.length);
+    output_watch_free(&streams[i]);
+  }
   return ok;
 }
 
-void watch_free(struct watch *watch) {
-  if (watch->folder)
-    folder_remove(watch->folder);
-  free(watch->folder);
-  process_result_free(&watch->result);
-  list_free(&watch->records);
+static void notice_interruption(void *interrupted) {
+  if (foreground_stop_signal())
+    cancel_fire(interrupted);
+}
+
+// Runs the command while a listener takes the reports of its processes. The listener closes when
+// the command has ended, so its cancel also tells the handlers of that end.
+static bool listen_and_run(const struct watch_request *request, const char *capture_library,
+                           struct delivery *delivery, struct watch_result *result, char **error) {
+  FREED_BY(sightings_free)
+  struct sightings sightings = {delivery, .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .runs.lock = PTHREAD_MUTEX_INITIALIZER};
+  struct listener listener = {.handle = sightings_handle, .context = &sightings};
+  sightings.command_has_ended = &listener.is_closing;
+  if (!listener_start(&listener, error))
+    return false;
+  FREED_BY(list_free)
+  struct list environment = command_environment(request, capture_library, listener.name);
+  FREED_BY(silent_failures_free)
+  struct silent_failures silent = {delivery, &sightings.runs,
+                                   .hang_seconds = request->hang_seconds};
+  struct ticker ticker;
+  ticker_start(&ticker, silent_failures_poll, &silent);
+  bool ok = run_command(request, &environment, result, error);
+  listener_stop(&listener);
+  ticker_stop(&ticker);
+  silent_failures_deliver_deaths(&silent);
+  sightings_finish(&sightings, &result->error_lines);
+  result->gpus = delivery_gpus(delivery);
+  return ok;
+}
+
+bool watch_command(const struct watch_request *request, struct watch_result *result, char **error) {
+  *result = (struct watch_result){0};
+  FREED char *capture_library = find_library(request->engine_folder, CAPTURE_LIBRARY, error),
+             *confine_library = capture_library
+                                    ? find_library(request->engine_folder, CONFINE_LIBRARY, error)
+                                    : NULL;
+  if (!confine_library)
+    return false;
+  FREED_BY(cancel_free) struct cancel interrupted;
+  cancel_init(&interrupted);
+  FREED_BY(delivery_free)
+  struct delivery delivery = {request->receive,
+                              request->context,
+                              confine_library,
+                              &interrupted,
+                              .started = clock_seconds(),
+                              .gpus_lock = PTHREAD_MUTEX_INITIALIZER,
+                              .receiver_lock = PTHREAD_MUTEX_INITIALIZER};
+  foreground_hold_signals(request->inherited);
+  // The signal handler only records a request to stop. The ticker turns that into a cancel, which
+  // ends any second run of a compiler.
+  struct ticker ticker;
+  ticker_start(&ticker, notice_interruption, &interrupted);
+  delivery.takes_every_module = request->takes_every_module;
+  bool ok = listen_and_run(request, capture_library, &delivery, result, error);
+  ticker_stop(&ticker);
+  foreground_release_signals();
+  result->stop_signal = foreground_stop_signal();
+  return ok;
+}
+
+void watch_result_free(struct watch_result *result) {
+  text_free(&result->last_bytes);
+  list_free(&result->error_lines);
+  free(result->gpus);
 }

@@ -1,13 +1,30 @@
-// `check`: does the input fail, and how?
+// The `check` command tells whether one input fails, and how, without reducing it.
+#include "analysis/examine.h"
+#include "analysis/explanation.h"
+#include "analysis/input_matrix.h"
+#include "analysis/matrix.h"
+#include "cli/commands.h"
+#include "cli/console.h"
 #include "cli/input_run.h"
-#include "reduce/broken_ir.h"
+#include "cli/options.h"
+#include "diagnostics/failure.h"
+#include "process/cancel.h"
+#include "reduce/baseline.h"
+#include "reduce/baseline_request.h"
 #include "report/matrix_table.h"
-#include "report/result_file.h"
+#include "report/result_json.h"
+#include "report/result_wording.h"
 #include "support/printable.h"
+#include "syntax/command.h"
+#include "toolchain/discovery.h"
+#include "toolchain/testcase.h"
+#include "toolchain/toolchain.h"
 
 #include <stdio.h>
 #include <string.h>
 
+// Prints a value beside its name, with further lines aligned under the first. An empty value prints
+// nothing.
 static void print_field(const char *name, const char *value) {
   FREED char *safe = printable_in_log(value);
   for (char *line = strtok(safe, "\n"); line; line = strtok(NULL, "\n"), name = "")
@@ -16,8 +33,9 @@ static void print_field(const char *name, const char *value) {
 
 static void print_failure(const struct baseline *baseline, const struct testcase *testcase) {
   const struct failure *failure = &testcase->failure;
+  const struct result_wording *wording = wording_of(testcase);
   FREED char *summary = result_summary(baseline, testcase);
-  print_field(testcase->gap.kernel ? "worse:" : "failure:", summary);
+  print_field(wording->field, summary);
   if (!testcase->has_failure)
     return;
   print_field("kind:", failure_kind_name(failure->kind));
@@ -26,68 +44,30 @@ static void print_failure(const struct baseline *baseline, const struct testcase
   print_field("pass:", failure->pass);
   print_field("function:", failure->function);
   print_field("message:", failure->message);
+  FREED_BY(list_free)
+  struct list sentences =
+      wording->evidence ? wording->evidence(testcase, /*in_full=*/false) : (struct list){0};
+  FREED char *evidence = list_join(&sentences, "\n");
+  print_field("evidence:", evidence);
 }
 
-// The input as text, and the command with its triple and GPU. Without a failure, the baseline has
-// settled on no release; the oldest that reads the input prints it so that most can read it again.
-static char *read_input(const struct baseline *baseline, const struct cancel *cancel,
-                        struct command *command) {
-  const struct engines *engines = baseline->settings->engines;
-  const struct command *given = &baseline->command;
-  struct text module = {0};
-  for (size_t i = engines->count; !module.length && !baseline->input->is_mir && i--;) {
-    FREED_BY(session_close)
-    struct session session = {
-        {&engines->items[i], {given->tool, .only_edits = true}, &given->flags}, .cancel = cancel};
-    if (session_load(&session, &(struct session_module){.bytes = baseline->input->module}, NULL)) {
-      if (!baseline->input->is_bitcode)
-        text_add(&module, baseline->input->module.data);
-      else if (!session_write(&session, FORMAT_TEXT, &module))
-        text_free(&module);
-      if (module.length)
-        *command = command_in_test_style(given, module_detail(&session.details, DETAIL_TRIPLE),
-                                         module_detail(&session.details, DETAIL_GPU));
-    }
-  }
-  if (!module.length && baseline->is_edited_as_text) {
-    text_add(&module, baseline_input(baseline).module.data);
-    *command = command_in_test_style(given, given->triple,
-                                     module_detail(&baseline->session.details, DETAIL_GPU));
-  }
-  return module.data;
-}
-
-static bool run_matrix(struct input_run *run, struct matrix *matrix) {
-  const struct baseline *baseline = &run->baseline;
-  const struct cancel *cancel = &run->alarm.cancel;
-  bool fails = run->status == BASELINE_FAILS;
-  if (!fails && run->status != BASELINE_NO_FAILURE && run->status != BASELINE_TIMED_OUT)
-    return false;
-  matrix_prepare(baseline->settings->engines);
-  struct command command;
-  FREED char *module = read_input(baseline, cancel, &command);
-  if (!module)
-    return false;
-  struct probe probe = probe_make(baseline, fails ? &baseline->testcase.failure : NULL,
-                                  baseline->first_test_seconds, cancel);
-  matrix_run(&probe, &command, module, matrix);
-  command_free(&command);
-  return true;
-}
-
-// The input compiles as it came, and the matrix has found flags under which it does not.
+// Reports a cell of the matrix that fails, for an input that does not fail under its own flags.
 static void announce_cell(struct input_run *run, const struct matrix *matrix,
                           const struct matrix_cell *cell, json_t *facts) {
-  const struct engine *engine = cell->release->engine;
+  const struct toolchain *toolchain = cell->release->toolchain;
   struct console *console = run->invocation->console;
   FREED_BY(command_free) struct command command = matrix_command(matrix, cell);
   FREED char *line = command_line(&command);
-  console_notes(console, &run->input.notes);
-  console_say(console,
-              "It does not fail as asked with the flags given, but does on LLVM %s with: %s",
-              cell->release->name, line);
+  console_notes(console, &run->pipeline.input.notes);
+  console_say(
+      console,
+      "The input does not fail as asked under the flags given, but it does on LLVM %s with: %s",
+      cell->release->name, line);
   run->facts.status = "fails";
-  json_object_set_new(facts, "llvm", json_of_bytes(engine ? engine->version : cell->release->name));
+  // The user's own program goes by its name in the matrix, as a release may have the same version.
+  json_object_set_new(
+      facts, "llvm",
+      json_of_bytes(cell->release->is_users_build ? cell->release->name : toolchain->version));
   json_object_set_new(facts, "command", json_of_command(&command));
   json_object_set_new(facts, "failure", json_of_failure(&cell->failure, run->facts.is_anonymous));
 }
@@ -102,37 +82,58 @@ enum exit_status command_check(const struct invocation *invocation) {
   struct input_run run;
   input_run_begin(&run, invocation);
   input_run_find(&run, GOAL_CHECK);
+  const struct baseline *baseline = run.pipeline.baseline;
   struct matrix matrix = {0};
-  bool has_matrix =
-      options->matrix && run_matrix(&run, &matrix) && !cancel_is_fired(invocation->stop);
+  bool has_matrix = options->matrix && baseline &&
+                    input_matrix_run(baseline, &run.alarm.cancel, &matrix) &&
+                    !cancel_is_fired(invocation->stop);
+  // If the input does not fail under its own flags, a cell of the matrix that fails counts instead.
   const struct matrix_cell *found =
       has_matrix && run.status != BASELINE_FAILS ? matrix_example(&matrix) : NULL;
+  // The members of `facts` are added to the run's JSON at the end, and replace those of the same
+  // name.
   json_t *facts = json_object();
   enum exit_status status = found ? EXIT_DONE : input_run_announce(&run);
-  if (run.status == BASELINE_FAILS)
-    broken_ir_blame_pass(&run.baseline, &run.baseline.testcase, &run.alarm.cancel);
-  struct testcase testcase = run.baseline.testcase;
+  // This copy of the test case is shallow. Only its failure may be replaced, and that only if
+  // somebody is going to read of it.
+  struct testcase testcase = baseline ? baseline->testcase : (struct testcase){0};
+  FREED_BY(failure_free) struct failure examined = {0};
+  if (run.status == BASELINE_FAILS && testcase.has_failure &&
+      (options->json || options->verbosity >= 0)) {
+    examined = failure_examine(baseline, &testcase, &run.alarm.cancel);
+    testcase.failure = examined;
+    run.facts.described = &testcase;
+  }
   if (found) {
     announce_cell(&run, &matrix, found, facts);
     testcase = (struct testcase){.has_failure = true, .failure = found->failure};
   }
 
+  // When the JSON takes standard output, the failure is described on standard error instead.
   bool json_has_stdout = options->json && strcmp(options->json, "-") == 0;
   bool prints = !json_has_stdout && options->verbosity >= 0;
   if (status == EXIT_DONE && json_has_stdout)
     input_run_describe_failure(&run, &testcase);
   else if (status == EXIT_DONE && prints)
-    print_failure(&run.baseline, &testcase);
+    print_failure(baseline, &testcase);
   if (has_matrix && prints)
     print_matrix(&matrix, status == EXIT_DONE);
   if (has_matrix)
     json_object_set_new(facts, "matrix", matrix_json(&matrix));
   matrix_free(&matrix);
-  FREED_BY(advice_free) struct advice advice = {0};
-  if (options->json && run.status == BASELINE_FAILS && testcase.has_failure &&
-      !run.input.is_bitcode) {
-    advice = advice_on_cause(&run.baseline, &testcase, run.input.module.data, &run.alarm.cancel);
-    run.facts.advice = &advice;
+  // Only the JSON says whether the program or the compiler is at fault. Finding that out takes some
+  // dozen compiles, so the cause of a large module stays unknown.
+  FREED_BY(explanation_free) struct explanation explanation = {0};
+  if (options->json && baseline && run.status == BASELINE_FAILS &&
+      testcase_kind(&testcase) == RESULT_OF_FAILURE &&
+      testcase.module.length <= SMALL_MODULE_BYTES) {
+    discover_all(baseline->compilers->toolchains, &run.alarm.cancel);
+    FREED_BY(shortest_command_free)
+    struct shortest_command failing =
+        shortest_command_start(baseline, &testcase, &run.alarm.cancel);
+    explanation =
+        explanation_find(&failing, &(struct testcase){.failure = testcase.failure}, EXPLAIN_CAUSE);
+    run.facts.explanation = cancel_is_fired(&run.alarm.cancel) ? NULL : &explanation;
   }
   json_t *json = input_run_json(&run);
   json_object_update_new(json, facts);

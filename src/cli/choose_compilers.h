@@ -1,7 +1,8 @@
-// From --llvm, --also and the program after "--" to engines and binaries.
+// Turns --llvm, --good, --also and the program after "--" into the toolchains of a run.
 #pragma once
 
 #include "cli/options.h"
 
-// It looks for LLVMs that the build never saw only if this run could use them.
+// Completes `options->settings.compilers`. The machine is searched for LLVMs that were not known
+// when amdgpu-reduce was built, but only if this run could use them.
 bool choose_compilers(struct options *options, const struct cancel *cancel, char **error);

@@ -27,7 +27,8 @@ void console_open(struct console *console, int verbosity) {
                               .last_plain_line = clock_seconds()};
 }
 
-static void put(struct console *console, struct text *text, bool is_live) {
+// Prints the text in place of the live progress line, if there is one, and frees the text.
+static void print_and_free(struct console *console, struct text *text, bool is_live) {
   pthread_mutex_lock(&console->lock);
   fprintf(stderr, "%s%s", console->has_live_line ? "\r\033[K" : "", text->data);
   console->has_live_line = is_live;
@@ -41,6 +42,8 @@ static void append_coloured(const struct console *console, struct text *text, co
   text_format(text, "%s%.*s%s", paints ? colour : "", length, string, paints ? reset : "");
 }
 
+// Prints a message after its label, and cuts it if it has too many lines or too long ones. Later
+// lines start with a bar, so that quoted output cannot pass for a message of ours.
 static void print_message(struct console *console, const char *colour, const char *label,
                           const char *message) {
   FREED char *safe = printable_in_log(message);
@@ -49,6 +52,7 @@ static void print_message(struct console *console, const char *colour, const cha
   size_t lines = 0;
   FOR_LINES(line, safe) {
     size_t length = strcspn(line, "\n"), shown = length < MAX_LINE_BYTES ? length : MAX_LINE_BYTES;
+    // A line is not cut in the middle of a UTF-8 character.
     while (shown < length && (line[shown] & 0xc0) == 0x80)
       shown++;
     if (lines++ == MAX_MESSAGE_LINES) {
@@ -58,7 +62,7 @@ static void print_message(struct console *console, const char *colour, const cha
     text_format(&text, "%s%.*s%s\n", line == safe ? "" : "  | ", (int)shown, line,
                 shown < length ? "..." : "");
   }
-  put(console, &text, /*is_live=*/false);
+  print_and_free(console, &text, /*is_live=*/false);
 }
 
 void console_error(struct console *console, const char *format, ...) {
@@ -83,7 +87,8 @@ void console_notes(struct console *console, const struct list *notes) {
     console_note(console, "%s", notes->items[i]);
 }
 
-// The longer a run, the rarer its lines: a night's log stays short.
+// Whether it is time for another progress line in a log. The lines become rarer as the run goes on,
+// so that the log of a long run stays short.
 static bool plain_line_is_due(struct console *console) {
   double now = clock_seconds();
   pthread_mutex_lock(&console->lock);
@@ -103,9 +108,10 @@ void console_progress(struct console *console, const char *format, ...) {
   FREED char *safe = printable_in_log(message);
   FREED char *line = xformat("%.1f s: %s", clock_seconds() - console->started, safe);
   struct text text = {0};
+  // On a terminal the line must not wrap, as only its last row could then be overwritten.
   append_coloured(console, &text, dim, line, console->is_terminal ? width - 1 : MAX_LINE_BYTES);
   text_add(&text, console->is_terminal ? "" : "\n");
-  put(console, &text, console->is_terminal);
+  print_and_free(console, &text, console->is_terminal);
 }
 
 void console_show_module(struct console *console, const char *module) {
@@ -122,5 +128,5 @@ void console_show_module(struct console *console, const char *module) {
   }
   text_add(&text, "\n");
   if (lines <= MAX_SHOWN_LINES)
-    put(console, &text, /*is_live=*/false);
+    print_and_free(console, &text, /*is_live=*/false);
 }

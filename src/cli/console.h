@@ -1,5 +1,5 @@
-// Everything that the user is told on standard error. Safe in any thread. Whatever bytes a message
-// holds, it cannot control the terminal or pass for a CI command.
+// Prints everything that the user is told on standard error. Any thread may call these functions.
+// Whatever bytes a message holds, it cannot control the terminal or pass for a CI command.
 #pragma once
 
 #include "support/list.h"
@@ -10,13 +10,14 @@ struct console {
   int verbosity;
   bool is_terminal, has_colour;
   pthread_mutex_t lock;
-  bool has_live_line;
+  bool has_live_line; // The last output is a progress line, which the next output overwrites.
   double started, last_plain_line;
 };
 
 void console_open(struct console *console, int verbosity);
 
-// Further lines of a message are indented. Only errors are printed under -q.
+// These functions print a message, and indent its lines after the first. Under -q, only errors are
+// printed.
 __attribute__((format(printf, 2, 3))) void console_error(struct console *console,
                                                          const char *format, ...);
 __attribute__((format(printf, 2, 3))) void console_say(struct console *console, const char *format,
@@ -24,8 +25,9 @@ __attribute__((format(printf, 2, 3))) void console_say(struct console *console, 
 __attribute__((format(printf, 2, 3))) void console_note(struct console *console, const char *format,
                                                         ...);
 void console_notes(struct console *console, const struct list *notes);
-// One live line on a terminal; elsewhere a plain line now and then.
+// Shows progress. A terminal gets one line that is rewritten in place, and a log gets an occasional
+// plain line.
 __attribute__((format(printf, 2, 3))) void console_progress(struct console *console,
                                                             const char *format, ...);
-// Shows a short result, on a terminal only.
+// Shows the text of a module if it is short and standard error is a terminal.
 void console_show_module(struct console *console, const char *text);

@@ -1,5 +1,6 @@
-// Where the engines and the named oracles are: beside the program in a build tree, or else where
-// `make install` puts them, relative to the program so that an installation can be moved.
+// Finds the folders of the engines and of the named oracles. In a build tree they are beside the
+// program. Otherwise they are where `make install` puts them, relative to the program so that an
+// installation can be moved.
 #pragma once
 
 struct install_paths {

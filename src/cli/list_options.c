@@ -1,7 +1,15 @@
-// --help, --version and the --list options.
+// Prints the answers to --help, --version and the --list options.
 #include "cli/commands.h"
+#include "cli/options.h"
+#include "format/formats.h"
 #include "oracle/oracle_file.h"
+#include "protocol/passes.h"
+#include "reduce/settings.h"
+#include "syntax/command.h"
 #include "syntax/triple.h"
+#include "toolchain/release.h"
+#include "toolchain/toolchain.h"
+#include "toolchain/toolchains.h"
 
 #include <stdio.h>
 
@@ -12,40 +20,54 @@ static void print_oracles(const struct options *options) {
     printf("%-20s %s\n", names.items[i], descriptions.items[i]);
 }
 
+// A pass that does not apply to IR is marked with the formats that it is for.
 static void print_passes(void) {
-  for (size_t i = 0; i < PASS_COUNT; i++)
-    if (!(pass_infos[i].properties & HIDDEN))
-      printf("%-16s %s%s\n", pass_infos[i].name,
-             pass_infos[i].properties & ONLY_FOR_MIR ? "MIR: " : "", pass_infos[i].description);
-}
-
-static void print_engines(const struct engines *engines) {
-  for (const struct engine *engine = engines->items; engine < engines->items + engines->count;
-       engine++) {
-    FREED char *absence = engine_absence(engine);
-    const char *remark = absence ? absence
-                         : engine_is_stale(engine)
-                             ? "the engine is older than this LLVM's libraries"
-                             : NULL;
-    printf("%-10s %s", engine->name, engine->installation.prefix);
-    if (remark)
-      printf(" (%s)", remark);
-    putchar('\n');
+  for (size_t pass = 0; pass < PASS_COUNT; pass++) {
+    if (pass_infos[pass].properties & HIDDEN)
+      continue;
+    printf("%-16s ", pass_infos[pass].name);
+    for (size_t i = 1; i < FORMAT_COUNT && !formats[0]->has_pass(pass); i++)
+      if (formats[i]->has_pass(pass))
+        printf("%s: ", formats[i]->form->name);
+    puts(pass_infos[pass].description);
   }
 }
 
-static void print_gpus(const struct settings *settings) {
-  struct engine *engine = settings->engines->items;
+static void print_release(const struct toolchain *release) {
+  FREED char *absence = release_describe_absence(release);
+  const char *remark = absence ? absence
+                       : release_is_stale(release)
+                           ? "this LLVM has changed since amdgpu-reduce was built; run make again"
+                           : NULL;
+  printf("%-10s %s", release->name, release->installation->prefix);
+  if (remark)
+    printf(" (%s)", remark);
+  putchar('\n');
+}
+
+static void print_releases(const struct toolchains *toolchains) {
+  FREED_ITEMS struct releases all = toolchains_oldest_first(toolchains);
+  for (size_t i = all.count; i--;) {
+    if (all.items[i]->program)
+      printf("%-10s %s (no usable shared library, so each test runs this program)\n",
+             all.items[i]->name, all.items[i]->program);
+    else
+      print_release(all.items[i]);
+  }
+}
+
+// Prints the GPUs of the newest release that --llvm allows. The old R600 GPUs have a triple of
+// their own, so they are asked for separately.
+static void print_gpus(const struct compiler_choice *choice) {
   FREED_BY(list_free) struct list gpus = {0};
-  for (; !gpus.count && engine < settings->engines->items + settings->engines->count; engine++) {
-    if (!settings->llvm || engine_matches(engine, settings->llvm)) {
-      struct compiler compiler = compiler_in_engine(engine);
-      compiler_list_gpus(&compiler, TOOL_LLC, DEFAULT_TRIPLE, &gpus);
-      compiler_list_gpus(&compiler, TOOL_LLC, "r600--", &gpus);
+  FOR_ITEMS(release, *choice->toolchains) {
+    if (!gpus.count && (!choice->llvm || release_matches(*release, choice->llvm))) {
+      toolchain_list_gpus(*release, TOOL_LLC, DEFAULT_TRIPLE, &gpus);
+      toolchain_list_gpus(*release, TOOL_LLC, "r600--", &gpus);
     }
   }
-  for (size_t i = 0; i < gpus.count; i++)
-    puts(gpus.items[i]);
+  FOR_ITEMS(gpu, gpus)
+    puts(*gpu);
 }
 
 void command_list(const struct options *options) {
@@ -58,9 +80,9 @@ void command_list(const struct options *options) {
   else if (options->listing == LIST_PASSES)
     print_passes();
   else if (options->listing == LIST_LLVM)
-    print_engines(options->settings.engines);
+    print_releases(options->settings.compilers.toolchains);
   else if (options->listing == LIST_GPUS)
-    print_gpus(&options->settings);
+    print_gpus(&options->settings.compilers);
   else
     options_print_names();
 }

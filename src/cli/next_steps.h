@@ -1,22 +1,21 @@
-// The end of a run for someone who knows the source and not the IR: where, whose fault, and what
-// now.
+// Ends a reduction with what the user will ask next: where in the source the failure is, whether
+// the program or the compiler is at fault, and what else experiments show.
 #pragma once
 
 #include "cli/input_run.h"
-#include "report/advice.h"
-#include "syntax/debug_lines.h"
+#include "pipeline/insight.h"
 
 struct next_steps {
-  struct advice advice;
-  struct source_places source;
-  const char *function; // that fails, or ""; the start has it
+  struct list evidence; // The lines that the result brings with it.
+  struct insight insight;
+  // The name of the failing function, or "". It is borrowed from the test case `start`. The name is
+  // NULL if no steps were worked out.
+  const char *function;
 };
 
-// Only where they will be shown or written. The run's facts point at them.
+// Works out as much about the reduction of `start` as will be shown or written. The run's facts
+// then point into `steps`.
 void next_steps_find(struct input_run *run, const struct testcase *start,
-                     const struct testcase *result, struct next_steps *steps);
+                     const struct reduction *reduction, struct next_steps *steps);
 void next_steps_print(const struct input_run *run, const struct next_steps *steps);
-// With --anonymize. `report` is its folder, or NULL.
-void next_steps_print_safe_files(const struct input_run *run, const char *result,
-                                 const char *report);
 void next_steps_free(struct next_steps *steps);

@@ -18,7 +18,7 @@ static size_t read_count(const char *text, char **end) {
 
 bool value_count(const char *option, const char *value, size_t most, size_t *count, char **error) {
   char *end;
-  *count = read_count(value + (*value == '='), &end); // llvm-reduce's users write -j=8
+  *count = read_count(value + (*value == '='), &end); // llvm-reduce's users write -j=8.
   return (*count >= 1 && *count <= most && !*end) ||
          FAIL(error, "--%s takes a whole number from 1 to %zu, not '%s'", option, most, value);
 }
@@ -32,7 +32,8 @@ bool value_seconds(const char *option, const char *value, double *seconds, char 
 
 bool value_passes(const char *value, struct pass_set *passes, char **error) {
   FREED_BY(list_free) struct list names = list_split(value, ", ");
-  bool ok = names.count || FAIL(error, "no pass is named; --list-passes shows them");
+  bool ok =
+      names.count || FAIL(error, "the list of passes is empty; --list-passes shows their names");
   for (size_t i = 0; ok && i < names.count; i++) {
     bool found = false;
     for (size_t pass = 0; pass < PASS_COUNT; pass++)
@@ -55,7 +56,8 @@ bool value_shard(const char *value, size_t *shard, size_t *count, char **error) 
          FAIL(error, "--shard takes K/N with K from 1 to N, not '%s'", value);
 }
 
-// The kernel's own complaints about these are "No such file" and "Exec format error".
+// Checks that the script can be executed. For Windows line ends or a missing "#!" line, the kernel
+// would say only "No such file" or "Exec format error".
 static bool check_first_line(const char *path, char **error) {
   char line[256] = "";
   FILE *script = fopen(path, "re");
@@ -70,7 +72,8 @@ static bool check_first_line(const char *path, char **error) {
          FAIL(error, "the test script %s must start with a line such as #!/bin/sh", path);
 }
 
-// As for llvm-reduce, a bare name is a file in the current folder. Failing that, it is in PATH.
+// As in llvm-reduce, a bare name is a file in the current folder. If there is no such file, the
+// name is looked up in PATH.
 bool value_script(const char *value, struct list *scripts, char **error) {
   struct stat status;
   bool is_file = stat(value, &status) == 0 && !S_ISDIR(status.st_mode);
@@ -86,21 +89,21 @@ bool value_script(const char *value, struct list *scripts, char **error) {
   return true;
 }
 
-bool value_worse(const char *value, struct worse_wish *wish, char **error) {
+bool value_worse(const char *value, struct worse_options *worse, char **error) {
   FREED char *name = xstrndup(value, strcspn(value, "="));
   FREED_BY(list_free) struct list names = {0};
   for (size_t i = 0; i < METRIC_COUNT; i++) {
     list_add(&names, metric_infos[i].name);
-    wish->metric = strcmp(name, metric_infos[i].name) == 0 ? (enum metric)i : wish->metric;
+    worse->metric = strcmp(name, metric_infos[i].name) == 0 ? (enum metric)i : worse->metric;
   }
   FREED char *known = list_join(&names, ", ");
   if (!list_contains(&names, name))
     return FAIL(error, "--worse takes one of %s; not '%s'", known, name);
   const char *margin = strchr(value, '=');
   char *end = NULL;
-  wish->margin = margin ? strtod(margin + 1, &end) : 0;
-  wish->is_percentage = end && *end == '%';
-  return !end || (wish->margin > 0 && isfinite(wish->margin) && !end[wish->is_percentage]) ||
+  worse->margin = margin ? strtod(margin + 1, &end) : 0;
+  worse->is_percentage = end && *end == '%';
+  return !end || (worse->margin > 0 && isfinite(worse->margin) && !end[worse->is_percentage]) ||
          FAIL(error, "--worse takes a margin above 0, such as %s=4 or %s=10%%; not '%s'", name,
               name, margin + 1);
 }

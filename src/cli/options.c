@@ -1,3 +1,4 @@
+// Each option is one row of the table `rows`, which drives both the parsing and --help.
 #include "cli/options.h"
 
 #include "cli/option_values.h"
@@ -6,7 +7,6 @@
 #include "oracle/oracle_file.h"
 #include "process/processors.h"
 #include "process/system_limits.h"
-#include "reduce/attempts.h"
 #include "support/error.h"
 #include "syntax/command_flags.h"
 
@@ -17,6 +17,7 @@
 #include <unistd.h>
 
 enum {
+  // These bits say which subcommands accept an option.
   REDUCE = 1 << SUBCOMMAND_REDUCE,
   CHECK = 1 << SUBCOMMAND_CHECK,
   TRIAGE = 1 << SUBCOMMAND_TRIAGE,
@@ -26,10 +27,11 @@ enum { ANY = REDUCE | CHECK | TRIAGE, MAX_JOBS = 1024 };
 
 struct parse {
   struct options *options;
-  const char *misplaced[SUBCOMMAND_COUNT]; // the first option that each subcommand lacks
-  bool reads_past_first_error;
+  // For each subcommand, this is the first given option that it does not accept.
+  const char *misplaced[SUBCOMMAND_COUNT];
 };
 
+// How the value of an option is parsed and stored.
 enum storage {
   AS_TRUE,
   AS_STRING,
@@ -44,6 +46,7 @@ enum storage {
   AS_LINE_CONDITION,
 };
 
+// These macros fill in a row's storage, and the member of struct options that gets the value.
 #define FIELD(name) offsetof(struct options, name)
 #define SWITCH(name) .storage = AS_TRUE, .offset = FIELD(name)
 #define STRING(name) .storage = AS_STRING, .offset = FIELD(name)
@@ -84,7 +87,9 @@ static const struct option_row {
   {"keep-abi", NULL, REDUCE, "kernels keep their names and parameters, to be run", SWITCH(keeps_abi)},
   {"good", "RELEASE|PATH", REDUCE | CHECK, "this compiler must compile it", STRING(good_name)},
   {"worse", "WHAT[=MARGIN]", REDUCE | CHECK, "than --good, in vgprs, spills, time, ...", STRING(worse)},
-  {"llvm", "RELEASE|PREFIX", ANY, "use this LLVM, not the first on which the input fails", STRING(settings.llvm),
+  {"wrong-code", NULL, ANY, "a kernel's machine code does other than its IR", SWITCH(wrong_code)},
+  {"launch", "FILE", REDUCE | CHECK, "the kernel, grid and arguments to run, as JSON", STRING(launch_path)},
+  {"llvm", "RELEASE|PREFIX", ANY, "use this LLVM, not the first on which the input fails", STRING(settings.compilers.llvm),
    .heading = "The compiler"},
   {"also", "PATH", ANY, "one more llc for the matrix; may be repeated", LIST(also)},
   {"log", "FILE", REDUCE | CHECK, "take the command from a crash log", STRING(log)},
@@ -96,6 +101,7 @@ static const struct option_row {
    SWITCH(settings.anonymizes)},
   {"json", "FILE", REDUCE | CHECK, "write the facts of the run; - is standard output",
    STRING(json)},
+  {"explain", NULL, REDUCE, "say what cures the failure, and which pass made it", SWITCH(explain)},
   {"report", "DIR", REDUCE, "write a bug report, a lit test and their files", STRING(report)},
   {"matrix", NULL, CHECK, "check: on which GPUs, selectors and LLVMs it fails", SWITCH(matrix)},
   {"quiet", NULL, ANY | COLLECT, "print only errors", SETS(verbosity, -1), .letter = 'q'},
@@ -104,11 +110,11 @@ static const struct option_row {
   {"jobs", "N", ANY, "tests at once; at most one for each CPU",
    COUNT(settings.jobs, MAX_JOBS), .letter = 'j', .heading = "Limits and passes"},
   {"timeout", "SECONDS", ANY, "for one test; a longer one counts as a hang",
-   SECONDS(settings.timeout_seconds)},
+   SECONDS(settings.limits.timeout_seconds)},
   {"time-limit", "SECONDS", ANY, "for one reduction; then the best so far is the result",
    SECONDS(settings.time_limit_seconds)},
   {"memory-limit", "MB", ANY, "for one test (4096, and more for large inputs)",
-   COUNT(settings.memory_limit_mb, UINT32_MAX)},
+   COUNT(settings.limits.memory_mb, UINT32_MAX)},
   {"passes", "A,B", REDUCE | TRIAGE, "run only these reduction passes", PASSES(chosen_passes)},
   {"skip-passes", "A,B", REDUCE | TRIAGE, "run all but these", PASSES(settings.skipped_passes)},
   {"strict", NULL, REDUCE, "stop at an edit that crashes or gives invalid IR",
@@ -120,6 +126,7 @@ static const struct option_row {
   {"known", "SUMMARY.json", TRIAGE, "failures listed there are not new; a new one exits 4",
    STRING(known)},
   {"github", NULL, TRIAGE, "print annotations and append to the job summary", SWITCH(github)},
+  {"no-reports", NULL, TRIAGE, "write only the reduced module of each bug", SWITCH(skips_reports)},
   {"fail-on-unjudged", NULL, TRIAGE, "exit 5 if some input could not be judged", SWITCH(fails_on_unjudged)},
   {"list-oracles", NULL, ANY, "the named oracles",
    SETS(listing, LIST_ORACLES), .heading = "Lists"},
@@ -136,7 +143,7 @@ enum { OPTION_COUNT = COUNT_OF(rows) };
 
 static const char *const subcommand_names[] = {"reduce", "check", "triage", "collect"};
 
-// llc's flags that need no "--". Those with a value may have it as the next word.
+// These flags of llc are accepted before "--" too. A flag's value may be the next word.
 static const struct {
   const char *name;
   bool has_value;
@@ -165,7 +172,7 @@ void options_print_help(void) {
     printf(" %-24s %s\n", names, row->help);
   }
   puts("\nExit status: 0 done, 1 the input does not fail as asked, 2 bad usage, input or\n"
-       "output, 3 the tool failed, 4 a new failure in triage, 5 an unjudged input there,\n"
+       "output, 3 the tool failed, 4 a new failure in triage, 5 an unjudged input,\n"
        "130 or 143 interrupted. collect ends as its command does.");
 }
 
@@ -177,14 +184,17 @@ void options_print_names(void) {
 static bool take_oracle(struct parse *parse, const char *value, char **error) {
   struct options *options = parse->options;
   options->settings.asks_for_failure = true;
-  // The named oracles are about the first error alone.
-  parse->reads_past_first_error |= strpbrk(value, "/. ") || access(value, F_OK) == 0;
+  // A named oracle is about the first error alone, but the user's own may be about any line.
+  options->reads_past_first_error |= strpbrk(value, "/. ") || access(value, F_OK) == 0;
   list_add(&options->oracle_arguments, value);
   return oracle_add(options->settings.oracle, value, options->oracle_folder, error);
 }
 
+// Stores the value of one option, as its row says.
 static bool take_option(struct parse *parse, const struct option_row *row, const char *value,
                         char **error) {
+  // The subcommand may come later on the line, so the option is noted for each subcommand that
+  // would refuse it.
   for (size_t i = 0; i < COUNT_OF(parse->misplaced); i++)
     if (!parse->misplaced[i] && !(row->subcommands & 1U << i))
       parse->misplaced[i] = row->name;
@@ -218,12 +228,13 @@ static bool take_option(struct parse *parse, const struct option_row *row, const
   case AS_ORACLE:
     return take_oracle(parse, value, error);
   default:
-    options->settings.asks_for_failure = parse->reads_past_first_error = true;
+    options->settings.asks_for_failure = options->reads_past_first_error = true;
     return row->add_condition(options->settings.oracle, value, error);
   }
 }
 
-// Takes the word at `optind`, and perhaps the next, if it is one of llc's flags.
+// Consumes the word at `optind`, and perhaps its value in the next word, if it is one of llc's
+// flags.
 static bool take_compile_flag(int argc, char **argv, struct list *flags) {
   const char *word = argv[optind] + starts_with(argv[optind], "--");
   for (size_t i = 0; i < COUNT_OF(compile_flags); i++) {
@@ -237,6 +248,8 @@ static bool take_compile_flag(int argc, char **argv, struct list *flags) {
   return false;
 }
 
+// Consumes the option at `optind` with its value. getopt_long() returns the letter of a short
+// option, and LONG_OPTION plus the row's index for a long one.
 static bool take_next_option(struct parse *parse, int argc, char **argv, char **error) {
   enum { LONG_OPTION = 256 };
   struct option long_options[OPTION_COUNT + 1] = {{0}};
@@ -260,22 +273,18 @@ static bool take_next_option(struct parse *parse, int argc, char **argv, char **
   return take_option(parse, &rows[id], optarg, error);
 }
 
+// Reads the words after "--" as the compile command.
 static bool take_command(int argc, char **argv, struct options *options, char **error) {
   struct settings *settings = &options->settings;
   FREED_BY(list_free) struct list words = {0};
   for (int i = optind + 1; i < argc; i++)
     list_add(&words, argv[i]);
-  settings->has_command = words.count > 0;
-  options->has_empty_program = words.count && !*words.items[0];
-  return command_from_user(&words, &settings->command, error);
+  settings->compilers.has_command = words.count > 0;
+  return command_from_user(&words, &settings->compilers.command, error);
 }
 
-static bool check_combination(const struct parse *parse, char **error) {
-  const struct options *options = parse->options;
+bool options_check(const struct options *options, char **error) {
   const struct settings *settings = &options->settings;
-  if (parse->misplaced[options->subcommand])
-    return FAIL(error, "--%s is not an option of %s", parse->misplaced[options->subcommand],
-                subcommand_names[options->subcommand]);
   if (options->subcommand == SUBCOMMAND_COLLECT && (!options->build || !options->output))
     return FAIL(error, "collect needs a folder and a command: collect -o DIR -- COMMAND...");
   if (!options->inputs.count && !options->build)
@@ -299,12 +308,27 @@ static bool check_combination(const struct parse *parse, char **error) {
     return FAIL(
         error,
         "--worse needs a module as its input, not a command; clang writes one with -S -emit-llvm");
-  if (options->worse && settings->command.tool == TOOL_OPT && !starts_with(options->worse, "time"))
+  if (options->worse && settings->compilers.command.tool == TOOL_OPT &&
+      !starts_with(options->worse, "time"))
     return FAIL(error, "opt makes no machine code; of --worse, only `time` is for opt");
-  bool needs_signature = options->all || (options->report && !options->worse) || options->matrix;
-  if (needs_signature && (options->output_patterns.count || options->scripts.count))
-    return FAIL(error,
-                "--all, --report and --matrix are about failures, not --output-regex or --test");
+  if (options->wrong_code && (settings->asks_for_failure || options->output_patterns.count ||
+                              options->worse || options->all || options->matrix))
+    return FAIL(error, "--wrong-code is for an input that compiles; it goes with no condition on a "
+                       "failure, --output-regex, --worse, --all or --matrix");
+  if (options->wrong_code && settings->compilers.command.tool == TOOL_OPT)
+    return FAIL(error, "opt makes no machine code; --wrong-code needs llc");
+  if (options->launch_path && !options->wrong_code &&
+      !(options->keeps_abi && options->scripts.count))
+    return FAIL(error, "--launch needs --wrong-code, or --keep-abi with --test");
+  bool needs_signature =
+      options->all || options->explain || (options->report && !options->worse) || options->matrix;
+  if (needs_signature && !options->wrong_code &&
+      (options->output_patterns.count || options->scripts.count))
+    return FAIL(
+        error,
+        "--all, --explain, --report and --matrix are about failures, not --output-regex or --test");
+  if (options->explain && options->worse)
+    return FAIL(error, "--explain is about failures; for --worse, --report compares the outputs");
   return true;
 }
 
@@ -314,51 +338,20 @@ static bool is_script(const char *path) {
   return starts_with(start.data, "#!");
 }
 
-// A worker holds several descriptors, and so does each child that is kept for it. More compiles
-// than processors only take time from the one that counts; but a script may wait for something.
+// Returns the number of workers to use. It is limited by the free descriptors, of which each worker
+// and each of its children holds several. It is also limited by the processors, as further compiles
+// would only slow down the one whose verdict is needed next, unless the test is a script, which may
+// spend its time waiting.
 static size_t jobs_that_fit(const struct options *options) {
   enum { RESERVED = 40, PER_JOB = 16 };
   const struct settings *settings = &options->settings;
-  bool may_wait =
-      options->scripts.count || (settings->command.binary && is_script(settings->command.binary));
+  bool may_wait = options->scripts.count || (settings->compilers.command.binary &&
+                                             is_script(settings->compilers.command.binary));
   size_t processors = processors_available(), files = system_limit_free_descriptors();
   size_t jobs =
       settings->jobs && (may_wait || settings->jobs < processors) ? settings->jobs : processors;
   size_t most = files > RESERVED + PER_JOB ? (files - RESERVED) / PER_JOB : 1;
   return jobs < most ? jobs : most;
-}
-
-// The compiler is asked before a script, which costs more.
-static bool add_interests(const struct parse *parse, char **error) {
-  struct options *options = parse->options;
-  struct settings *settings = &options->settings;
-  settings->good = options->good_name ? &options->good : NULL;
-  if (options->worse && settings->good) {
-    struct worse_wish wish = {.keeps_names = options->keeps_abi || !settings->anonymizes,
-                              .jobs = settings->jobs};
-    if (!value_worse(options->worse, &wish, error))
-      return false;
-    interests_add(&settings->interests, interest_in_worse(settings->good, wish));
-  } else if (options->output_patterns.count) {
-    struct interest *output = interest_in_output(&options->output_patterns, error);
-    if (!output)
-      return false;
-    interests_add(&settings->interests, output);
-  } else if (settings->asks_for_failure || !options->scripts.count) {
-    struct failure_wish wish = {
-        settings->oracle, .holds_signature = !settings->is_loose && !options->scripts.count,
-        .counts_hangs = settings->timeout_seconds > 0 || oracle_asks_for_hang(settings->oracle),
-        .reads_past_first_error = parse->reads_past_first_error};
-    interests_add(&settings->interests, interest_in_failure(wish));
-  }
-  if (options->scripts.count)
-    interests_add(&settings->interests,
-                  interest_in_scripts(&options->scripts, &options->script_arguments));
-  if (settings->good && !options->worse)
-    interests_add(&settings->interests, interest_in_good(settings->good));
-  if (options->keeps_abi)
-    interests_add(&settings->interests, interest_in_abi());
-  return true;
 }
 
 static bool is_regular_file(const char *path) {
@@ -374,7 +367,7 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
   while (ok && optind < argc && strcmp(argv[optind], "--") != 0) {
     const char *word = argv[optind];
     if (*word == '-' && word[1]) {
-      ok = take_compile_flag(argc, argv, &settings->extra_flags) ||
+      ok = take_compile_flag(argc, argv, &settings->compilers.extra_flags) ||
            take_next_option(&parse, argc, argv, error);
       continue;
     }
@@ -383,7 +376,7 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
     enum subcommand named = SUBCOMMAND_COLLECT;
     while (named != SUBCOMMAND_REDUCE && strcmp(word, subcommand_names[named]) != 0)
       named--;
-    // A file may be called collect.
+    // The word "collect" is an input if a file has that name.
     if (is_first && named != SUBCOMMAND_REDUCE &&
         (named != SUBCOMMAND_COLLECT || !is_regular_file(word))) {
       options->subcommand = named;
@@ -392,32 +385,37 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
       list_add(&options->inputs, word);
     }
   }
+  // The named passes are remembered for a note about any that the input's format lacks. --passes
+  // then becomes the skipping of all others, except the hidden ones, which users cannot choose.
   const bool *chosen = options->chosen_passes.has;
+  for (size_t i = 0; i < PASS_COUNT; i++)
+    settings->named_passes.has[i] = chosen[i] || settings->skipped_passes.has[i];
   for (size_t i = 0; memchr(chosen, true, PASS_COUNT) && i < PASS_COUNT; i++)
     settings->skipped_passes.has[i] |= !chosen[i] && !(pass_infos[i].properties & HIDDEN);
+  // Without an input, the words after "--" are a command to run, such as hipcc or make.
   if (!options->inputs.count && options->subcommand != SUBCOMMAND_TRIAGE && !options->listing &&
       optind + 1 < argc && *argv[optind + 1] != '-')
     options->build = argv + optind + 1;
   ok = ok && (options->build || take_command(argc, argv, options, error));
   settings->jobs = jobs_that_fit(options);
-  return ok && (options->listing || check_combination(&parse, error)) &&
-         add_interests(&parse, error);
+  const char *misplaced = options->listing ? NULL : parse.misplaced[options->subcommand];
+  return ok && (!misplaced || FAIL(error, "--%s is not an option of %s", misplaced,
+                                   subcommand_names[options->subcommand]));
 }
 
 void options_free(struct options *options) {
   struct settings *settings = &options->settings;
   interests_free(&settings->interests);
-  good_compiler_free(&options->good);
   list_free(&options->output_patterns);
   list_free(&options->scripts);
   list_free(&options->script_arguments);
-  list_free(&settings->extra_flags);
-  command_free(&settings->command);
-  free(settings->program_version);
+  list_free(&settings->compilers.extra_flags);
+  command_free(&settings->compilers.command);
   list_free(&options->also);
-  list_free(&settings->also.binaries);
-  list_free(&settings->also.versions);
+  free(settings->compilers.also.items);
   oracle_free(settings->oracle);
+  launch_free(&options->launch);
   list_free(&options->inputs);
+  list_free(&options->resumed_values);
   list_free(&options->oracle_arguments);
 }

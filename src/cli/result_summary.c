@@ -1,7 +1,7 @@
 #include "cli/result_summary.h"
 
 #include "cli/output_paths.h"
-#include "report/result_file.h"
+#include "report/result_wording.h"
 #include "support/clock.h"
 
 #include <inttypes.h>
@@ -20,12 +20,12 @@ static void print_statistics(const struct input_run *run, const struct statistic
   console_say(console,
               "On the clock: reading %.3f s, start-up %.3f s, first test %.3f s, search %.3f s "
               "(loading %.3f s), confirming %.3f s",
-              run->facts.reading_seconds, run->baseline.startup_seconds,
-              run->baseline.first_test_seconds, statistics->search_seconds,
+              run->facts.reading_seconds, run->pipeline.baseline->startup_seconds,
+              run->pipeline.baseline->first_test_seconds, statistics->search_seconds,
               statistics->load_seconds, statistics->confirm_seconds);
   if (statistics->was_warm)
     console_say(console, "Tests were forked from one running %s",
-                command_tool(&run->baseline.command));
+                command_tool(run->pipeline.baseline->command));
   console_say(console, "Workers: edits %.3f s, compiles %.3f s, idle %.3f s",
               statistics->edit_seconds, statistics->compile_seconds, statistics->idle_seconds);
 }
@@ -42,7 +42,7 @@ static void print_kept_words(struct console *console, const struct list *kept) {
 static void print_command(struct console *console, const struct baseline *baseline) {
   FREED_BY(command_free) struct command command = baseline_command(baseline);
   FREED char *line = command_line(&command);
-  console_say(console, "Bitcode has no RUN line. It fails under: %s", line);
+  console_say(console, "A bitcode file cannot hold its command. The result fails under: %s", line);
 }
 
 void result_summary_print(const struct input_run *run, const struct reduction *reduction,
@@ -51,30 +51,30 @@ void result_summary_print(const struct input_run *run, const struct reduction *r
   struct console *console = run->invocation->console;
   if (options->verbosity > 0)
     print_statistics(run, &reduction->statistics);
+  // A result that no editor has printed is still the user's own file, which may be bitcode.
   if (!path_is_standard_output(path) && console->is_terminal && reduction->result.is_printed) {
-    FREED char *text = result_text(&run->baseline, &reduction->result);
+    FREED char *text = pipeline_result_text(&run->pipeline, &reduction->result, &run->alarm.cancel);
     console_show_module(console, text);
   }
-  if (result_path_is_bitcode(path) && settings_have(&options->settings, TRAIT_COMPILES))
-    print_command(console, &run->baseline);
-  const struct failure *failure = &reduction->result.failure;
-  if (reduction->result.has_failure && failure->kind == FAILURE_IR_VERIFIER && *failure->pass)
-    console_say(console, "The pass that breaks the IR: %s", failure->pass);
-  if (reduction->result.gap.kernel) {
-    FREED char *numbers = gap_describe(&reduction->result.gap, options->settings.good);
-    console_say(console, "The result: %s", numbers);
-  }
+  if (path_is_bitcode(path) && baseline_has(run->pipeline.baseline, TRAIT_COMPILES))
+    print_command(console, run->pipeline.baseline);
+  const struct result_wording *wording = wording_of(&reduction->result);
+  FREED char *outcome = wording->outcome ? wording->outcome(&reduction->result) : NULL;
+  if (outcome)
+    console_say(console, "%s", outcome);
   if (options->settings.anonymizes)
-    print_kept_words(console, &reduction->kept_words);
-  const struct module_facts *before = &run->baseline.input_facts, *after = &reduction->result.facts;
+    print_kept_words(console, run->facts.kept_words);
+  const struct module_facts *before = &run->pipeline.baseline->input_facts,
+                            *after = &reduction->result.facts;
   const char *how = reduction->status == REDUCTION_DONE        ? "Reduced"
                     : cancel_is_fired(run->invocation->stop)   ? "Interrupted; reduced"
                     : reduction->status == REDUCTION_CUT_SHORT ? "At the time limit, reduced"
                                                                : "So far reduced";
+  // The count of tests includes the first test of the input, which the reduction's statistics lack.
   console_say(console,
               "%s %" PRIu64 " instructions to %" PRIu64 " (%zu to %zu bytes) in %.2f s and %" PRIu64
               " tests: %s",
-              how, before->instructions, after->instructions, run->input.module.length,
+              how, before->instructions, after->instructions, run->pipeline.input.module.length,
               run->facts.output_bytes, clock_seconds() - run->started,
               reduction->statistics.tests + 1,
               path_is_standard_output(path) ? "standard output" : path);

@@ -1,4 +1,5 @@
-// What the user is told once a result is written.
+// Tells the user about a result that has been written: its size, the time that it took and, under
+// -v, the statistics of each pass.
 #pragma once
 
 #include "cli/input_run.h"

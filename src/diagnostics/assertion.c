@@ -8,12 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Casts, containers and accessors live here. They check what a caller asks of them, so the bug is
-// the caller's.
+// These folders hold casts, containers and accessors. Their assertions check what a caller asks of
+// them, so the bug is the caller's, and many bugs share one assertion.
 static const char *const shared_folders[] = {"include/llvm/", "lib/Support/", "/c++/"};
 
-// The starts of their names.
-static const char *const helpers[] = {
+// The names of casts, containers and accessors start with these prefixes.
+static const char *const helper_prefixes[] = {
     "std::",           "llvm::cast",       "llvm::dyn_cast",        "llvm::isa",
     "llvm::Cast",      "llvm::simplify_",  "llvm::SmallVector",     "llvm::ArrayRef",
     "llvm::Dense",     "llvm::SmallDense", "llvm::MutableArrayRef", "llvm::IndexedMap",
@@ -23,10 +23,10 @@ static const char *const helpers[] = {
     "llvm::iterator_", "llvm::StringMap"};
 
 bool assertion_is_helper(const char *function) {
-  return STARTS_WITH_ANY(function, helpers);
+  return STARTS_WITH_ANY(function, helper_prefixes);
 }
 
-// The colon before the line number in "FILE:LINE", or the end of the text.
+// Returns the colon before the line number in "FILE:LINE", or else the end of the text.
 static const char *find_line_number(const char *text) {
   const char *colon = text;
   while (*(colon = strchrnul(colon, ':')) && !strspn(colon + 1, DIGITS))
@@ -34,8 +34,8 @@ static const char *find_line_number(const char *text) {
   return colon;
 }
 
-// Returns the file's name without its folder. The line moves with every commit, so only runs of one
-// binary compare it.
+// Returns the file's name without its folder, and stores the line number in `failure->detail`. The
+// line moves with every commit of LLVM, so it is compared only between runs of one binary.
 static char *read_file_and_line(const char *text, struct failure *failure) {
   const char *end = find_line_number(text), *name = end;
   while (name > text && !strchr("/ ", name[-1]))
@@ -44,7 +44,8 @@ static char *read_file_and_line(const char *text, struct failure *failure) {
   return xstrndup(name, strcspn(name, ":!"));
 }
 
-// For a helper, the type tells one use from another: "llvm::cast<llvm::ConstantSDNode>".
+// Returns the name of the asserting function. A cast or container keeps its first template
+// argument, which tells one use from another: "llvm::cast<llvm::ConstantSDNode>".
 static char *read_function(const char *declaration) {
   FREED char *name = symbol_name(declaration), *argument = symbol_first_argument(declaration);
   return *argument && assertion_is_helper(name) ? xformat("%s<%s>", name, argument) : xstrdup(name);
@@ -63,7 +64,7 @@ const char *assertion_find_unshared(const char *printed) {
   return is_shared(before ? before + 1 : printed) ? NULL : mark;
 }
 
-// The condition is LLVM's source text, so its numbers and quotes stay.
+// The condition is LLVM's source text, so the signature keeps its numbers and quotes.
 bool assertion_read(const char *line, struct failure *failure) {
   const char *mark = strstr(line, ": Assertion "), *number = find_line_number(line);
   const char *condition = mark ? mark + strlen(": Assertion ") : "";
@@ -71,14 +72,17 @@ bool assertion_read(const char *line, struct failure *failure) {
       *condition && strchr("`'", *condition++) ? strstr(condition, "' failed.") : NULL;
   if (!end)
     return false;
+  // The function's declaration stands between the line number and the mark. A line without
+  // "FILE:LINE" gives neither a file nor a function.
   const char *start = number < mark ? strchr(number, ' ') : mark;
   FREED char *declaration = xstrndup(start, start < mark ? (size_t)(mark - start) : 0);
   FREED char *file = read_file_and_line(number < mark ? line : "", failure);
   FREED char *function = read_function(declaration);
   int length = (int)(end - condition);
   failure->kind = FAILURE_ASSERTION;
+  // A shared assertion does not identify the bug, so the guard keeps edits from changing the
+  // module's operations. That guard also marks the signature as weak.
   failure->guards = is_shared(line) ? GUARD_OPERATIONS : 0;
-  failure->former_signature = xformat("assertion failed: %.*s", length, condition);
   failure->signature =
       xformat("assertion failed in %s (%s): %.*s", function, file, length, condition);
   failure->title = xformat("assertion failed in %s: %.*s", function, length, condition);
@@ -90,5 +94,4 @@ void assertion_read_unreachable(const char *reason, const char *place, struct fa
   failure->kind = FAILURE_ASSERTION;
   failure->signature = xformat("unreachable in %s%s%s", file, *general ? ": " : "", general);
   failure->title = *general ? xformat("unreachable: %s", general) : xstrdup(failure->signature);
-  failure->former_signature = xstrdup(failure->title);
 }

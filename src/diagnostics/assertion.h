@@ -1,15 +1,18 @@
-// Failed assertions and llvm_unreachable. The signature still lacks the pass, which the stack
-// gives.
+// Reads the messages of failed assertions and of llvm_unreachable into a failure. The signature
+// still lacks the pass, which classify.c adds from the stack dump.
 #pragma once
 
 #include "diagnostics/failure.h"
 
-// "llc: FILE:LINE: FUNCTION: Assertion `CONDITION' failed." False for any other line. One that many
-// bugs share, such as that of cast<Ty>(), is left weak.
+// Reads a line of the form "llc: FILE:LINE: FUNCTION: Assertion `CONDITION' failed." Returns false
+// for any other line. An assertion that many bugs share, such as that of cast<Ty>(), gets a weak
+// signature.
 bool assertion_read(const char *line, struct failure *failure);
-// `reason` is the line before "UNREACHABLE executed", or ""; `place` is what follows those words.
+// Reads the message of llvm_unreachable. `reason` is the line before "UNREACHABLE executed", or "";
+// `place` is the text that follows those words.
 void assertion_read_unreachable(const char *reason, const char *place, struct failure *failure);
-// Where such a failure is told, if its signature needs no callers; or NULL.
+// Returns where the output reports an assertion or llvm_unreachable whose signature needs no
+// callers from the backtrace. Returns NULL if the output has none, or if its assertion is shared.
 const char *assertion_find_unshared(const char *printed);
-// Whether a frame of this name only passes a request on to such an assertion.
+// Whether the function is a cast, container or accessor, whose assertions blame its caller.
 bool assertion_is_helper(const char *function);

@@ -2,6 +2,7 @@
 
 #include "diagnostics/lines.h"
 #include "diagnostics/stable_wording.h"
+#include "execute/miscompilation.h"
 #include "protocol/guards.h"
 #include "support/memory.h"
 
@@ -27,15 +28,19 @@ static const char *const kind_names[FAILURE_KINDS] = {
     [FAILURE_FATAL_ERROR] = "fatal-error",
     [FAILURE_ERROR] = "error",
     [FAILURE_HANG] = "hang",
+    [FAILURE_WRONG_CODE] = "wrong-code",
 };
 
+// This table lists the strings of `struct failure`, each with its greatest length.
 static const struct field {
   size_t offset;
   size_t limit;
-  bool verbatim; // it is compared with the module; the others are shown, and so kept to ASCII
+  // A verbatim string is compared with the module. The other strings are shown to the user, and so
+  // are limited to ASCII.
+  bool verbatim;
 } fields[] = {
     {offsetof(struct failure, signature), 512, false},
-    {offsetof(struct failure, former_signature), 512, false},
+
     {offsetof(struct failure, title), 160, false},
     {offsetof(struct failure, family), 512, false},
     {offsetof(struct failure, message), 4096, false},
@@ -49,6 +54,7 @@ static char **field_of(struct failure *failure, const struct field *field) {
   return (char **)((char *)failure + field->offset);
 }
 
+// Gives a missing string the value "", cuts a long string, and replaces unprintable bytes.
 static void tidy_field(char **string, const struct field *field) {
   char *tidy = xstrndup(*string ? *string : "", field->limit);
   for (char *next = tidy; !field->verbatim && *next; next++)
@@ -57,7 +63,7 @@ static void tidy_field(char **string, const struct field *field) {
   replace_string(string, tidy);
 }
 
-// Without regard to case, as releases differ in their capitals.
+// Hashes the signature without regard to case, because releases capitalize messages differently.
 static void make_id(char id[13], const char *signature) {
   FREED char *folded = xstrdup(signature);
   for (char *next = folded; *next; next++)
@@ -67,21 +73,20 @@ static void make_id(char id[13], const char *signature) {
 }
 
 void failure_complete(struct failure *failure) {
-  char **like_signature[] = {&failure->title, &failure->family, &failure->message,
-                             &failure->former_signature};
-  for (size_t i = 0; i < COUNT_OF(like_signature); i++)
-    if (!*like_signature[i])
-      *like_signature[i] = xstrdup(failure->signature);
+  char **default_to_signature[] = {&failure->title, &failure->family, &failure->message};
+  for (size_t i = 0; i < COUNT_OF(default_to_signature); i++)
+    if (!*default_to_signature[i])
+      *default_to_signature[i] = xstrdup(failure->signature);
+  // Older spellings are restored before the id is made, so that the id is the same in every
+  // release.
   wording_respell(&failure->signature);
   wording_respell(&failure->family);
   for (size_t i = 0; i < COUNT_OF(fields); i++)
     tidy_field(field_of(failure, &fields[i]), &fields[i]);
   *failure->title = (char)toupper((unsigned char)*failure->title);
+  // Each reader asks for this guard exactly when its signature names no operation.
   failure->weak = failure->guards & GUARD_OPERATIONS;
   make_id(failure->id, failure->signature);
-  make_id(failure->former_id, failure->former_signature);
-  if (strcmp(failure->id, failure->former_id) == 0)
-    *failure->former_id = *failure->former_signature = '\0';
 }
 
 bool failure_same(const struct failure *one, const struct failure *other) {
@@ -93,12 +98,31 @@ bool failure_alike(const struct failure *one, const struct failure *other) {
     return true;
   if (one->kind != other->kind)
     return false;
-  // A static build exports other names than a shared one.
+  // A static build exports other names than a shared build, so the stack frames are not compared.
   if (one->kind == FAILURE_SEGFAULT || one->kind == FAILURE_SIGNAL ||
       one->kind == FAILURE_ASSERTION)
     return strcmp(one->family, other->family) == 0;
-  // Not every program can be made to say where it hangs.
+  // Not every compiler can be made to print the pass in which it hangs.
   return one->kind == FAILURE_HANG && (!*one->pass || !*other->pass);
+}
+
+bool failure_crashes_ir_verifier(const struct failure *failure) {
+  return failure->kind != FAILURE_IR_VERIFIER && strcmp(failure->pass, "Module Verifier") == 0;
+}
+
+bool failure_matches(const struct failure *one, const struct failure *other) {
+  // An engine and the real llc are different binaries, so their frames and details may differ.
+  return one->is_from_library == other->is_from_library ? failure_same(one, other)
+                                                        : failure_alike(one, other);
+}
+
+bool failure_depends_on_heap(enum failure_kind kind) {
+  return kind == FAILURE_SEGFAULT || kind == FAILURE_SIGNAL || kind == FAILURE_OUT_OF_MEMORY;
+}
+
+bool failure_is_known_by_message(enum failure_kind kind) {
+  return !failure_depends_on_heap(kind) && kind != FAILURE_STACK_OVERFLOW && kind != FAILURE_HANG &&
+         kind != FAILURE_ASSERTION;
 }
 
 const char *failure_kind_name(enum failure_kind kind) {
@@ -111,12 +135,14 @@ struct failure failure_copy(const struct failure *failure) {
     char **string = field_of(&copy, &fields[i]);
     *string = *string ? xstrdup(*string) : NULL;
   }
+  copy.miscompilation = miscompilation_copy(failure->miscompilation);
   return copy;
 }
 
 void failure_free(struct failure *failure) {
   for (size_t i = 0; i < COUNT_OF(fields); i++)
     free(*field_of(failure, &fields[i]));
+  miscompilation_free(failure->miscompilation);
   *failure = (struct failure){0};
 }
 
@@ -124,4 +150,9 @@ bool failure_is_storage_limit(const struct failure *failure) {
   static const char *const limits[] = {"local memory exceeds limit",
                                        "stack frame size exceeds limit"};
   return failure->signature && STARTS_WITH_ANY(failure->signature, limits);
+}
+
+bool failure_is_of_selection(const struct failure *failure) {
+  return failure->kind == FAILURE_CANNOT_SELECT || failure->kind == FAILURE_LEGALIZE ||
+         failure->kind == FAILURE_TRANSLATE || failure->kind == FAILURE_REGISTER_BANK;
 }

@@ -1,3 +1,5 @@
+// The diagnostics are scanned line by line. The table `readers`, near the end of this file, maps
+// the text that marks each kind of failure to the function that reads it.
 #include "diagnostics/first_error.h"
 
 #include "diagnostics/assertion.h"
@@ -11,18 +13,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DETAIL_LINES = 16 }; // of one complaint of the machine verifier
+enum { DETAIL_LINES = 16 }; // A complaint of the machine verifier is read up to this many lines.
 
-// Some failures are explained before they are announced. These are starts of such lines, or NULL.
+// LLVM explains some failures before it announces them, so the scan remembers earlier lines. Each
+// string points to the start of such a line, or is NULL.
 struct scan {
   struct lines lines;
   struct failure *failure;
-  const char *previous;          // the line before, if it is prose
-  const char *banner;            // "# After PASS"
-  const char *complaint;         // the first prose since the last dump of IR
-  const char *complaint_subject; // the line after that
-  const char *function;          // "in function NAME"
-  const char *node;              // "ExpandIntegerResult #0: t16: ..."
+  const char *previous;          // The previous line, if it is prose.
+  const char *banner;            // The last banner of a dump: "# After PASS".
+  const char *complaint;         // The first line of prose since the last dump of IR.
+  const char *complaint_subject; // The line after `complaint`.
+  const char *function;          // The last line of the form "in function NAME".
+  const char *node;              // The legalizer's dump: "ExpandIntegerResult #0: t16: ...".
 };
 
 static bool is_warning(const char *line) {
@@ -34,6 +37,7 @@ static bool is_label(const char *line) {
   return ends_with(line, ":") || strstr(line, "; preds = ");
 }
 
+// Whether the line reads as a message, and is neither printed code nor a warning.
 static bool is_prose(const char *line) {
   static const char *const ir[] = {"define ",          "declare ",   "attributes #", "target ",
                                    "source_filename ", "module asm", "bb."};
@@ -42,7 +46,8 @@ static bool is_prose(const char *line) {
          !is_warning(line) && !is_label(line) && !STARTS_WITH_ANY(line, ir);
 }
 
-static void remember(struct scan *scan, const char *line) {
+// Records a line that reports no failure, in case it explains a later failure.
+static void remember_context(struct scan *scan, const char *line) {
   static const char *const dump_ends[] = {"}", "# End machine code"};
   const char *start = scan->lines.start;
   scan->previous = is_prose(line) ? start : NULL;
@@ -65,7 +70,7 @@ static void add_to_message(struct failure *failure, const char *before, const ch
                                             failure->message, *after ? "\n" : "", after));
 }
 
-// "  %12 = tail call i32 @f()" gives "call".
+// Returns the opcode of a printed IR instruction: "call" for "%12 = tail call i32 @f()".
 static char *ir_opcode(const char *instruction) {
   const char *equals = *instruction == '%' ? strstr(instruction, " = ") : NULL;
   const char *opcode = equals ? equals + strlen(" = ") : instruction;
@@ -73,6 +78,8 @@ static char *ir_opcode(const char *instruction) {
   return starts_with(opcode + length, " call ") ? xstrdup("call") : xstrndup(opcode, length);
 }
 
+// Reads "LLVM ERROR: Broken function found" or "Broken module found". The IR verifier has printed
+// its complaint earlier, often followed by the offending instruction, which is indented.
 static enum first_error read_broken_ir(struct scan *scan, const char *text) {
   struct failure *failure = scan->failure;
   failure->kind = FAILURE_IR_VERIFIER;
@@ -88,13 +95,15 @@ static enum first_error read_broken_ir(struct scan *scan, const char *text) {
   failure->signature = xformat("broken IR%s%s", *general ? ": " : "", general);
   if (scan->function)
     failure->function = lines_copy(&scan->lines, scan->function + strlen("in function "));
-  // With -verify-each: Broken module found after pass "NAME", compilation aborted!
+  // With -verify-each, the message is: Broken module found after pass "NAME", compilation aborted!
   const char *pass = strstr(text, "after pass ");
   if (pass) {
     pass += strlen("after pass ");
     pass += *pass == '"';
     failure->pass = xstrndup(pass, strcspn(pass, "\","));
   }
+  // A broken module without a pass may be just an invalid input, which the caller decides from the
+  // stack dump.
   return starts_with(text, " module") && !pass ? FIRST_ERROR_BROKEN_MODULE : FIRST_ERROR_FATAL;
 }
 
@@ -103,8 +112,8 @@ static enum first_error read_fatal_error(struct scan *scan, const char *text) {
   failure->kind = FAILURE_FATAL_ERROR;
   if (!message_read(text, failure))
     return FIRST_ERROR_BAD_INPUT;
-  // A build with assertions prints the node that it cannot legalize. That guides the search, but
-  // stays out of the signature, which is the same for every build.
+  // A build with assertions prints the node that it cannot legalize. The node guides the search,
+  // but stays out of the signature, which must be the same for every build.
   if (failure->kind == FAILURE_LEGALIZE && scan->node) {
     FREED char *line = lines_copy(&scan->lines, scan->node);
     const char *node = strstr(line, ": ");
@@ -121,6 +130,8 @@ static enum first_error read_fatal_error(struct scan *scan, const char *text) {
   return FIRST_ERROR_FATAL;
 }
 
+// One complaint of the machine verifier can stand for many bugs, so the opcode joins the signature.
+// The complaint alone becomes the family, which groups those bugs.
 static void add_opcode_to_signature(struct failure *failure) {
   replace_string(&failure->family, failure->signature);
   failure->signature = failure->operation ? xformat("%s: %s", failure->family, failure->operation)
@@ -138,14 +149,13 @@ static enum first_error read_error(struct scan *scan, const char *text) {
       !starts_with(line, "PLEASE ")) {
     message_set_subject(failure, line);
     add_to_message(failure, "", line);
-    if (!failure->former_signature)
-      failure->former_signature = xstrdup(failure->signature);
     add_opcode_to_signature(failure);
   }
   return FIRST_ERROR_ERROR;
 }
 
-// "<inline asm>:1:2: error: ...", then the line of assembly.
+// Reads an error of the assembler: "<inline asm>:1:2: error: ...", followed by the line of
+// assembly.
 static enum first_error read_assembler_error(struct scan *scan, const char *text) {
   struct failure *failure = scan->failure;
   const char *error = strstr(text, ": error: ");
@@ -154,6 +164,7 @@ static enum first_error read_assembler_error(struct scan *scan, const char *text
   failure->kind = FAILURE_ERROR;
   message_read(error + strlen(": error: "), failure);
   FREED char *general = failure->signature;
+  // The prefix tells these errors from the back end's own, and marks them as errors of the program.
   failure->signature = xformat("inline asm: %s", general);
   char *line = lines_next(&scan->lines);
   if (line && !failure->subject) {
@@ -163,7 +174,8 @@ static enum first_error read_assembler_error(struct scan *scan, const char *text
   return FIRST_ERROR_ERROR;
 }
 
-// The error is in a file that the assembly includes, and follows the lines that say so.
+// Reads an error in a file that inline assembly includes. The error follows the "Included from"
+// lines.
 static enum first_error read_included_error(struct scan *scan, const char *text) {
   while (text && !strstr(text, ": error: "))
     text = lines_next(&scan->lines);
@@ -172,6 +184,8 @@ static enum first_error read_included_error(struct scan *scan, const char *text)
   return text ? read_assembler_error(scan, text) : FIRST_ERROR_NONE;
 }
 
+// Reads a complaint of the machine verifier: "*** Bad machine code: WORDS ***", followed by lines
+// such as "- function: NAME" and "- instruction: ...".
 static enum first_error read_bad_machine_code(struct scan *scan, const char *text) {
   struct failure *failure = scan->failure;
   failure->kind = FAILURE_MACHINE_VERIFIER;
@@ -185,10 +199,12 @@ static enum first_error read_bad_machine_code(struct scan *scan, const char *tex
     } else if (starts_with(line, "- instruction:")) {
       add_to_message(failure, "", line);
       char *slot = line_trim(line + strlen("- instruction:"));
+      // The instruction may follow its slot index, such as "84B", which is skipped.
       size_t digits = strspn(slot, DIGITS);
       message_set_subject(failure, digits && slot[digits] ? line_trim(slot + digits + 1) : slot);
     }
   }
+  // Only the banner of the dump before the complaint names the pass that broke the code.
   if (scan->banner) {
     FREED char *banner = lines_copy(&scan->lines, scan->banner + strlen("# "));
     if (ends_with(banner, "."))
@@ -209,7 +225,7 @@ static enum first_error read_assertion(struct scan *scan, const char *text) {
                                                               : FIRST_ERROR_NONE;
 }
 
-// The reason is on the line before; or a dump of the node that nobody expected.
+// The line before "UNREACHABLE executed" holds either the reason or a dump of the unexpected node.
 static enum first_error read_unreachable(struct scan *scan, const char *text) {
   FREED char *reason = lines_copy(&scan->lines, scan->previous);
   bool is_node = *reason == 't' && isdigit((unsigned char)reason[1]);
@@ -220,7 +236,8 @@ static enum first_error read_unreachable(struct scan *scan, const char *text) {
   return FIRST_ERROR_ASSERTION;
 }
 
-static enum first_error crash(struct scan *scan, enum failure_kind kind, char *signature) {
+// Records a failure with a weak signature. Takes ownership of `signature`.
+static enum first_error set_crash(struct scan *scan, enum failure_kind kind, char *signature) {
   scan->failure->kind = kind;
   scan->failure->signature = signature;
   scan->failure->guards = GUARD_OPERATIONS;
@@ -229,39 +246,40 @@ static enum first_error crash(struct scan *scan, enum failure_kind kind, char *s
 
 static enum first_error read_exception(struct scan *scan, const char *text) {
   if (strstr(text, "bad_alloc"))
-    return crash(scan, FAILURE_OUT_OF_MEMORY, xstrdup("out of memory"));
-  return crash(scan, FAILURE_SIGNAL, xformat("uncaught %.*s", (int)strcspn(text, "'"), text));
+    return set_crash(scan, FAILURE_OUT_OF_MEMORY, xstrdup("out of memory"));
+  return set_crash(scan, FAILURE_SIGNAL, xformat("uncaught %.*s", (int)strcspn(text, "'"), text));
 }
 
-// Which of its checks the C library trips over depends on the layout of the heap.
+// All heap checks of the C library share one signature, because the layout of the heap decides
+// which of them fails.
 static enum first_error read_heap_check(struct scan *scan, const char *text) {
   (void)text;
-  crash(scan, FAILURE_SIGNAL, xstrdup("heap corruption"));
+  set_crash(scan, FAILURE_SIGNAL, xstrdup("heap corruption"));
   return FIRST_ERROR_HEAP_CHECK;
 }
 
-// "==12==ERROR: AddressSanitizer: heap-use-after-free on address 0x..."
+// Reads a sanitizer's report: "==12==ERROR: AddressSanitizer: heap-use-after-free on address ...".
 static enum first_error read_sanitizer(struct scan *scan, const char *text) {
   if (!starts_with(scan->lines.line.data, "=="))
     return FIRST_ERROR_NONE;
   if (starts_with(text, "SEGV"))
-    return crash(scan, FAILURE_SEGFAULT, xstrdup("segfault"));
+    return set_crash(scan, FAILURE_SEGFAULT, xstrdup("segfault"));
   if (starts_with(text, "stack-overflow"))
-    return crash(scan, FAILURE_STACK_OVERFLOW, xstrdup("stack overflow"));
+    return set_crash(scan, FAILURE_STACK_OVERFLOW, xstrdup("stack overflow"));
   if (strstr(text, "out of memory") || starts_with(text, "requested allocation size"))
-    return crash(scan, FAILURE_OUT_OF_MEMORY, xstrdup("out of memory"));
+    return set_crash(scan, FAILURE_OUT_OF_MEMORY, xstrdup("out of memory"));
   const char *address = strstr(text, " on ");
   int length = (int)(address ? (size_t)(address - text) : strcspn(text, ":("));
-  return crash(scan, FAILURE_SIGNAL, xformat("sanitizer: %.*s", length, text));
+  return set_crash(scan, FAILURE_SIGNAL, xformat("sanitizer: %.*s", length, text));
 }
 
 static enum first_error read_undefined_behaviour(struct scan *scan, const char *text) {
   FREED char *general = wording_generalize(text);
-  return crash(scan, FAILURE_SIGNAL, xformat("sanitizer: %s", general));
+  return set_crash(scan, FAILURE_SIGNAL, xformat("sanitizer: %s", general));
 }
 
-// "llc: error: ..." or "opt: FILE:1:2: error: ...". The input's line follows, and may hold
-// anything.
+// Recognizes a tool's complaint about its input: "llc: error: ..." or "opt: FILE:1:2: error: ...".
+// The scan must stop here, because the tool goes on to quote the input, which may hold any text.
 static enum first_error read_tool_error(struct scan *scan, const char *text) {
   (void)text;
   const char *line = scan->lines.line.data;
@@ -270,10 +288,11 @@ static enum first_error read_tool_error(struct scan *scan, const char *text) {
   return from_tool ? FIRST_ERROR_BAD_INPUT : FIRST_ERROR_NONE;
 }
 
-// A reader gets what follows the mark. It may still decline, if it has set nothing.
+// Each reader gets the text that follows its mark. A reader that has set nothing in the failure may
+// decline the line by returning FIRST_ERROR_NONE.
 static const struct {
   const char *mark;
-  bool anywhere; // else at the start of the line
+  bool anywhere; // If this is false, the mark must start the line.
   enum first_error (*read)(struct scan *scan, const char *text);
 } readers[] = {
     {"LLVM ERROR: Broken", false, read_broken_ir},
@@ -301,6 +320,8 @@ static const struct {
     {": error: ", true, read_tool_error},
 };
 
+// Offers the line to each reader whose mark it has, until one accepts it. The line is stored as the
+// message first, so that the reader can add other lines to it.
 static enum first_error read_line(struct scan *scan, const char *line) {
   for (size_t i = 0; i < COUNT_OF(readers); i++) {
     const char *mark = readers[i].mark;
@@ -325,13 +346,18 @@ enum first_error first_error_read(const struct text *diagnostics, struct failure
   enum first_error first_error = FIRST_ERROR_NONE;
   for (const char *line; first_error == FIRST_ERROR_NONE && (line = lines_next(&scan.lines));) {
     *rest = (size_t)(scan.lines.next - diagnostics->data);
-    // Indented lines are printed code, whose strings are the user's.
+    // The IR verifier may end its complaint with a type, and without a newline.
+    if (ends_with(line, ", compilation aborted!") && strstr(line, "LLVM ERROR: Broken ") &&
+        !line_is_command(line))
+      line = strstr(line, "LLVM ERROR: Broken ");
+    // Skip indented lines and the command line, whose strings are the user's and may hold any text.
     if (!*line || isblank((unsigned char)*line) || line_is_command(line))
       scan.previous = NULL;
     else if ((first_error = read_line(&scan, line)) == FIRST_ERROR_NONE)
-      remember(&scan, line);
+      remember_context(&scan, line);
   }
   lines_close(&scan.lines);
+  // A reader that declined its line has still left that line as the message.
   if (first_error == FIRST_ERROR_NONE) {
     failure_free(failure);
     *rest = 0;

@@ -6,15 +6,15 @@
 enum first_error {
   FIRST_ERROR_NONE,
   FIRST_ERROR_BAD_INPUT,
-  FIRST_ERROR_ERROR,         // the compiler went on, so a stack dump may belong to a later failure
-  FIRST_ERROR_FATAL,         // the compiler stopped here
-  FIRST_ERROR_BROKEN_MODULE, // fatal; the input's fault unless a pass was running
-  FIRST_ERROR_ASSERTION,     // fatal; the signature still lacks the pass, and perhaps the callers
-  FIRST_ERROR_HEAP_CHECK,    // as the next, unless it was our own signal that upset the C library
-  FIRST_ERROR_CRASH,         // fatal; the signature still lacks the place, which the stack gives
+  FIRST_ERROR_ERROR,         // The compiler went on, so a stack dump may be of a later failure.
+  FIRST_ERROR_FATAL,         // The compiler stopped at this error.
+  FIRST_ERROR_BROKEN_MODULE, // The IR is invalid; the input is at fault unless a pass was running.
+  FIRST_ERROR_ASSERTION,     // The signature still lacks the pass, and perhaps the callers.
+  FIRST_ERROR_HEAP_CHECK,    // The heap is corrupt, or the timeout's signal interrupted malloc.
+  FIRST_ERROR_CRASH,         // The signature still lacks the pass and the frames.
 };
 
-// Fills the fields of `failure` that the lines tell of, and leaves the others NULL. `rest` is set
-// to the offset of what follows its line, or to 0 if there is none.
+// Fills in the fields of `failure` that the diagnostics give, and leaves the others NULL. Sets
+// `rest` to the offset after the first line that reports a failure, or to 0 if no line does.
 enum first_error first_error_read(const struct text *diagnostics, struct failure *failure,
                                   size_t *rest);

@@ -1,3 +1,5 @@
+// The table `known_messages` maps the words of a message to a kind of failure and its guards. The
+// functions below the table build the signature from the text that follows those words.
 #include "diagnostics/known_messages.h"
 
 #include "diagnostics/lines.h"
@@ -8,38 +10,41 @@
 
 #include <string.h>
 
+// A row's guards keep edits from reaching the same message through another bug. WEAK is for a
+// message that names no operation, so the module's operations must stay. TARGET is for a message
+// that a divergent value or a missing target feature could also cause, and REGISTERS is for one
+// that a smaller register budget could cause as well.
 enum {
   WEAK = GUARD_OPERATIONS,
   TARGET = GUARD_UNIFORMITY | GUARD_FEATURES,
   REGISTERS = GUARD_UNIFORMITY | GUARD_FEATURES | GUARD_OCCUPANCY,
 };
 
-// What follows a row's words.
+// The tail is the text that follows the known words of a message.
 enum tail {
-  TAIL_PROSE,       // more of the message
-  TAIL_NAMES,       // nothing that belongs in a signature
-  TAIL_INSTRUCTION, // a node or machine instruction, after a colon
-  TAIL_OPERATION,   // an opcode, and then names
-  TAIL_CALLEE,      // prose that ends in "function NAME"
-  TAIL_VERBATIM,    // a number or a name of LLVM's own, which tells bugs apart
-  TAIL_BAD_INPUT,   // no matter: the compiler is not at fault
+  TAIL_PROSE,       // The tail is more of the message.
+  TAIL_NAMES,       // The tail holds nothing that belongs in a signature.
+  TAIL_INSTRUCTION, // The tail holds a node or machine instruction, after a colon.
+  TAIL_OPERATION,   // The tail is an opcode, followed by names.
+  TAIL_CALLEE,      // The tail is prose that ends in "function NAME".
+  TAIL_VERBATIM,    // The tail is a number or a name of LLVM's own, which tells bugs apart.
+  TAIL_BAD_INPUT,   // The tail is ignored, because the compiler is not at fault.
 };
 
-struct row {
-  const char *words; // found anywhere in the message, in either case
+struct known_message {
+  const char *words; // The words may stand anywhere in the message, in upper or lower case.
   enum failure_kind kind;
   enum tail tail;
   unsigned guards;
-  const char *signature; // where releases word one failure differently, or names come first
+  // A fixed signature, or NULL to derive it from the message. A row needs a fixed signature if
+  // releases word the failure differently, or if the user's names come before the words.
+  const char *signature;
 };
 
-enum { CORRECTED_ROWS = 12 };
-
-// The first row that fits counts. FAILURE_ERROR stands for "fatal or not, as it was printed".
-// Ids come from signatures, so a changed row changes ids.
-static const struct row rows[] = {
-    // In release 1.0, the first of these had names in their ids, and the others lacked what
-    // follows.
+// The first row that matches applies. A row with FAILURE_ERROR keeps the kind that the message was
+// printed as: a fatal error or a plain error. Ids are hashes of signatures, so changing a row
+// changes ids.
+static const struct known_message known_messages[] = {
     {"with arbitrary operand bundles", FAILURE_CALL_LOWERING, TAIL_NAMES, 0, NULL},
     {"special variable with appending linkage", FAILURE_ERROR, TAIL_NAMES, 0, NULL},
     {"GCMetadataPrinter registered for GC", FAILURE_ERROR, TAIL_NAMES, 0, NULL},
@@ -55,7 +60,8 @@ static const struct row rows[] = {
     {": not implemented ", FAILURE_LEGALIZE, TAIL_VERBATIM, 0, NULL},
     {"unsupported rounding mode", FAILURE_LEGALIZE, TAIL_VERBATIM, 0, NULL},
 
-    // These hold names without quotes, in which later rows could find their words.
+    // These messages hold the user's names without quotes. They come early, so that later rows
+    // cannot match words in those names.
     {"unsupported initializer for address space", FAILURE_ERROR, TAIL_NAMES, 0,
      "unsupported initializer for address space"},
     {"expression in static initializer: ", FAILURE_ERROR, TAIL_OPERATION, 0, NULL},
@@ -109,7 +115,8 @@ static const struct row rows[] = {
     {"softening fp extending", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
     {"exponent does not match", FAILURE_LEGALIZE, TAIL_PROSE, 0, NULL},
 
-    // The allocator gives up its search before it runs out only in large functions.
+    // In a large function the allocator gives up its search before it runs out of registers. Both
+    // messages get one signature, so that the function can shrink.
     {"register allocation failed: maximum", FAILURE_REGISTER_ALLOCATION, TAIL_NAMES, REGISTERS,
      "ran out of registers during register allocation"},
     {"ran out of registers", FAILURE_REGISTER_ALLOCATION, TAIL_NAMES, REGISTERS,
@@ -145,10 +152,12 @@ static const struct row rows[] = {
 
     {"local memory limit exceeded", FAILURE_ERROR, TAIL_NAMES, 0, "local memory exceeds limit"},
     {"stack size limit exceeded", FAILURE_ERROR, TAIL_NAMES, 0, "stack frame size exceeds limit"},
-    {"invalid instruction", FAILURE_ERROR, TAIL_NAMES, 0, NULL}, // ", did you mean: ..."
+    // The tail may suggest other instructions: ", did you mean: ...".
+    {"invalid instruction", FAILURE_ERROR, TAIL_NAMES, 0, NULL},
     {"out of memory", FAILURE_OUT_OF_MEMORY, TAIL_NAMES, WEAK, "out of memory"},
 
-    {"invalid cpu '", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL}, // "... for subarch amdgpu9.0a"
+    // The first message ends in, for example, "for subarch amdgpu9.0a".
+    {"invalid cpu '", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
     {"unknown subarch ", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
     {"should be specified via module flags", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
     {"is no longer supported. Use O2", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
@@ -162,34 +171,41 @@ static const struct row rows[] = {
     {"expected a single module", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
     {"IO failure on output stream", FAILURE_ERROR, TAIL_BAD_INPUT, 0, NULL},
 
-    // Any other message of GlobalISel, and any other message at all.
+    // These rows catch any other message of GlobalISel, and then any other message at all.
     {" = G_", FAILURE_ERROR, TAIL_INSTRUCTION, 0, NULL},
     {": G_", FAILURE_ERROR, TAIL_INSTRUCTION, 0, NULL},
     {"", FAILURE_ERROR, TAIL_PROSE, 0, NULL},
 };
 
-// Words inside quotes are the user's: a symbol may well be called 'bitcode'.
-static const struct row *find_row(const char *text, size_t *words_end) {
-  for (const struct row *row = rows;; row++) {
-    const char *found = strcasestr(text, row->words);
-    if (!found)
-      continue;
-    const char *quote = memmem(text, (size_t)(found - text), " '", 2);
-    if (quote && strchrnul(quote + 2, '\'') > found)
-      continue;
-    *words_end = (size_t)(found - text) + strlen(row->words);
-    return row;
+// A quote opens only after a space, so that the apostrophe of "couldn't" opens none.
+static bool is_inside_quotes(const char *text, const char *position) {
+  for (const char *quote; (quote = strstr(text, " '")) && quote + 1 < position;) {
+    text = strchrnul(quote + 2, '\'');
+    if (text > position)
+      return true;
   }
+  return false;
 }
 
-bool message_has_corrected_id(const char *text) {
-  size_t words_end;
-  return find_row(text, &words_end) < rows + CORRECTED_ROWS;
+// Returns the first row whose words are in the text, and sets `words_end` to the offset after them.
+// Words inside quotes are the user's and do not count: a symbol may well be called 'bitcode'.
+static const struct known_message *find_known_message(const char *text, size_t *words_end) {
+  // The loop always ends, because the empty words of the last row match any text.
+  for (const struct known_message *known = known_messages;; known++) {
+    const char *found = strcasestr(text, known->words);
+    while (found && is_inside_quotes(text, found))
+      found = strcasestr(found + 1, known->words);
+    if (!found)
+      continue;
+    *words_end = (size_t)(found - text) + strlen(known->words);
+    return known;
+  }
 }
 
 unsigned message_guards(const char *text) {
   size_t words_end;
-  return find_row(text, &words_end)->guards & ~(unsigned)WEAK;
+  // The signature of a verifier's complaint gets the instruction's opcode, so it is not weak.
+  return find_known_message(text, &words_end)->guards & ~(unsigned)WEAK;
 }
 
 void message_set_subject(struct failure *failure, const char *text) {
@@ -201,7 +217,8 @@ void message_set_subject(struct failure *failure, const char *text) {
   }
 }
 
-// The colon before the instruction. Some complaints hold colons of their own.
+// Returns the colon before the printed instruction, or NULL. Some complaints hold colons of their
+// own.
 static char *find_instruction(char *text) {
   static const char *const starts[] = {"%", "$", "G_", "0x", "intrinsic %"};
   for (char *colon = text; (colon = strstr(colon, ": ")); colon++)
@@ -210,6 +227,8 @@ static char *find_instruction(char *text) {
   return strstr(text, ": ");
 }
 
+// Builds the signature of a message of the form "COMPLAINT: INSTRUCTION". If no instruction can be
+// read, the signature stays NULL, and the caller uses the general form of the whole message.
 static void read_instruction(char *text, struct failure *failure) {
   char *colon = find_instruction(text);
   if (colon)
@@ -218,15 +237,16 @@ static void read_instruction(char *text, struct failure *failure) {
     return;
   *colon = '\0';
   FREED_BY(instruction_free) struct instruction instruction = instruction_read(failure->subject);
-  // What RegBankLegalize puts in quotes are its own words.
+  // RegBankLegalize quotes its own words and not the user's, so its complaint is kept as it is.
   FREED char *complaint =
       failure->kind == FAILURE_REGISTER_BANK ? xstrdup(text) : wording_generalize(text);
   FREED char *name = instruction_name(&instruction), *printed = instruction_describe(&instruction);
   instruction_forget_type_kinds(&instruction);
   FREED char *description = instruction_describe(&instruction);
-  failure->former_signature = xformat("%s: %s", complaint, printed);
-  // half and bfloat share an id, but one must not be reduced to the other.
-  failure->detail = strcmp(printed, description) ? hash_string(printed) : 0;
+  // Failures share an id if they differ only in half and bfloat, or in the types and banks of their
+  // operands. But those have other rules and patterns, so the detail tells them apart.
+  failure->detail = (strcmp(printed, description) ? hash_string(printed) : 0) ^
+                    (*instruction.registers ? hash_string(instruction.registers) : 0);
   FREED char *space =
       instruction.memory ? xformat(" in addrspace %lu", instruction.address_space) : xstrdup("");
   failure->signature = xformat("%s: %s", complaint, description);
@@ -237,7 +257,8 @@ static void read_instruction(char *text, struct failure *failure) {
     failure->guards |= TARGET;
 }
 
-// Up to the first part of an intrinsic's name that spells a type: .i32, .v4f16, .p1, .sl_i32s.
+// Returns the length of an intrinsic's name up to its first type suffix, such as .i32, .v4f16, .p1
+// or .sl_i32s.
 static size_t length_without_overloads(const char *name) {
   const char *dot = name;
   while (*(dot = strchrnul(dot + 1, '.')) && !starts_with(dot, ".sl_") &&
@@ -247,27 +268,30 @@ static size_t length_without_overloads(const char *name) {
   return (size_t)(dot - name);
 }
 
+// Builds the signature of a message whose `tail` starts with an opcode. The signature ends after
+// the opcode, and the family, which groups related failures, ends before it.
 static void read_operation(char *text, char *tail, struct failure *failure) {
   size_t length = strspn(tail, WORD_CHARACTERS ".");
   failure->operation = xstrndup(tail, length);
-  // With remarks on, IRTranslator goes on: ": '  %r = call i32 @f()'"
+  // With remarks on, IRTranslator appends the IR instruction: ": '  %r = call i32 @f()'".
   const char *quoted = after_prefix(tail + length, ": '");
   if (quoted && ends_with(quoted, "'")) {
     quoted += strspn(quoted, " ");
     failure->subject = xstrndup(quoted, strlen(quoted) - 1);
   }
-  // Newer releases go on with the type, or with the intrinsic that is called.
+  // Newer releases append the type, or the intrinsic that is called.
   const char *more = tail + length;
-  size_t telling = starts_with(more, " with type ") ? strlen(more)
-                   : starts_with(more, " llvm.")    ? length_without_overloads(more)
-                                                    : 0;
-  failure->detail = telling ? hash_bytes(more, telling) : 0;
+  size_t detail_length = starts_with(more, " with type ") ? strlen(more)
+                         : starts_with(more, " llvm.")    ? length_without_overloads(more)
+                                                          : 0;
+  failure->detail = detail_length ? hash_bytes(more, detail_length) : 0;
   tail[length] = '\0';
   failure->signature = wording_generalize(text);
   *tail = '\0';
   failure->family = wording_generalize(text);
 }
 
+// Builds a signature that keeps the tail as it is, with its numbers and names.
 static void read_verbatim(const char *text, size_t words_end, struct failure *failure) {
   FREED char *words = xstrndup(text, words_end);
   failure->family = wording_generalize(words);
@@ -275,6 +299,7 @@ static void read_verbatim(const char *text, size_t words_end, struct failure *fa
       xformat("%s %s", failure->family, text + words_end + (text[words_end] == ' '));
 }
 
+// Moves the callee's name from the end of the message to the failure's subject.
 static void cut_callee(char *tail, struct failure *failure) {
   char *callee = strstr(tail, " function ");
   if (!callee)
@@ -289,25 +314,24 @@ bool message_read(const char *text, struct failure *failure) {
   FREED char *copy = xstrdup(text);
   char *bare = wording_strip_place(line_trim(copy), &failure->function);
   size_t words_end;
-  const struct row *row = find_row(bare, &words_end);
-  if (row->kind != FAILURE_ERROR)
-    failure->kind = row->kind;
-  failure->guards |= row->guards;
+  const struct known_message *known = find_known_message(bare, &words_end);
+  if (known->kind != FAILURE_ERROR)
+    failure->kind = known->kind;
+  failure->guards |= known->guards;
 
-  FREED char *general = wording_generalize(bare);
-  if (row->tail == TAIL_NAMES)
+  if (known->tail == TAIL_NAMES)
     bare[words_end] = '\0';
-  else if (row->tail == TAIL_VERBATIM)
+  else if (known->tail == TAIL_VERBATIM)
     read_verbatim(bare, words_end, failure);
-  else if (row->tail == TAIL_INSTRUCTION)
+  else if (known->tail == TAIL_INSTRUCTION)
     read_instruction(bare, failure);
-  else if (row->tail == TAIL_OPERATION)
+  else if (known->tail == TAIL_OPERATION)
     read_operation(bare, bare + words_end, failure);
-  else if (row->tail == TAIL_CALLEE)
+  else if (known->tail == TAIL_CALLEE)
     cut_callee(bare + words_end, failure);
+  // The remaining kinds of tail have at most been cut, and their signature is made from what is
+  // left.
   if (!failure->signature)
-    failure->signature = row->signature ? xstrdup(row->signature) : wording_generalize(bare);
-  if (row < rows + CORRECTED_ROWS)
-    failure->former_signature = xstrdup(general);
-  return row->tail != TAIL_BAD_INPUT;
+    failure->signature = known->signature ? xstrdup(known->signature) : wording_generalize(bare);
+  return known->tail != TAIL_BAD_INPUT;
 }

@@ -7,7 +7,7 @@ struct lines lines_open(const char *bytes, size_t length) {
   return (struct lines){.start = first, .next = first, .end = first + length};
 }
 
-// A build with assertions colours the nodes that it dumps, also in a file.
+// A build of LLVM with assertions colours the nodes that it dumps, even when it writes to a file.
 static void remove_colours(struct text *line) {
   char *out = strstr(line->data, "\033[");
   if (!out)
@@ -36,6 +36,7 @@ char *lines_next(struct lines *lines) {
   text_truncate(&lines->line, 0);
   text_append(&lines->line, lines->start, length);
   char *line = lines->line.data;
+  // A NUL would hide the rest of the line from the string functions.
   for (size_t i = strlen(line); i < length; i += strlen(line + i))
     line[i] = '?';
   remove_colours(&lines->line);

@@ -1,6 +1,5 @@
 #include "diagnostics/printed_instruction.h"
 
-#include "diagnostics/stable_wording.h"
 #include "support/list.h"
 #include "support/text.h"
 
@@ -8,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Quotes hold the user's names, constants and assembly, which may look like anything.
+// Returns the text without its quoted parts. Quotes hold the user's names, constants and assembly,
+// which may look like anything.
 static char *without_quoted(const char *text) {
   struct text bare = {0};
   while (*text) {
@@ -23,7 +23,7 @@ static char *without_quoted(const char *text) {
   return text_take(&bare);
 }
 
-// The length of what stands between this parenthesis and its partner.
+// Returns the length of the text between the parenthesis at `open` and the one that closes it.
 static size_t group_length(const char *open) {
   size_t length = 0;
   for (size_t depth = 1; open[length + 1]; length++) {
@@ -34,7 +34,8 @@ static size_t group_length(const char *open) {
   return length;
 }
 
-// (volatile load syncscope() acquire (s8) from %ir.p, align 4, addrspace 1), zext from i8
+// Reads a memory operand, and the extension that may follow it. An example is "(volatile load
+// syncscope() acquire (s8) from %ir.p, align 4, addrspace 1), zext from i8".
 static void read_memory(struct instruction *instruction, const char *open) {
   static const char *const orderings[] = {" unordered ", " monotonic ", " acquire ",
                                           " release ",   " acq_rel ",   " seq_cst "};
@@ -57,20 +58,23 @@ static void read_memory(struct instruction *instruction, const char *open) {
       instruction->extension = extensions[i];
 }
 
-// What follows "0x55ad82a31630: ", or "t16: " in a build with assertions; else NULL.
+// Returns the text after the name of a SelectionDAG node, or NULL if there is no such name. The
+// name is an address ("0x55ad82a31630: "), or a number ("t16: ") in a build with assertions.
 static const char *after_node_name(const char *text) {
   if (*text != 't' && !starts_with(text, "0x"))
     return NULL;
   return after_prefix(text + 1 + strspn(text + 1, DIGITS "abcdefx"), ": ");
 }
 
-// i32,ch = AMDGPUISD::NAME nnan<(memory operand)> # D:1 operands
+// Reads a SelectionDAG node, which is printed as "i32,ch = AMDGPUISD::NAME nnan<(memory operand)> #
+// D:1 operands".
 static void read_node(struct instruction *instruction, const char *text, struct list *types) {
   const char *equals = strstr(text, " = ");
   if (!equals)
     return;
   FREED char *results = xstrndup(text, (size_t)(equals - text));
   list_add_split(types, results, ",");
+  // Chain ("ch") and glue results only order the nodes, and say nothing about the operation.
   while (types->count && (strcmp(types->items[types->count - 1], "ch") == 0 ||
                           strcmp(types->items[types->count - 1], "glue") == 0))
     list_remove(types, types->count - 1);
@@ -78,7 +82,8 @@ static void read_node(struct instruction *instruction, const char *text, struct 
   const char *opcode = equals + strlen(" = ");
   if (starts_with(opcode, "AMDGPUISD::"))
     opcode += strlen("AMDGPUISD::");
-  if (starts_with(opcode, "<<")) // <<Unknown Target Node #512>>
+  // A node without a name is printed as <<Unknown Target Node #512>>.
+  if (starts_with(opcode, "<<"))
     instruction->opcode = xstrndup(opcode + 2, strcspn(opcode + 2, ">"));
   else
     instruction->opcode = xstrndup(opcode, strcspn(opcode, " <"));
@@ -87,8 +92,29 @@ static void read_node(struct instruction *instruction, const char *text, struct 
     read_memory(instruction, memory + 1);
 }
 
-// 84B %1:vgpr(s32), dead $scc = nsw OPCODE operands :: (memory operand)
-static void read_machine(struct instruction *instruction, const char *text, struct list *types) {
+// Returns the distinct banks and types of the virtual registers in the text, such as "s(s16)
+// v(s32)". A register class counts as its bank, because selection may have reached an operand or
+// not.
+static char *describe_registers(const char *text, const char *end) {
+  FREED_BY(list_free) struct list kinds = {0};
+  for (const char *at = text; (at = strchr(at, '%')) && at < end; at++) {
+    const char *colon = at + 1 + strspn(at + 1, WORD_CHARACTERS);
+    if (*colon != ':')
+      continue;
+    const char *type = colon + 1 + strspn(colon + 1, WORD_CHARACTERS);
+    bool is_mask =
+        starts_with(colon, ":vcc") || starts_with(type, "(s1)") || starts_with(type, "(i1)");
+    list_adopt_once(&kinds, xformat("%c%.*s", is_mask ? '1' : colon[1],
+                                    *type == '(' ? (int)group_length(type) + 2 : 0, type));
+  }
+  list_sort(&kinds);
+  return list_join(&kinds, " ");
+}
+
+// Reads a machine instruction, which is printed as "84B %1:vgpr(s32), dead $scc = nsw OPCODE
+// operands :: (memory operand)".
+static void read_machine_instruction(struct instruction *instruction, const char *text,
+                                     struct list *types) {
   // Registers and flags are in lower case, so the first capital word is the opcode.
   const char *opcode = text;
   while (*opcode && !isupper((unsigned char)*opcode)) {
@@ -96,6 +122,7 @@ static void read_machine(struct instruction *instruction, const char *text, stru
     opcode += strspn(opcode, " \t");
   }
   instruction->opcode = xstrndup(opcode, strspn(opcode, WORD_CHARACTERS));
+  // Each result's type stands in parentheses before the opcode.
   for (const char *next = text; next < opcode; next++) {
     if (*next != '(')
       continue;
@@ -109,6 +136,7 @@ static void read_machine(struct instruction *instruction, const char *text, stru
     instruction->intrinsic = xstrndup(intrinsic, strcspn(intrinsic, ")"));
   }
   const char *memory = strstr(opcode, " :: (");
+  instruction->registers = describe_registers(text, memory ? memory : strchr(text, 0));
   if (memory)
     read_memory(instruction, memory + strlen(" :: "));
 }
@@ -118,6 +146,8 @@ struct instruction instruction_read(const char *text) {
   FREED_BY(list_free) struct list types = {0};
   FREED char *bare = without_quoted(text);
   const char *node = after_node_name(bare);
+  // SelectionDAG prints an intrinsic that it cannot select as "intrinsic %llvm.NAME", without a
+  // node.
   const char *intrinsic = after_prefix(bare, "intrinsic %");
   if (intrinsic) {
     instruction.opcode = xstrdup("intrinsic");
@@ -126,17 +156,20 @@ struct instruction instruction_read(const char *text) {
     read_node(&instruction, node, &types);
   } else {
     instruction.is_machine = true;
-    read_machine(&instruction, bare, &types);
+    read_machine_instruction(&instruction, bare, &types);
   }
   instruction.types = list_join(&types, ",");
-  char **optional[] = {&instruction.opcode, &instruction.intrinsic, &instruction.width};
+  char **optional[] = {&instruction.opcode, &instruction.intrinsic, &instruction.width,
+                       &instruction.registers};
   for (size_t i = 0; i < COUNT_OF(optional); i++)
     if (!*optional[i])
       *optional[i] = xstrdup("");
   return instruction;
 }
 
-static void forget_kinds(char **types) {
+// Rewrites each integer or floating-point type as "s" and its size: "<2 x f16>" becomes "<2 x
+// s16>".
+static void spell_types_by_size(char **types) {
   static const char *const kinds[] = {"i", "f", "bf", "ppcf", "x86_fp"};
   struct text sized = {0};
   for (const char *at = *types; *at;) {
@@ -156,9 +189,10 @@ static void forget_kinds(char **types) {
 }
 
 void instruction_forget_type_kinds(struct instruction *instruction) {
+  // A SelectionDAG node spells its result types alike in all releases, so they are left alone.
   if (instruction->is_machine)
-    forget_kinds(&instruction->types);
-  forget_kinds(&instruction->width);
+    spell_types_by_size(&instruction->types);
+  spell_types_by_size(&instruction->width);
 }
 
 char *instruction_name(const struct instruction *instruction) {
@@ -189,4 +223,5 @@ void instruction_free(struct instruction *instruction) {
   free(instruction->intrinsic);
   free(instruction->types);
   free(instruction->width);
+  free(instruction->registers);
 }

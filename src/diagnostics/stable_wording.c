@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <string.h>
 
-// "<unknown>:0:0: " or "my file.cl:12:3: "
+// Skips a leading source location, such as "<unknown>:0:0: " or "my file.cl:12:3: ".
 static char *skip_location(char *message) {
   for (char *colon = strchr(message, ':'); colon && colon[1] != ' ';) {
     size_t digits = strspn(colon + 1, DIGITS);
@@ -23,7 +23,8 @@ static bool starts_with_type(const char *text) {
          ((*text == 'i' || *text == 'b') && isdigit((unsigned char)text[1]));
 }
 
-// "in function NAME TYPE: ". The name is not quoted and may hold spaces.
+// Skips a leading "in function NAME TYPE: ", and sets `function` to a copy of the name. The name is
+// not quoted and may hold spaces.
 static char *skip_function(char *message, char **function) {
   const char *name = after_prefix(message, "in function ");
   char *end = name ? strstr(message + (name - message), "): ") : NULL;
@@ -65,7 +66,8 @@ static const char *skip_quoted(const char *quote) {
   return *close ? close + 1 : close;
 }
 
-// 12, 0x7f00, and t12, a node in a build with assertions.
+// Whether the word is a number, such as 12 or 0x7f00, or a node's name, such as t12 in a build with
+// assertions.
 static bool is_number(const char *word, size_t length) {
   return isdigit((unsigned char)*word) ||
          (*word == 't' && length > 1 && strspn(word + 1, DIGITS) == length - 1);
@@ -74,6 +76,8 @@ static bool is_number(const char *word, size_t length) {
 // Appends the general form of the token at `next`, and returns what follows it.
 static const char *generalize_token(struct text *out, const char *next, bool inside_word) {
   size_t length = 0;
+  // Address spaces and the names of intrinsics tell bugs apart, so they are copied unchanged. Other
+  // names, quoted text and numbers change in a reduction, and become placeholders.
   if (starts_with(next, "addrspace(") || starts_with(next, "addrspace ")) {
     length = strlen("addrspace(") + strspn(next + strlen("addrspace("), DIGITS);
   } else if (starts_with(next + 1, "llvm.") && strchr("@%", *next)) {
@@ -86,7 +90,8 @@ static const char *generalize_token(struct text *out, const char *next, bool ins
     return skip_quoted(next);
   } else if (starts_with(next, " (") && (length = strspn(next + 2, DIGITS)) > 0 &&
              next[2 + length] == ')') {
-    return next + length + 3; // "local memory (67584) exceeds limit (65536)"
+    // Drop the sizes in a message such as "local memory (67584) exceeds limit (65536)".
+    return next + length + 3;
   } else if ((length = strspn(next, WORD_CHARACTERS)) > 0 && is_number(next, length)) {
     text_add(out, "N");
     return next + length;
@@ -102,6 +107,7 @@ char *wording_generalize(const char *message) {
     next = generalize_token(&out, next, next > message && isalnum((unsigned char)next[-1]));
   while (out.length && strchr(".!: \t", out.data[out.length - 1]))
     text_truncate(&out, out.length - 1);
+  // The first letter is put in lower case, unless it starts a name such as SGPR or G_PHI.
   if (out.length > 1 && !isupper((unsigned char)out.data[1]) && out.data[1] != '_')
     out.data[0] = (char)tolower((unsigned char)out.data[0]);
   return text_take(&out);
@@ -109,9 +115,9 @@ char *wording_generalize(const char *message) {
 
 void wording_respell(char **signature) {
   static const struct {
-    const char *now, *before;
+    const char *newer, *older;
   } spellings[] = {
-      // LLVM 23.
+      // LLVM 23 changed these spellings.
       {"could not allocate ", "couldn't allocate "},
       {"cannot handle indirect ", "don't know how to handle indirect "},
       {"cannot handle tied ", "don't know how to handle tied "},
@@ -119,10 +125,10 @@ void wording_respell(char **signature) {
       {"_zero_poison", "_zero_undef"},
   };
   for (size_t i = 0; i < COUNT_OF(spellings); i++) {
-    const char *found = strstr(*signature, spellings[i].now);
+    const char *found = strstr(*signature, spellings[i].newer);
     if (!found)
       continue;
     replace_string(signature, xformat("%.*s%s%s", (int)(found - *signature), *signature,
-                                      spellings[i].before, found + strlen(spellings[i].now)));
+                                      spellings[i].older, found + strlen(spellings[i].newer)));
   }
 }

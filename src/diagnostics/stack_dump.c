@@ -11,18 +11,18 @@
 #include <string.h>
 
 enum {
-  HANDLER_FRAMES = 8,    // at most this many belong to LLVM's signal handler
-  TOP_FRAMES = 12,       // how far below the fault names are looked for
-  CALLER_FRAMES = 20,    // the same below an assertion, with the C library's frames for abort()
-  CALLER_OFFSETS = 2,    // an unoptimized build has a frame for each accessor on the way
-  ENGINE_NAMES = 3,      // an engine looks up no more names than this
-  SIGNATURE_NAMES = 2,   // callers further down change while a module shrinks
-  OFFSET_FRAMES = 2,     // likewise
-  OVERFLOW_FRAMES = 250, // LLVM prints at most 256
-  PAGE_MASK = 0xfff,     // the part of an address that is the same in every process
+  HANDLER_FRAMES = 8,    // At most this many frames belong to LLVM's signal handler.
+  TOP_FRAMES = 12,       // Names are looked for in this many frames below a fault.
+  CALLER_FRAMES = 20,    // An assertion needs more frames, as those of abort() come first.
+  CALLER_OFFSETS = 2,    // An unoptimized build has a frame for each accessor on the way.
+  ENGINE_NAMES = 3,      // An engine looks up no more names than this.
+  SIGNATURE_NAMES = 2,   // A signature has few names, as deeper callers change in a reduction.
+  OFFSET_FRAMES = 2,     // Few offsets count below a fault, for the same reason.
+  OVERFLOW_FRAMES = 250, // This many frames mean a stack overflow; LLVM prints at most 256.
+  PAGE_MASK = 0xfff,     // These bits of an address are the same in every process.
 };
 
-// @name, or @"name" with \XX escapes.
+// Returns the plain name of a function that is printed as @name, or as @"name" with \XX escapes.
 static char *unquote(const char *name, size_t length) {
   if (length && *name == '@') {
     name++;
@@ -45,8 +45,9 @@ static char *unquote(const char *name, size_t length) {
   return text_take(&out);
 }
 
-// The legacy pass manager writes 'pass' and '@function', the new one "pass" and "function".
-static void read_entry(struct stack_dump *stack, const char *line) {
+// Reads the pass and the function from a "Running pass" line. The legacy pass manager writes 'pass'
+// and '@function', and the new pass manager writes "pass" and "function".
+static void read_running_pass(struct stack_dump *stack, const char *line) {
   const char *pass = after_prefix(line + strspn(line, DIGITS ". \t"), "Running pass ");
   if (!pass || (*pass != '\'' && *pass != '"'))
     return;
@@ -54,13 +55,13 @@ static void read_entry(struct stack_dump *stack, const char *line) {
   const char *end = strchrnul(pass, quote);
 
   replace_string(&stack->entry, xstrdup(strstr(line, "Running pass")));
-  replace_string(&stack->printed_pass, xstrndup(pass, (size_t)(end - pass)));
-  // The new pass manager names no machine pass or loop pass, but all that run together. Which those
-  // are depends on the flags and the release.
-  const char *group = quote == '"' ? strchr(stack->printed_pass, '(') : NULL;
+  FREED char *printed = xstrndup(pass, (size_t)(end - pass));
+  // The new pass manager does not name the failing machine pass or loop pass, but the whole group
+  // that runs together. The members depend on the flags and the release, so they are left out.
+  const char *group = quote == '"' ? strchr(printed, '(') : NULL;
   replace_string(&stack->pass, group && strchr(group, ',')
                                    ? xformat("%.*s(...)", (int)strcspn(pass, "<("), pass)
-                                   : xstrdup(stack->printed_pass));
+                                   : xstrdup(printed));
 
   const char *unit = *end ? end + 1 : end;
   const char *name = after_prefix(unit, " on function ");
@@ -79,7 +80,8 @@ static bool is_pass_manager(const struct frame *frame) {
   return CONTAINS_ANY(frame->name, marks);
 }
 
-// llc's backtrace starts in its signal handler, which ends with the C library's trampoline.
+// Counts the leading frames that belong to the signal handler. llc's backtrace starts in its
+// handler, whose last frame is the C library's signal trampoline.
 static size_t count_handler_frames(const struct frame *frames, size_t count, bool from_llc) {
   size_t known = 0;
   for (size_t i = 0; i < count && i < HANDLER_FRAMES; i++) {
@@ -97,27 +99,31 @@ static void add_offset(struct location *location, const struct frame *frame) {
   location->offsets = hash_bytes(pair, sizeof pair);
 }
 
-static void read_top(struct location *top, const struct frame *frames, size_t count) {
-  size_t named = 0, own = 0;
+// Collects the names or offsets of the frames nearest to a fault.
+static void read_top_frames(struct location *top, const struct frame *frames, size_t count) {
+  size_t named = 0, llvm_frames = 0;
   for (size_t i = 0; i < count && i < TOP_FRAMES && !is_pass_manager(&frames[i]); i++) {
     const struct frame *frame = &frames[i];
     if (*frame->name && named < ENGINE_NAMES && top->names.count < SIGNATURE_NAMES)
       list_add(&top->names, frame->name);
+    // An engine names only its first few frames from the dynamic linker's symbols. Later names are
+    // ignored here, so that llc and an engine give the same signature.
     named += frame->named && !frame->symbolized;
-    if (!frame->system && own++ < OFFSET_FRAMES && !*frame->name)
+    if (!frame->system && llvm_frames++ < OFFSET_FRAMES && !*frame->name)
       add_offset(top, frame);
   }
 }
 
+// Whether the frame is of the function that the assertion's message names.
 static bool is_asserting(const struct frame *frame, const char *asserting) {
   const char *last = strrchr(frame->function, ':');
   FREED char *opening = xformat("%s(", last ? last + 1 : frame->function);
   return *frame->function && strstr(asserting, opening);
 }
 
-// Names count only up to a frame that has none, as that may be the one at fault. The very first is
-// the exception: without optimization it is the asserting function, which is inline and not
-// exported.
+// Collects the callers of a shared assertion. Names count only up to the first unnamed frame,
+// because that frame may be the one at fault. An unnamed first frame is the exception: in an
+// unoptimized build it is the asserting function, which is inline and not exported.
 static void read_callers(struct location *callers, const struct frame *frames, size_t count,
                          const char *asserting) {
   size_t unnamed = 0;
@@ -130,9 +136,13 @@ static void read_callers(struct location *callers, const struct frame *frames, s
       add_offset(callers, frame);
       continue;
     }
+    // The C library, casts, containers and the asserting function itself are the same for every bug
+    // behind the assertion, so they are skipped.
     if (frame->system || assertion_is_helper(frame->function) ||
         (is_first && is_asserting(frame, asserting)))
       continue;
+    // The callers are either all names or all offsets, so a frame of the other sort ends the
+    // search.
     if (callers->names.count == SIGNATURE_NAMES || unnamed == CALLER_OFFSETS ||
         (*frame->function ? unnamed : callers->names.count))
       return;
@@ -155,6 +165,8 @@ struct stack_dump stack_dump_read(const char *bytes, size_t length, const char *
     if (!*line)
       continue;
     if (line_is_command(line)) {
+      // A dump that repeats the command comes from LLVM's signal handler, whose frames must be
+      // dropped.
       from_llc = true;
     } else if (frame_read(line, &frame)) {
       if (count < COUNT_OF(top))
@@ -163,19 +175,20 @@ struct stack_dump stack_dump_read(const char *bytes, size_t length, const char *
       list_add(&stack.frames, line);
       stack.in_pass_manager |= is_pass_manager(&frame);
     } else if (count && stack.pass && strcmp(line, "Stack dump:") == 0) {
+      // A second dump starts here, and only the first is wanted.
       break;
     } else {
-      read_entry(&stack, line);
+      read_running_pass(&stack, line);
     }
   }
 
+  // Every frame was counted, but only the first ones were kept in `top`.
   stack.overflowed = count >= OVERFLOW_FRAMES;
-  stack.was_not_walked = !count && !from_llc;
   count = count < COUNT_OF(top) ? count : COUNT_OF(top);
   size_t handler = count_handler_frames(top, count, from_llc);
   for (size_t i = 0; i < handler; i++)
     list_remove(&stack.frames, 0);
-  read_top(&stack.top, top + handler, count - handler);
+  read_top_frames(&stack.top, top + handler, count - handler);
   read_callers(&stack.callers, top + handler, count - handler, asserting);
   return stack;
 }
@@ -183,7 +196,6 @@ struct stack_dump stack_dump_read(const char *bytes, size_t length, const char *
 void stack_dump_free(struct stack_dump *stack) {
   free(stack->pass);
   free(stack->function);
-  free(stack->printed_pass);
   free(stack->entry);
   list_free(&stack->frames);
   list_free(&stack->top.names);

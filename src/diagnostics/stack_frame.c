@@ -14,7 +14,8 @@ static void append_name(struct frame *frame, const char *prefix, const char *nam
   snprintf(frame->name + used, sizeof frame->name - used, "%s%.*s", prefix, (int)length, name);
 }
 
-// The name is the last word before the parameters: a template's return type stands before it.
+// Sets the frame's name from a demangled symbol. The name is the last word before the parameters,
+// because a template's return type stands before it.
 static void read_demangled(struct frame *frame, const char *symbol) {
   const char *name = symbol, *next = symbol;
   for (int depth = 0; *next; next++) {
@@ -30,9 +31,11 @@ static void read_demangled(struct frame *frame, const char *symbol) {
   append_name(frame, "", name, name + length < next ? length : (size_t)(next - name));
 }
 
-// Just enough of the Itanium ABI to agree with read_demangled(): _ZNK4llvm9LiveRange4findE...
+// Sets the frame's name from a mangled symbol such as _ZNK4llvm9LiveRange4findE. This decodes just
+// enough of the Itanium ABI to agree with read_demangled().
 static void read_mangled(struct frame *frame, const char *symbol) {
-  const char *next = symbol + strspn(symbol, "_ZThn" DIGITS); // also thunks and local names
+  // This also skips the prefixes of thunks and local names.
+  const char *next = symbol + strspn(symbol, "_ZThn" DIGITS);
   if (*next != 'N')
     return;
   next += strspn(next, "NKVRO");
@@ -40,6 +43,7 @@ static void read_mangled(struct frame *frame, const char *symbol) {
     return;
   const char *part = "";
   size_t length = 0;
+  // Each part of the qualified name is spelled as its length followed by its letters.
   while (isdigit((unsigned char)*next)) {
     char *after_number;
     size_t wanted = strtoul(next, &after_number, 10);
@@ -48,10 +52,13 @@ static void read_mangled(struct frame *frame, const char *symbol) {
     append_name(frame, *frame->name ? "::" : "", part, length);
     next = part + length;
   }
+  // C1 and the like stand for a constructor, and D1 for a destructor. Both repeat the class's name.
   if ((*next == 'C' || *next == 'D') && isdigit((unsigned char)next[1]))
     append_name(frame, *next == 'C' ? "::" : "::~", part, length);
 }
 
+// Sets both names of the frame: `name`, which only functions in namespace llvm get, and `function`.
+// A frame without a symbol has an offset or a path in its place, and gets neither.
 static void read_symbol(struct frame *frame, const char *symbol) {
   frame->named = isalpha((unsigned char)*symbol) || *symbol == '_' ||
                  starts_with(symbol, "(anonymous namespace)");
@@ -73,8 +80,8 @@ static bool is_system(const char *line) {
   return CONTAINS_ANY(line, marks);
 }
 
-// "4  libLLVM.so.19.1 0x00007fa0ea3ffbd7 symbol + 23", or " #4 0x00007fa0ea3ffbd7 [in] symbol
-// place"
+// Reads a numbered frame. Without a symbolizer its form is "4  libLLVM.so.19.1 0x00007fa0ea3ffbd7
+// symbol + 23", and with a symbolizer " #4 0x00007fa0ea3ffbd7 [in] symbol place".
 static bool read_numbered(const char *line, struct frame *frame) {
   line += strspn(line, " ");
   frame->symbolized = *line == '#';
@@ -96,7 +103,8 @@ static bool read_numbered(const char *line, struct frame *frame) {
   return true;
 }
 
-// glibc's form, which LLVM 14 uses: "libLLVM-14.so.1(_ZN4llvm...+0x31)[0x7ff84e2a5291]"
+// Reads a frame in glibc's form, which LLVM 14 uses:
+// "libLLVM-14.so.1(_ZN4llvm...+0x31)[0x7ff84e2a5291]".
 static bool read_bracketed(const char *line, struct frame *frame) {
   const char *address = ends_with(line, "]") ? strrchr(line, '[') : NULL;
   if (!address || !starts_with(address, "[0x"))

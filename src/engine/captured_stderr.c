@@ -9,10 +9,10 @@ off_t captured_stderr_mark(void) {
 }
 
 char *captured_stderr_take(off_t mark) {
-  struct text heard = {0};
+  struct text printed = {0};
   size_t length = (size_t)(captured_stderr_mark() - mark);
-  if (pread(STDERR_FILENO, text_extend(&heard, length), length, mark) < 0)
-    text_truncate(&heard, 0);
+  if (pread(STDERR_FILENO, text_extend(&printed, length), length, mark) < 0)
+    text_truncate(&printed, 0);
   lseek(STDERR_FILENO, mark, SEEK_SET);
-  return text_take(&heard);
+  return text_take(&printed);
 }

@@ -6,8 +6,9 @@
 
 #include <llvm-c/IRReader.h>
 
-// What only some releases have; each is NULL in the others. Where the headers declare one too, the
-// compiler checks that the two agree.
+// Only some releases have the following functions. They are declared weak, so each is NULL where
+// the library lacks it. Where LLVM's headers declare a function too, the compiler checks that the
+// two declarations agree.
 #define OPTIONAL __attribute__((weak))
 struct LLVMOpaquePassRegistry;
 struct LLVMOpaqueOperandBundle;
@@ -40,10 +41,11 @@ OPTIONAL LLVMBool LLVMParseIRInContext(LLVMContextRef context, LLVMMemoryBufferR
                                        LLVMModuleRef *module, char **message);
 // NOLINTEND(readability-redundant-declaration)
 
-// Each is called only where its successor is missing.
+// A deprecated function is called only in the releases that lack its replacement.
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
-// LLVM 14 and 15 do not say theirs, and nothing here tells them apart.
+// Whether the library's major version is at least `wanted`. LLVM 14 and 15 lack LLVMGetVersion()
+// and count as version 0; no caller needs to tell them apart.
 static bool is_at_least(unsigned wanted) {
   unsigned release = 0;
   if (LLVMGetVersion)
@@ -52,7 +54,7 @@ static bool is_at_least(unsigned wanted) {
 }
 
 void compat_register_passes(void) {
-  // llc does this; without it some passes have no name in a stack dump.
+  // Unless these passes are registered, some of them have no name in a stack dump.
   if (LLVMInitializeScalarOpts && LLVMGetGlobalPassRegistry)
     LLVMInitializeScalarOpts(LLVMGetGlobalPassRegistry());
 }
@@ -85,10 +87,13 @@ LLVMBuilderRef compat_create_builder(LLVMModuleRef module) {
 bool compat_is_branch(LLVMValueRef value) {
   if (LLVMIsAUncondBrInst)
     return LLVMIsAUncondBrInst(value) || LLVMIsACondBrInst(value);
+  // The parentheses keep a macro of this name in LLVM's headers from replacing the call.
   return (LLVMIsABranchInst)(value);
 }
 
 unsigned compat_byte_type_bits(LLVMTypeRef type) {
+  // The engine may be built with headers that lack the kind of byte types, so the kind is taken
+  // from a sample type.
   bool is_byte =
       LLVMByteTypeInContext &&
       LLVMGetTypeKind(type) == LLVMGetTypeKind(LLVMByteTypeInContext(LLVMGetTypeContext(type), 8));
@@ -96,6 +101,7 @@ unsigned compat_byte_type_bits(LLVMTypeRef type) {
 }
 
 LLVMValueRef compat_switch_case_value(LLVMValueRef instruction, unsigned successor) {
+  // Releases without this function keep each case's value as the operand before its successor.
   return LLVMGetSwitchCaseValue ? LLVMGetSwitchCaseValue(instruction, successor)
                                 : LLVMGetOperand(instruction, 2 * successor);
 }
@@ -104,6 +110,7 @@ bool compat_copies_bundles(void) {
   return LLVMGetOperandBundleAtIndex;
 }
 
+// Builds a call with the operand bundles and fast-math flags of `model`.
 static LLVMValueRef build_call_like(LLVMBuilderRef builder, LLVMTypeRef type, LLVMValueRef callee,
                                     LLVMValueRef *arguments, unsigned count, LLVMValueRef model) {
   unsigned bundle_count = LLVMGetNumOperandBundles(model);
@@ -132,7 +139,7 @@ LLVMModuleRef compat_parse(LLVMContextRef context, const char *bytes, size_t len
   LLVMMemoryBufferRef buffer =
       LLVMCreateMemoryBufferWithMemoryRange(bytes, length, name, /*RequiresNullTerminator=*/true);
   LLVMModuleRef module = NULL;
-  if (!LLVMParseIRInContext2) // the older call frees the buffer
+  if (!LLVMParseIRInContext2) // The older function frees the buffer itself.
     return LLVMParseIRInContext(context, buffer, &module, message) ? NULL : module;
   bool failed = LLVMParseIRInContext2(context, buffer, &module, message);
   LLVMDisposeMemoryBuffer(buffer);

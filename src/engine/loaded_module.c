@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 
+// Only an input up to this size is worth the two more parses of measure_as_printed().
 enum { SMALL_INPUT_BYTES = 1 << 16 };
 
 static void forget_sites(struct loaded_module *loaded) {
@@ -19,15 +20,20 @@ static void forget_sites(struct loaded_module *loaded) {
 
 void loaded_module_set_policy(struct loaded_module *loaded, const struct edit_policy *policy,
                               const struct list *clues) {
+  // The sites of a pass depend on the policy, so they must be listed again.
   forget_sites(loaded);
+  // Some failures depend on the order of a value's uses, which printing loses without this option.
+  // LLVM accepts an option only once, so it is set only when the policy first asks for it.
   if (policy->keeps_use_order && !loaded->settings.policy.keeps_use_order)
     library_options_set("-preserve-ll-uselistorder");
-  loaded->settings = clues->count ? (struct edit_settings){*policy, clues->items[0],
-                                                           clues->items[1], clues->items[2]}
-                                  : (struct edit_settings){*policy, "", "", ""};
+  loaded->settings = (struct edit_settings){.policy = *policy,
+                                            .function = clues->count ? clues->items[0] : "",
+                                            .operation = clues->count ? clues->items[1] : "",
+                                            .subject = clues->count ? clues->items[2] : ""};
 }
 
-// A small input may be a result already, and then no other module of its size may replace it.
+// Gives the input the size that it has once printed, instead of the largest size. A small input may
+// already be the result of a reduction, and then no other module of the same size may replace it.
 static void measure_as_printed(struct loaded_module *loaded, const struct text *input) {
   struct parsed_module copy, printed;
   if (parsed_module_read(&copy, &loaded->target, input, NULL)) {
@@ -43,6 +49,8 @@ bool loaded_module_read(struct loaded_module *loaded, const struct text *bytes,
                         const struct load_message *load, struct problem *problem) {
   struct parsed_module *parsed = &loaded->parsed;
   forget_sites(loaded);
+  // A module that an engine has printed was verified when it was made. Only the user's own input
+  // needs the verifier, and the check of opt's pipeline.
   if (load->is_printed ? !parsed_module_read_printed(parsed, &loaded->target, bytes->data, problem)
                        : !parsed_module_read(parsed, &loaded->target, bytes, problem) ||
                              !parsed_module_verify(parsed, problem) ||
@@ -61,6 +69,8 @@ struct edit loaded_module_edit(struct loaded_module *loaded) {
 }
 
 const struct sites *loaded_module_sites(struct loaded_module *loaded, unsigned edit) {
+  // Most passes need the module as an engine prints it. Until there is such a text, they have no
+  // sites. A pass that the engine does not implement has no `list`, and never has sites.
   bool needs_print = edit < PASS_COUNT ? !(pass_infos[edit].properties & NEEDS_NO_PRINT)
                                        : edit != DERIVE_FUNCTION_ALONE;
   if (!loaded->is_listed[edit] && passes[edit].list && (loaded->parsed.text || !needs_print)) {

@@ -11,11 +11,16 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Whether the real tool would give the module the target's data layout. llc always does so, and
+// newer releases of opt do so for a module without a layout.
 static bool takes_target_layout(const struct target *target, bool has_layout) {
   return target->tool == TOOL_LLC ||
          (target->tool == TOOL_OPT && !has_layout && compat_opt_infers_layout());
 }
 
+// Settles the module's triple and data layout, and selects the target machine. With TOOL_NONE, no
+// llc or opt runs and only the user's script judges, so any target will do and no machine is
+// needed.
 static bool choose_target(struct parsed_module *parsed, struct target *target,
                           const char *module_triple, bool has_layout, struct problem *problem) {
   parsed->triple = target_triple(target, module_triple);
@@ -23,7 +28,8 @@ static bool choose_target(struct parsed_module *parsed, struct target *target,
   return target->tool == TOOL_NONE || target_select(target, parsed->triple, problem);
 }
 
-// A message about text starts with `name` and the position.
+// Parses the bytes in a new context. LLVM starts a syntax error with `name` and the position; only
+// an error under the name "text" is reported as PROBLEM_SYNTAX.
 static bool parse(struct parsed_module *parsed, const char *bytes, size_t length, const char *name,
                   struct problem *problem) {
   char *message = NULL;
@@ -52,7 +58,8 @@ static bool read_bitcode(struct parsed_module *parsed, struct target *target, co
   return true;
 }
 
-// Default alignments are settled during parsing, so the target's layout must be in the text.
+// Parses textual IR. The parser settles default alignments from the data layout, so the target's
+// layout is inserted into the text first.
 static bool read_text(struct parsed_module *parsed, struct target *target, const char *text,
                       size_t length, struct problem *problem) {
   struct module_header header = module_header_read(text);
@@ -67,7 +74,8 @@ static bool read_text(struct parsed_module *parsed, struct target *target, const
     text_format(&patched, " target datalayout = \"%s\" ", target->layout);
   text_append(&patched, header.end, length - header_length);
   bool ok = parse(parsed, patched.data, patched.length, "", problem);
-  if (!ok && !parsed->text) // again, for a message that quotes the user's own text
+  // Parse the original text too, so that the error message quotes what the user wrote.
+  if (!ok && !parsed->text)
     parse(&(struct parsed_module){0}, text, length, "text", problem);
   return ok;
 }
@@ -77,7 +85,8 @@ static bool read_any(struct parsed_module *parsed, struct target *target, const 
   if (!(module_is_bitcode(bytes) ? read_bitcode : read_text)(parsed, target, bytes, length,
                                                              problem))
     return false;
-  // The user's flags alone must still reach this back end.
+  // If neither the module nor the flags name a triple, put the chosen triple into the module, so
+  // that llc selects the AMDGPU back end with only the user's flags.
   if (!*LLVMGetTarget(parsed->module) && !flags_specify_triple(&target->flags))
     LLVMSetTarget(parsed->module, parsed->triple);
   return true;
@@ -91,12 +100,14 @@ bool parsed_module_read(struct parsed_module *parsed, struct target *target,
 
 bool parsed_module_read_printed(struct parsed_module *parsed, struct target *target,
                                 const char *text, struct problem *problem) {
-  *parsed = (struct parsed_module){.text = text, .may_name_blocks = strstr(text, "blockaddress(")};
+  *parsed =
+      (struct parsed_module){.text = text, .may_have_blockaddress = strstr(text, "blockaddress(")};
   return read_any(parsed, target, text, strlen(text), problem);
 }
 
 bool parsed_module_verify(const struct parsed_module *parsed, struct problem *problem) {
-  // llc verifies under the triple of its flags, and some rules depend on it.
+  // llc verifies a module under the triple from its flags, and some of the verifier's rules depend
+  // on the triple.
   FREED char *own_triple = xstrdup(LLVMGetTarget(parsed->module));
   char *message = NULL;
   LLVMSetTarget(parsed->module, parsed->triple);
@@ -109,6 +120,7 @@ bool parsed_module_verify(const struct parsed_module *parsed, struct problem *pr
   return !broken;
 }
 
+// Removes the attributes from declarations of intrinsics, as the parser adds them again.
 static void strip_intrinsic_attributes(LLVMModuleRef module) {
   FOR_FUNCTIONS(function, module) {
     if (!LLVMGetIntrinsicID(function))
@@ -121,8 +133,9 @@ static void strip_intrinsic_attributes(LLVMModuleRef module) {
   }
 }
 
-// LLVM 23 prints `module asm` once, and then each string on an indented line, as if it were code.
-// One statement for each string reads back the same. Returns the last line that it took.
+// LLVM 23 prints `module asm` once, and then each string on an indented line, which looks like an
+// instruction. This function appends one `module asm` statement for each string, which parses to
+// the same module. Returns the last line that was consumed.
 static const char *append_module_assembly(struct text *text, const char *opening) {
   const char *line = opening;
   for (; *line_after(line) == ' '; line = line_after(line)) {
@@ -140,6 +153,8 @@ char *parsed_module_print(struct parsed_module *parsed) {
   char *printed = LLVMPrintModuleToString(parsed->module);
   struct text text = {0};
   FOR_LINES(line, printed) {
+    // Comments, repeated blank lines and the remains of deleted symbols (see UNPRINTED_PREFIX) are
+    // left out.
     bool repeats_blank = *line == '\n' && (!text.length || text.data[text.length - 2] == '\n');
     if (*line == ';' || repeats_blank || starts_with(line, "@" UNPRINTED_PREFIX))
       continue;
@@ -147,6 +162,7 @@ char *parsed_module_print(struct parsed_module *parsed) {
       line = append_module_assembly(&text, line);
       continue;
     }
+    // A label's line is cut after the label, to drop LLVM's comment that lists the predecessors.
     struct token first = token_at(line);
     const char *end = first.kind == TOKEN_LABEL ? first.end : strchrnul(line, '\n');
     text_append(&text, line, (size_t)(end - line));
@@ -158,6 +174,6 @@ char *parsed_module_print(struct parsed_module *parsed) {
 
 void parsed_module_free(struct parsed_module *parsed) {
   if (parsed->context)
-    LLVMContextDispose(parsed->context); // and its module
+    LLVMContextDispose(parsed->context); // This frees the module too.
   free(parsed->triple);
 }

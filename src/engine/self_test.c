@@ -15,8 +15,9 @@ static const char sample[] = "define <2 x float> @f(<2 x float> %x, i32 %unused)
                              "  ret <2 x float> %sum\n"
                              "}\n";
 
-// The headers that the engine was built with must have the library's numbers.
-static bool numbers_agree(LLVMModuleRef module) {
+// Whether the library numbers opcodes and type kinds as the headers that the engine was built with
+// do.
+static bool enum_values_agree(LLVMModuleRef module) {
   LLVMValueRef sum = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(LLVMGetFirstFunction(module)));
   return LLVMGetInstructionOpcode(sum) == LLVMFAdd &&
          compat_is_branch(LLVMGetNextInstruction(sum)) &&
@@ -33,9 +34,11 @@ bool self_test_run(struct problem *problem) {
       !loaded_module_read(&loaded, &(struct text){(char *)sample, strlen(sample), 0},
                           &(struct load_message){.is_printed = true}, problem))
     return false;
-  if (!numbers_agree(loaded.parsed.module))
+  if (!enum_values_agree(loaded.parsed.module))
     return FAIL_WITH(problem, PROBLEM_UNREADABLE, "it numbers opcodes or types in another way");
-  if (!candidate_make(&loaded, PASS_arguments, &(struct site_range){0, 1}, 1, problem))
+  // The pass `arguments` must remove %unused, which is the only i32 in the sample.
+  if (!candidate_make(&loaded, PASS_arguments, &(struct site_range){.begin = 0, .end = 1},
+                      /*range_count=*/1, problem))
     return false;
   if (strstr(loaded.parsed.text, "i32"))
     return FAIL_WITH(problem, PROBLEM_UNREADABLE, "an edit has no effect");

@@ -16,49 +16,59 @@
 #include <string.h>
 #include <unistd.h>
 
-// A child frees next to nothing, so it takes only so many modules, or grows only by so much.
+// A child frees almost no memory, so it is not reused after this many modules or this much growth
+// of its heap.
 enum { MAX_MODULES = 256, MAX_GROWTH_BYTES = 32 << 20 };
 
 struct server {
   struct loaded_module loaded;
   int channel;
-  bool is_inline; // it obeys a job itself, and has not forked for it
-  unsigned modules;
-  const char *first_heap_end;
-  sigjmp_buf next_message;
+  bool is_inline;        // Whether the server handles the current job itself, without forking.
+  unsigned module_count; // How many modules this process has loaded.
+  const char *initial_heap_end; // The end of the heap when this process was forked.
+  sigjmp_buf next_message;      // Where a reused child resumes after a compile.
 };
 
-// The kernel kills this process when the driver closes the pipe, even if the driver was killed.
-static void hold_lifeline(int lifeline) {
+// Has the kernel kill this process when the driver's end of the pipe closes, which also happens if
+// the driver is killed.
+static void die_with_driver(int lifeline) {
   fcntl(lifeline, F_SETOWN, getpid());
   fcntl(lifeline, F_SETSIG, SIGKILL);
   fcntl(lifeline, F_SETFL, O_ASYNC);
+  // No signal comes for a pipe that was closed before the calls above.
   if (poll(&(struct pollfd){.fd = lifeline}, 1, 0) != 0)
     _exit(0);
 }
 
-static bool can_go_on(const struct server *server) {
-  return server->modules < MAX_MODULES &&
-         (char *)sbrk(0) - server->first_heap_end < MAX_GROWTH_BYTES;
+// Whether this child may be reused for another module.
+static bool is_reusable(const struct server *server) {
+  return server->module_count < MAX_MODULES &&
+         (char *)sbrk(0) - server->initial_heap_end < MAX_GROWTH_BYTES;
 }
 
 static void send_text(const struct server *server, struct reply reply, const char *text) {
   reply_send(server->channel, reply, text, strlen(text));
 }
 
+// Reads the message's module in place of the current one. The facts and details are sent only if
+// the driver does not have them yet.
 static bool load(struct server *server, const struct message *message, struct problem *problem) {
   struct loaded_module *loaded = &server->loaded;
   bool is_limited = message->load.limits.processor_seconds > 0;
-  if (server->is_inline) // in a child, a compile may have left it in any state
+  // Only a server frees its old module. In a child, a compile may have left the module in any
+  // state.
+  if (server->is_inline)
     parsed_module_free(&loaded->parsed);
-  server->modules++;
+  server->module_count++;
+  // Standard error is a file. Rewinding it makes this module's diagnostics replace the last one's.
   lseek(STDERR_FILENO, 0, SEEK_SET);
   if (is_limited)
-    crash_limit(&(struct compile_message){.limits = message->load.limits});
+    crash_set_limits(&(struct compile_message){.limits = message->load.limits});
   if (!loaded_module_read(loaded, &message->bytes, &message->load, problem))
     return false;
+  // The time limits are only for reading, and an empty request stops their timers.
   if (is_limited)
-    crash_limit(&(struct compile_message){0});
+    crash_set_limits(&(struct compile_message){0});
   if (!message->load.is_measured) {
     FREED_BY(text_free) struct text details = module_details(&loaded->parsed);
     reply_send(server->channel, (struct reply){REPLY_LOADED, .facts = loaded->facts}, details.data,
@@ -79,33 +89,41 @@ static void send_sites(struct server *server, unsigned edit) {
              body.length);
 }
 
+// Makes a candidate from the ranges of sites in the message, and sends its text or the problem. A
+// child whose edit was invalid may still be reused.
 static void edit(struct server *server, const struct message *message) {
   struct loaded_module *loaded = &server->loaded;
   struct problem problem = {0};
   if (candidate_make(loaded, message->edit, (const void *)message->bytes.data,
                      message->bytes.length / sizeof(struct site_range), &problem))
-    send_text(server, (struct reply){REPLY_EDITED, can_go_on(server), .facts = loaded->facts},
-              loaded->parsed.text);
+    send_text(
+        server,
+        (struct reply){REPLY_EDITED, .is_reusable = is_reusable(server), .facts = loaded->facts},
+        loaded->parsed.text);
   else
-    send_text(server, (struct reply){REPLY_PROBLEM, can_go_on(server), .problem = problem.kind},
-              problem.text);
+    send_text(
+        server,
+        (struct reply){REPLY_PROBLEM, .is_reusable = is_reusable(server), .problem = problem.kind},
+        problem.text);
 }
 
 static _Noreturn void write_bitcode(const struct parsed_module *parsed) {
-  LLVMSetTarget(parsed->module, parsed->triple); // there is no RUN line to name it
+  LLVMSetTarget(parsed->module, parsed->triple); // Bitcode has no RUN line to name the triple.
   LLVMMemoryBufferRef bitcode = LLVMWriteBitcodeToMemoryBuffer(parsed->module);
   crash_end(PROCESS_EXITED, 0, LLVMGetBufferStart(bitcode), LLVMGetBufferSize(bitcode));
 }
 
-static bool test_self(struct problem *problem) {
+static bool run_self_test(struct problem *problem) {
   FREED char *version = library_options_version();
   if (self_test_run(problem))
     crash_end(PROCESS_EXITED, 0, version, strlen(version));
   return false;
 }
 
-// False if the messages that follow cannot be obeyed.
-static bool obey(struct server *server, const struct message *message, struct problem *problem) {
+// Handles one message. Returns false and sets `problem` if the message failed, so that the job's
+// later messages cannot be handled.
+static bool handle_message(struct server *server, const struct message *message,
+                           struct problem *problem) {
   struct loaded_module *loaded = &server->loaded;
   switch (message->kind) {
   case MESSAGE_CONFIGURE:
@@ -125,7 +143,9 @@ static bool obey(struct server *server, const struct message *message, struct pr
     edit(server, message);
     break;
   case MESSAGE_COMPILE:
-    if (message->compile.shortcuts.reuses_children && can_go_on(server))
+    // A reused child continues in run_job() after the compile. Neither this case nor the next two
+    // fall through, as their last calls never return.
+    if (message->compile.shortcuts.reuses_children && is_reusable(server))
       crash_resume_at(&server->next_message);
     compile_and_end(&loaded->target, &loaded->parsed, &message->compile);
   case MESSAGE_WRITE_BITCODE:
@@ -134,27 +154,31 @@ static bool obey(struct server *server, const struct message *message, struct pr
     compile_list_gpus(message->strings.items[0]);
     crash_end(PROCESS_EXITED, 0, NULL, 0);
   case MESSAGE_SELF_TEST:
-    return test_self(problem);
+    return run_self_test(problem);
   case MESSAGE_SERVE:
     send_text(server, (struct reply){.kind = REPLY_SERVING}, "");
   }
   return true;
 }
 
-// Returns whether the job ends with the order to serve.
-static bool do_job(struct server *server) {
+// Handles the messages of one job. Returns true if the job ends with MESSAGE_SERVE, and false if
+// the driver closes the channel.
+static bool run_job(struct server *server) {
   struct message message = {0};
+  // A reused child jumps back here when a compile has ended.
   sigsetjmp(server->next_message, 0);
   do {
     struct problem problem = {0};
-    // If a server dies, the driver starts another, and hears the reason from that.
+    // A server that crashes sends no reply. The driver then starts another server, and learns the
+    // reason from that attempt.
     crash_reply_to(server->is_inline ? -1 : server->channel);
     if (!message_receive(server->channel, &message))
       return false;
-    if (!obey(server, &message, &problem)) {
+    if (!handle_message(server, &message, &problem)) {
       send_text(server, (struct reply){REPLY_PROBLEM, .problem = problem.kind}, problem.text);
       _exit(0);
     }
+    // The loaded module keeps pointing to the text that it was read from.
     if (message.kind != MESSAGE_LOAD)
       text_free(&message.bytes);
   } while (message.kind != MESSAGE_SERVE);
@@ -164,26 +188,31 @@ static bool do_job(struct server *server) {
 
 void server_run(int control) {
   static struct server server;
+  // The root starts with no tool, no flags and an empty policy. Messages set them later.
   target_configure(&server.loaded.target, &(struct configure_message){0}, &(struct list){0}, NULL);
   loaded_module_set_policy(&server.loaded, &(struct edit_policy){0}, &(struct list){0});
   int descriptors[CALL_DESCRIPTORS];
   for (size_t count; (count = call_receive(control, descriptors));) {
     server.channel = descriptors[CALL_CHANNEL];
+    // A call with only a channel asks the server to do the job itself, so that later children
+    // inherit the result.
     server.is_inline = count == 1;
     pid_t child = server.is_inline ? 0 : fork();
     if (server.is_inline) {
-      do_job(&server);
+      run_job(&server);
     } else if (child < 0) {
       send_text(&server, (struct reply){REPLY_NOT_FORKED, .count = (uint64_t)errno}, "");
     } else if (child == 0) {
       close(control);
-      hold_lifeline(descriptors[CALL_LIFELINE]);
+      die_with_driver(descriptors[CALL_LIFELINE]);
       dup2(descriptors[CALL_DIAGNOSTICS], STDERR_FILENO);
       close(descriptors[CALL_DIAGNOSTICS]);
-      server.modules = 0;
-      server.first_heap_end = sbrk(0);
-      if (!do_job(&server))
+      server.module_count = 0;
+      server.initial_heap_end = sbrk(0);
+      if (!run_job(&server))
         _exit(0);
+      // The job has ended with MESSAGE_SERVE, so this child now runs the loop as a server, on its
+      // own control socket.
       close(server.channel);
       control = descriptors[CALL_CONTROL];
       continue;

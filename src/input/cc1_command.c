@@ -1,3 +1,5 @@
+// The tables below sort clang's flags into those that are kept and those that are ignored. A flag
+// that no table lists may be unsafe, and is dropped with a note.
 #include "input/cc1_command.h"
 
 #include "input/command_parser.h"
@@ -9,7 +11,7 @@
 
 #include <string.h>
 
-// Flags whose value is the next word, by what becomes of them.
+// A pair is a flag whose value is the next word. Each table is named for what becomes of its pairs.
 static const char *const device_pairs[] = {
     "-triple",         "-aux-triple", "-target-cpu",        "-target-feature",
     "-aux-target-cpu", "-target-abi", "-aux-target-feature"};
@@ -29,28 +31,29 @@ static const char *const kept_pairs[] = {"-x",
                                          "-fbracket-depth",
                                          "-function-alignment"};
 static const char *const library_pairs[] = {"-mlink-builtin-bitcode", "-mlink-bitcode-file"};
-static const char *const idle_pairs[] = {"-o",
-                                         "-I",
-                                         "-include",
-                                         "-i*system",
-                                         "-idirafter",
-                                         "-iquote",
-                                         "-isysroot",
-                                         "-resource-dir",
-                                         "-MT",
-                                         "-dependency-file",
-                                         "-ferror-limit",
-                                         "-dumpdir",
-                                         "-fopenmp-host-ir-file-path",
-                                         "-dwarf-debug-flags",
-                                         "-record-command-line",
-                                         "-fdebug-compilation-dir",
-                                         "-tune-cpu"};
+static const char *const ignored_pairs[] = {"-o",
+                                            "-I",
+                                            "-include",
+                                            "-i*system",
+                                            "-idirafter",
+                                            "-iquote",
+                                            "-isysroot",
+                                            "-resource-dir",
+                                            "-MT",
+                                            "-dependency-file",
+                                            "-ferror-limit",
+                                            "-dumpdir",
+                                            "-fopenmp-host-ir-file-path",
+                                            "-dwarf-debug-flags",
+                                            "-record-command-line",
+                                            "-fdebug-compilation-dir",
+                                            "-tune-cpu"};
 
-// Flags of one word that shape the IR and touch no file; "-fno-x" is looked up as "-fx". No pattern
-// here may match a flag that takes the next word, or clang would read the rest out of step.
-static const char *const kept[] = {
-    // Language.
+// These one-word flags shape the IR and touch no file. "-fno-x" is looked up as "-fx". No pattern
+// here may match a flag that takes the next word, or clang would read the remaining words out of
+// step.
+static const char *const kept_flags[] = {
+    // These flags choose the language.
     "-D?*", "-U?*", "-std=*", "-cl-std=*", "-cl-ext=*", "-cl-*-enable", "-cl-*-math*", "-cl-no-*",
     "-cl-opt-disable", "-cl-kernel-arg-info", "-cl-single-precision-constant",
     "-cl-uniform-work-group-size", "-cl-fp32-*", "-fdeclare-opencl-builtins", "-fgnuc-version=*",
@@ -63,12 +66,12 @@ static const char *const kept[] = {
     "-fconstexpr-*=*", "-fbracket-depth=*", "-fclang-abi-compat=*", "-ffreestanding", "-fbuiltin*",
     "-fcommon", "-fuse-cxa-atexit", "-pthread", "-nogpulib", "--no-offloadlib",
     "-no-opaque-pointers", "-opaque-pointers",
-    // Floating point.
+    // These flags control floating-point arithmetic.
     "-ffp-*=*", "-ffast-math", "-ffinite-math-only", "-funsafe-math-optimizations", "-fmath-errno",
     "-frounding-math", "-fsigned-zeros", "-freciprocal-math", "-fapprox-func", "-fprotect-parens",
     "-fdenormal-fp-math*=*", "-f*-excess-precision=*", "-complex-range=*", "-fcx-*",
     "-menable-no-*", "-menable-unsafe-fp-math", "-mreassociate",
-    // Optimization and code generation.
+    // These flags control optimization and code generation.
     "-O", "-O[0-4sgz]", "-Ofast", "-vectorize-loops", "-vectorize-slp", "-funroll-loops",
     "-finline", "-finline-functions", "-finline-hint-functions", "-finline-max-stacksize=*",
     "-fjump-tables", "-fwrapv*", "-ftrapv", "-relaxed-aliasing", "-f*-tbaa", "-fstrict-*",
@@ -81,10 +84,10 @@ static const char *const kept[] = {
     "-mconstructor-aliases", "-mcmodel=*", "-pic-is-pie", "-discard-value-names",
     "-disable-llvm-verifier", "-disable-llvm-passes", "-disable-llvm-optzns", "-disable-O0-optnone",
     "-disable-lifetime-markers", "-no-enable-noundef-analysis",
-    // Debug information.
+    // These flags control debug information.
     "-debug-info-kind=*", "-dwarf-version=*", "-debugger-tuning=*", "-gno-column-info",
     "-gheterogeneous-dwarf*", "-gkey-instructions", "-fdebug-compilation-dir=*",
-    // Offloading.
+    // These flags control offloading.
     "-cuid=*", "-fgpu-*", "-fhip-*", "-foffload-uniform-block", "-foffload-implicit-*",
     "-fcuda-allow-variadic-functions", "-fcuda-host-device-constexpr",
     "--gpu-max-threads-per-block=*", "--offload-new-driver", "-fopenmp", "-fopenmp-simd",
@@ -97,32 +100,33 @@ static const char *const kept_for_device[] = {
     "-munsafe-fp-atomics", "-fatomic-*",
     "-mamdgpu-ieee",       "-mno-amdgpu-ieee",
     "-mprintf-kind=*",     "-mlink-builtin-bitcode-postopt"};
-// Dropped without a word. The source already holds its headers, OpenCL's default one too.
-static const char *const idle[] = {"-emit-*",
-                                   "-S",
-                                   "-W*",
-                                   "-w",
-                                   "-R*",
-                                   "-I*",
-                                   "-disable-free",
-                                   "-clear-ast-before-backend",
-                                   "-faddrsig",
-                                   "-fdwarf2-cfi-asm",
-                                   "-finclude-default-header",
-                                   "-fskip-odr-check-in-gmf",
-                                   "-fcolor-diagnostics",
-                                   "-fdiagnostics-*",
-                                   "-fmessage-length=*",
-                                   "-fcoverage-compilation-dir=*",
-                                   "-mrelax-*",
-                                   "--mrelax-*",
-                                   "-sys-header-deps",
-                                   "-fverbose-asm",
-                                   "-fopenmp-targets=*",
-                                   "-pedantic*",
-                                   "-nostd*inc*",
-                                   "-nobuiltininc",
-                                   "-fimplicit-modules"};
+// These flags are dropped without a note. The preprocessed source already holds its headers,
+// including OpenCL's default header.
+static const char *const ignored_flags[] = {"-emit-*",
+                                            "-S",
+                                            "-W*",
+                                            "-w",
+                                            "-R*",
+                                            "-I*",
+                                            "-disable-free",
+                                            "-clear-ast-before-backend",
+                                            "-faddrsig",
+                                            "-fdwarf2-cfi-asm",
+                                            "-finclude-default-header",
+                                            "-fskip-odr-check-in-gmf",
+                                            "-fcolor-diagnostics",
+                                            "-fdiagnostics-*",
+                                            "-fmessage-length=*",
+                                            "-fcoverage-compilation-dir=*",
+                                            "-mrelax-*",
+                                            "--mrelax-*",
+                                            "-sys-header-deps",
+                                            "-fverbose-asm",
+                                            "-fopenmp-targets=*",
+                                            "-pedantic*",
+                                            "-nostd*inc*",
+                                            "-nobuiltininc",
+                                            "-fimplicit-modules"};
 
 bool cc1_is_for_gpu(const struct list *words) {
   for (size_t i = 2; i + 1 < words->count && strcmp(words->items[1], "-cc1") == 0; i++)
@@ -131,7 +135,7 @@ bool cc1_is_for_gpu(const struct list *words) {
   return false;
 }
 
-// False if the flag does not take the next word.
+// Reads a flag with its value. Returns false if the flag does not take the next word.
 static bool read_pair(const char *flag, const char *value, struct cc1 *cc1, struct list *llc,
                       struct list *notes) {
   struct list *list = NULL;
@@ -142,7 +146,7 @@ static bool read_pair(const char *flag, const char *value, struct cc1 *cc1, stru
   else if (MATCHES_ANY(library_pairs, flag))
     list = &cc1->libraries;
   else if (strcmp(flag, "-mllvm") != 0)
-    return MATCHES_ANY(idle_pairs, flag);
+    return MATCHES_ANY(ignored_pairs, flag);
 
   // clang expands a response file wherever it stands.
   if (*value == '@') {
@@ -152,20 +156,21 @@ static bool read_pair(const char *flag, const char *value, struct cc1 *cc1, stru
     list_add(list, value);
     list_adopt(&cc1->facts, xformat("%s=%s", flag, value));
   } else if (!strstr(value, "-crash-diagnostics-dir=")) {
+    // Only -mllvm comes here. Its value is a flag for LLVM, which cc1_read() checks later.
     list_add(llc, value);
   }
   return true;
 }
 
-static void read_single(const char *flag, struct cc1 *cc1, struct list *notes) {
+static void read_single_flag(const char *flag, struct cc1 *cc1, struct list *notes) {
   const char *negated = after_prefix(flag, "-fno-");
   FREED char *positive = negated ? xformat("-f%s", negated) : xstrdup(flag);
   list_add(&cc1->facts, flag);
   if (MATCHES_ANY(kept_for_device, positive))
     list_add(&cc1->device_flags, flag);
-  else if (MATCHES_ANY(kept, positive))
+  else if (MATCHES_ANY(kept_flags, positive))
     list_add(&cc1->flags, flag);
-  else if (!MATCHES_ANY(idle, positive))
+  else if (!MATCHES_ANY(ignored_flags, positive))
     unsafe_flags_note(flag, "it is not among the clang flags that are known to be safe", notes);
 }
 
@@ -180,14 +185,16 @@ void cc1_read(const struct list *words, struct cc1 *cc1, struct list *notes) {
     else if (i + 1 < words->count && read_pair(word, words->items[i + 1], cc1, &llc, notes))
       i++;
     else
-      read_single(word, cc1, notes);
+      read_single_flag(word, cc1, notes);
   }
+  // The values of -mllvm are read as an untrusted llc command, which drops the unsafe ones.
   struct command command;
   command_from_file(&llc, &command, notes);
   list_add_all(&cc1->llvm_flags, &command.flags);
   command_free(&command);
 }
 
+// Adds the -mtriple, -mcpu and -mattr that stand for clang's target.
 static void add_target(const struct cc1 *cc1, struct list *words) {
   const char *triple = flags_get(&cc1->facts, "triple"),
              *gpu = flags_get(&cc1->facts, "target-cpu");
@@ -205,6 +212,7 @@ static void add_target(const struct cc1 *cc1, struct list *words) {
     list_adopt(words, text_take(&features));
 }
 
+// Each row maps an optimization level of clang to those of opt and llc.
 static const struct level {
   const char *clang, *opt, *llc;
 } levels[] = {{"-O0", "O0", "-O0"},   {"-O", "O1", "-O1"},  {"-O1", "O1", "-O1"},
@@ -212,19 +220,27 @@ static const struct level {
               {"-Oz", "Oz", "-O2"},   {"-O3", "O3", "-O3"}, {"-O4", "O3", "-O3"},
               {"-Ofast", "O3", "-O3"}};
 
+char cc1_llc_level(const char *flag) {
+  for (size_t i = 0; i < COUNT_OF(levels); i++)
+    if (strcmp(flag, levels[i].clang) == 0)
+      return levels[i].llc[strlen("-O")];
+  return '\0';
+}
+
+// Returns the level of the last -O flag, which is the one that clang obeys, or else the default.
 static const struct level *find_level(const struct cc1 *cc1) {
   for (size_t i = cc1->flags.count; i--;)
     for (size_t j = 0; j < COUNT_OF(levels); j++)
       if (strcmp(cc1->flags.items[i], levels[j].clang) == 0)
         return &levels[j];
-  // OpenCL alone is optimized by default.
+  // Only OpenCL is optimized by default.
   const char *language = flags_get(&cc1->facts, "x");
   bool optimizes =
       language && starts_with(language, "cl") && !flags_get(&cc1->facts, "cl-opt-disable");
   return optimizes ? &levels[4] : &levels[0];
 }
 
-// No relocation model: AMDGPU code is position-independent whatever is asked for.
+// The relocation model is not passed on, because AMDGPU code is always position-independent.
 void cc1_add_llc(const struct cc1 *cc1, struct list *words) {
   static const char *const equivalents[][2] = {{"-emit-obj", "-filetype=obj"},
                                                {"-ffp-contract=fast", "-fp-contract=fast"},
@@ -246,9 +262,17 @@ void cc1_add_opt(const struct cc1 *cc1, int release, struct list *words) {
     pipeline = strcmp(lto, "thin") == 0 ? "thinlto-pre-link" : "lto-pre-link";
   list_add(words, "opt");
   add_target(cc1, words);
+  // Later releases have no Os and Oz pipelines, so they get llc's level without its dash.
   list_adopt(words,
              xformat("-passes=%s<%s>", pipeline,
                      release < FIRST_RELEASE_WITHOUT_SIZE_PIPELINES ? level->opt : level->llc + 1));
+  // opt vectorizes and unrolls by its level alone, while clang has a flag for each.
+  static const char *const vectorizers[] = {"-vectorize-loops", "-vectorize-slp"};
+  for (size_t i = 0; i < COUNT_OF(vectorizers) && strchr("23", level->llc[strlen("-O")]); i++)
+    if (!list_contains(&cc1->facts, vectorizers[i]))
+      list_adopt(words, xformat("%s=false", vectorizers[i]));
+  if (list_contains(&cc1->facts, "-fno-unroll-loops"))
+    list_add(words, "-disable-loop-unrolling");
   list_add_all(words, &cc1->llvm_flags);
 }
 

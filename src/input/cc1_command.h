@@ -1,15 +1,16 @@
-// A stranger's `clang -cc1` command: the part of it that is safe to run, and what it means for llc.
+// Reads an untrusted `clang -cc1` command, keeps the flags that are safe to run, and translates the
+// command into one for llc or opt.
 #pragma once
 
 #include "support/list.h"
 
 struct cc1 {
-  struct list flags;        // safe for clang -cc1; without target, action, input and output
-  struct list device_flags; // likewise, but not for a compilation of the host's side
-  struct list libraries;    // pairs of a flag that links bitcode, and its path
-  struct list llvm_flags;   // from -mllvm, safe and in normal form
-  struct list facts;        // the flags that we act on ourselves, as -name=value
-  char *source;             // as the command names it, or NULL
+  struct list flags; // The safe flags for clang -cc1, without target, action, input and output.
+  struct list device_flags; // The safe flags that apply to the device and not to the host.
+  struct list libraries;    // Each flag that links bitcode, followed by the library's path.
+  struct list llvm_flags;   // The safe flags from -mllvm, in normal form.
+  struct list facts;        // The flags in normal form, for look-ups only. Some may be unsafe.
+  char *source;             // The source file as the command names it, or NULL.
 };
 
 // Reads `clang -cc1 FLAG...`, with a line in `notes` for a dropped flag that may have mattered.
@@ -21,3 +22,5 @@ void cc1_add_llc(const struct cc1 *cc1, struct list *words);
 // Adds the words of the opt command that does what the optimizer of that release did.
 void cc1_add_opt(const struct cc1 *cc1, int release, struct list *words);
 void cc1_free(struct cc1 *cc1);
+// Returns the digit of llc's level for a flag of clang such as -Os, or 0 for any other flag.
+char cc1_llc_level(const char *flag);

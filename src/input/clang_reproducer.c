@@ -26,7 +26,7 @@ struct clang_run {
   char *folder;
 };
 
-bool reproducer_is(const char *text) {
+bool text_is_clang_reproducer(const char *text) {
   return starts_with(text, "# Crash reproducer for ");
 }
 
@@ -54,6 +54,8 @@ static bool has_release(char *clang, const char *release, const struct cancel *c
   return rest && *rest == '.';
 }
 
+// Finds the clang that --clang names, or else one of the release that crashed. The path in the
+// script is never run, because the script is untrusted.
 static bool find_clang(struct clang_run *run, const char *release, char **error) {
   const char *chosen = run->options->clang;
   if (chosen)
@@ -80,7 +82,8 @@ static bool write_file(const struct clang_run *run, const char *name, const char
   return file_replace(path, bytes, length, error);
 }
 
-// HIP's preprocessed source may be a bundle of one text for the host and one for each GPU.
+// Returns the part of the source that is for this GPU, and sets `length` if that is not the whole
+// source. HIP's preprocessed source may be a bundle of one text for the host and one for each GPU.
 static const char *find_device_part(const char *source, const char *gpu, size_t *length) {
   static const char opening[] = "__CLANG_OFFLOAD_BUNDLE____START__";
   const char *part = NULL;
@@ -101,7 +104,8 @@ static bool is_regular(const char *path) {
   return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
-// Only the base name counts, so a script cannot point elsewhere.
+// Copies the source file beside the script into the temporary folder. Only the base name in the
+// command counts, so that a script cannot point at a file elsewhere.
 static bool copy_source(const struct clang_run *run, const char *script_path, struct input *input,
                         char **error) {
   if (!run->cc1.source)
@@ -123,7 +127,8 @@ static bool copy_source(const struct clang_run *run, const char *script_path, st
   return ok;
 }
 
-// A stranger's #include or #embed must not bring this machine's files into the result.
+// Writes a file system overlay that shows clang only the temporary folder. An #include or #embed in
+// untrusted source must not bring the user's files into the result.
 static bool write_overlay(const struct clang_run *run, char **error) {
   FREED char *real = realpath(run->folder, NULL);
   if (!real)
@@ -138,7 +143,7 @@ static bool write_overlay(const struct clang_run *run, char **error) {
   return write_file(run, "overlay.yaml", overlay, strlen(overlay), error);
 }
 
-// The real path of an installed device library, or NULL for any other file.
+// Returns the real path of an installed device library, or NULL for any other file.
 static char *find_library(const char *path) {
   static const char *const libraries[] = {"*/amdgcn/bitcode/*.bc", "*/libomptarget-*.bc"};
   FREED char *real = realpath(path, NULL);
@@ -160,6 +165,8 @@ static void link_libraries(struct clang_run *run, struct list *notes) {
   }
 }
 
+// Compiles the source to the bitcode file `output`, with the command's safe flags and `more`. The
+// bitcode keeps the order of use lists, on which a failure of the back end may depend.
 static void run_clang(const struct clang_run *run, const struct list *more, const char *output,
                       struct process_result *result) {
   FREED_BY(list_free) struct list words = {0};
@@ -177,7 +184,7 @@ static void run_clang(const struct clang_run *run, const struct list *more, cons
                                           .cancel = run->options->cancel});
 }
 
-// The line that says most about why clang failed, in printable characters.
+// Returns the line that best says why clang failed, without control characters.
 static char *first_complaint(const char *diagnostics) {
   const char *start = strstr(diagnostics, "error: ");
   if (!start)
@@ -190,6 +197,8 @@ static char *first_complaint(const char *diagnostics) {
   return line;
 }
 
+// Sets the error for a run of clang that gave no IR, and returns false. clang exits with status 1
+// for an error in the source, so any other end is taken for a crash.
 static bool explain_failure(const struct clang_run *run, const struct process_result *result,
                             char **error) {
   FREED char *complaint = first_complaint(result->diagnostics.data);
@@ -205,7 +214,8 @@ static bool explain_failure(const struct clang_run *run, const struct process_re
               complaint);
 }
 
-// OpenMP emits only the target regions that the host's IR lists, and that file is long gone.
+// Compiles the host's IR again if the command is for an OpenMP device. clang emits only the target
+// regions that the host's IR lists, and the reproducer does not include that file.
 static bool prepare_openmp(struct clang_run *run, char **error) {
   const struct list *facts = &run->cc1.facts;
   const char *host = flags_get(facts, "aux-triple");
@@ -224,7 +234,8 @@ static bool prepare_openmp(struct clang_run *run, char **error) {
   return ok;
 }
 
-// Stops clang before its back end and, if it still fails, before its optimizer.
+// Makes the input's module and command. clang is stopped before its back end and, if it still
+// fails, before its optimizer.
 static bool compile(struct clang_run *run, struct input *input, char **error) {
   struct list *flags = &run->cc1.device_flags, words = {0};
   for (size_t i = 0; i < run->cc1.llvm_flags.count; i++) {
@@ -242,7 +253,9 @@ static bool compile(struct clang_run *run, struct input *input, char **error) {
   FREED char *path = xformat("%s/module.bc", run->folder);
   bool ok = (process_succeeded(&result) || explain_failure(run, &result, error)) &&
             gunzip_file(path, NULL, &input->module, error);
+  // The command repeats the stage that is suspected: opt for the optimizer, and llc otherwise.
   if (ok && fails_in_optimizer) {
+    // The bitcode names the release of the clang that ran, which decides the pipeline's name.
     FREED char *release = release_from_bitcode(&input->module);
     cc1_add_opt(&run->cc1, release ? (int)strtol(release, NULL, 10) : 0, &words);
     list_add(&input->notes, "clang fails in its optimizer, before the back end; the module is the "
@@ -266,6 +279,7 @@ bool reproducer_read(const char *path, const char *script, const struct input_op
     return false;
   struct clang_run run = {.options = options};
   cc1_read(&words, &run.cc1, &input->notes);
+  // The script's first line holds the version of the clang that crashed.
   FREED char *banner = xstrndup(script, strcspn(script, "\n")), *release = release_from_log(banner);
   bool ok = find_clang(&run, release, error) && (run.folder = folder_create_temporary(error)) &&
             copy_source(&run, path, input, error) && write_overlay(&run, error) &&

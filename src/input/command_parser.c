@@ -11,12 +11,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-// The next word is their value, whatever it looks like.
+// These flags take the next word as their value, whatever that word looks like.
 static const char *const take_value[] = {
     "[Oopx]",   "mcpu",     "mtriple",    "march",       "mattr",     "passes",
     "filetype", "run-pass", "load",       "data-layout", "*-plugin",  "*-file",
     "*-path",   "*-dir",    "debug-only", "st*-before",  "st*-after", "pass-remarks-output"};
-// The next word is never their value. For all other flags, that depends on how it looks.
+// These flags never take the next word as their value. For a flag in neither table, is_value_of()
+// guesses from the look of the word.
 static const char *const take_no_value[] = {"O?",        "[Sf]",     "global-isel",
                                             "fast-isel", "verify-*", "enable-*",
                                             "disable-*", "debug",    "stats"};
@@ -62,7 +63,7 @@ static bool has_opt_as_word(const char *name) {
   return false;
 }
 
-// `value` is NULL for a flag without one.
+// Returns the flag in normal form. `value` is NULL for a flag without a value.
 static char *normal_flag(const char *name, const char *value) {
   if (!value)
     return xformat("-%s", name);
@@ -71,6 +72,8 @@ static char *normal_flag(const char *name, const char *value) {
   return xformat("-%s=%s", strcmp(name, "p") == 0 ? "passes" : name, value);
 }
 
+// Whether `word` is the value of the flag before it. Only LLVM knows which flags take a value, so
+// for an unknown flag any word counts that looks like neither a file nor another flag.
 static bool is_value_of(const char *name, const char *word) {
   if (MATCHES_ANY(take_value, name))
     return true;
@@ -97,13 +100,15 @@ static void normalize(const struct list *words, size_t first, struct list *flags
       value++;
     else if (i + 1 < words->count && is_value_of(name, words->items[i + 1]))
       value = words->items[++i];
+    // The flag -o is dropped, because each run chooses its own output.
     if (strcmp(name, "o") != 0)
       list_adopt(flags, normal_flag(name, value));
   }
 }
 
-// The shell has taken pasted curly quotes for letters, and no-break spaces too.
-static void add_retyped(const char *word, struct list *words) {
+// Adds a word with its Unicode lookalikes undone. The shell takes pasted curly quotes and no-break
+// spaces for letters, so the quotes are dropped and the word is split at the spaces.
+static void add_without_lookalikes(const char *word, struct list *words) {
   struct text plain = {0};
   while (*word) {
     const struct lookalike *found = lookalike_at(word);
@@ -118,6 +123,8 @@ static void add_retyped(const char *word, struct list *words) {
   list_adopt(words, text_take(&plain));
 }
 
+// A name without a slash only chooses the tool and perhaps the release. A path names the very
+// program to run, which may have any name, and is taken for llc unless its name has the word "opt".
 static bool read_user_program(const char *word, struct command *command, char **error) {
   if (!strchr(word, '/'))
     return read_tool(word, &command->tool, &command->release) ||
@@ -140,16 +147,19 @@ bool command_from_user(const struct list *words, struct command *command, char *
   *command = (struct command){0};
   FREED_BY(list_free) struct list typed = {0};
   for (size_t i = 0; i < words->count; i++)
+    // The path of an existing program is taken as it is, even if it holds a Unicode lookalike.
     if (i == 0 && access(words->items[0], X_OK) == 0)
       list_add(&typed, words->items[0]);
     else
-      add_retyped(words->items[i], &typed);
+      add_without_lookalikes(words->items[i], &typed);
+  // The program may be left out, in which case the first word is a flag or a module's name.
   bool has_program =
       typed.count && !strchr("-@", *typed.items[0]) && !MATCHES_ANY(modules, typed.items[0]);
   bool ok = !has_program || read_user_program(typed.items[0], command, error);
   if (ok)
     normalize(&typed, has_program, &command->flags, NULL);
   command->is_bare = has_program && !command->binary && !command->release;
+  // Flags alone are meant for llc, unless they name a pipeline of passes.
   if (ok && !has_program)
     command->tool = flags_get(&command->flags, "passes") ? TOOL_OPT : TOOL_LLC;
   return ok;

@@ -1,5 +1,6 @@
 #include "input/file_type.h"
-#include "syntax/mir_text.h"
+
+#include "format/formats.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -43,6 +44,8 @@ static const char *const ir_lines[] = {
     "source_filename*=*", "module asm*",   "attributes #*=*",  "@* = *",
     "%* = type *",        "$* = comdat *", "!* = *!*"};
 static const char *const mir_lines[] = {"--- |*", "body: *|*", "# Machine code for function *"};
+static const char *const mlir_lines[] = {"module *{*", "gpu.module *", "func.func *", "llvm.func *",
+                                         "\"builtin.module\"*"};
 static const char *const log_lines[] = {"Stack dump:*", "LLVM ERROR:*", "*Program arguments:*"};
 static const char *const response_lines[] = {"-plugin-opt=*", "--chroot *", "-m elf64_amdgpu*"};
 static const char *const build_lines[] = {"*error in backend: *",      "*lld: error: *",
@@ -76,6 +79,7 @@ const char *file_type_refuse_binary(const struct text *content) {
       return magics[i].refusal;
   if (!memchr(data, '\0', content->length < HEAD_SIZE ? content->length : HEAD_SIZE))
     return NULL;
+  // In UTF-16 without a byte order mark, every other byte of ASCII text is zero.
   if (content->length >= 4 && !data[0] != !data[1] && !data[0] == !data[2] && !data[1] == !data[3])
     return utf16;
   return "is binary data, and not LLVM bitcode; give text IR or bitcode";
@@ -127,15 +131,22 @@ bool file_type_defines_function(const char *text) {
 const char *file_type_refuse_text(const char *text) {
   if (!*skip_blanks(text))
     return "is empty; give a file that holds the failing IR";
-  if (file_type_starts_as_ir(text) || mir_text_is(text))
+  // formats[0] is IR, which format_of_text() returns for any text that no other format recognizes.
+  if (file_type_starts_as_ir(text) || format_of_text(text) != formats[0])
     return NULL;
   if (has_line(text, mir_lines, COUNT_OF(mir_lines)) &&
       !has_line(text, log_lines, COUNT_OF(log_lines)))
     return "holds machine code, but not as a MIR file that llc can read; such a file starts with "
            "`---`, and "
            "`llc -stop-before=PASS` writes one";
+  if (has_line(text, mlir_lines, COUNT_OF(mlir_lines)))
+    return "holds MLIR, not LLVM IR; give the command that compiles it in its place, as in "
+           "`amdgpu-reduce -- mlir-opt FILE --gpu-module-to-binary`";
+  // IR further down may follow a mistake, at which LLVM's parser will point.
   if (has_line(text, ir_lines, COUNT_OF(ir_lines)))
     return NULL;
+  // The text holds no IR, so the remaining tests only choose the advice. Text that matches none of
+  // them is left to LLVM's parser, whose message says what is wrong.
   if (has_line(text, response_lines, COUNT_OF(response_lines)))
     return "is a response file of lld; give the whole archive of --reproduce, or run "
            "`amdgpu-reduce -- ld.lld @FILE` where the link would run";

@@ -1,11 +1,13 @@
-// Tells by content what a file holds. A refusal is a phrase that says what it is and what to do.
+// Tells from its content what a file holds. A file that cannot be reduced gets a refusal: a phrase
+// to follow the file's name, which says what the file is and what the user should do.
 #pragma once
 
 #include "support/text.h"
 
-// Why content that is not bitcode cannot be read as text, or NULL.
+// Returns the refusal for content that cannot be read as text, or NULL. The caller has already
+// ruled out bitcode.
 const char *file_type_refuse_binary(const struct text *content);
-// Why text is surely not IR, or NULL.
+// Returns the refusal for text that is surely neither IR nor MIR, or NULL.
 const char *file_type_refuse_text(const char *text);
 
 // Whether the first line that is not blank or a comment is one that a module can start with.

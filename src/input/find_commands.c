@@ -8,13 +8,16 @@
 
 enum { COMMAND_LIMIT = 256 };
 
-// What may stand before the program: commands that run another, their options, and variables.
-static const char *const preambles[] = {"not",           "*/not", "env",         "*/env", "time",
-                                        "timeout",       "exec",  "nice",        "gdb",   "lldb",
-                                        "valgrind",      "!",     "{",           "%{",    "-*",
-                                        "[0-9]*[0-9sm]", "[0-9]", "[A-Za-z_]*=*"};
+// These words may stand before llc or opt: commands that run another command, their options,
+// assignments to variables, and the marks and time stamps of a log.
+static const char *const preambles[] = {
+    "not",   "*/not",        "env",      "*/env",
+    "time",  "timeout",      "exec",     "nice",
+    "gdb",   "lldb",         "valgrind", "!",
+    "{",     "%{",           "-*",       "[0-9]*[0-9sm]",
+    "[0-9]", "[A-Za-z_]*=*", "+",        "*[0-9]:[0-9][0-9]:[0-9]*"};
 
-static bool is_repeat(const struct command *command, const struct input *input) {
+static bool is_duplicate(const struct command *command, const struct input *input) {
   FREED char *line = command_line(command);
   for (size_t i = 0; i < input->commands.count; i++) {
     const struct command *old = &input->commands.items[i];
@@ -26,34 +29,38 @@ static bool is_repeat(const struct command *command, const struct input *input) 
   return false;
 }
 
-static bool only_asks(const struct command *command) {
+static bool asks_for_help_or_version(const struct command *command) {
   return flags_get(&command->flags, "version") || flags_get(&command->flags, "help");
 }
 
+// Reads an llc or opt command after any preamble. Returns false for another program, and for a
+// command that compiles nothing.
 static bool read_command(const struct list *words, struct command *command, struct list *notes) {
   struct list rest = *words;
   while (rest.count && MATCHES_ANY(preambles, rest.items[0])) {
     rest.items++;
     rest.count--;
   }
-  return command_from_file(&rest, command, notes) && !only_asks(command);
+  return command_from_file(&rest, command, notes) && !asks_for_help_or_version(command);
 }
 
 bool commands_add_words(const struct list *words, struct input *input) {
   struct command command;
   bool found = read_command(words, &command, &input->notes);
-  if (found && input->commands.count < COMMAND_LIMIT && !is_repeat(&command, input))
+  if (found && input->commands.count < COMMAND_LIMIT && !is_duplicate(&command, input))
     ARRAY_PUSH(input->commands, command);
   else
     command_free(&command);
   return found;
 }
 
-static void note_pipe(const struct list *from, const struct list *to, struct input *input) {
-  FREED_BY(list_free) struct list told = {0}; // commands_add_words() has had the same notes
+// Records the input's first pipe from opt to llc.
+static void record_pipe(const struct list *from, const struct list *to, struct input *input) {
+  // commands_add_words() has already added the notes for these commands.
+  FREED_BY(list_free) struct list unused_notes = {0};
   FREED_BY(command_free) struct command opt = {0}, llc = {0};
-  if (!input->pipe_from.flags.count && read_command(from, &opt, &told) &&
-      read_command(to, &llc, &told) && opt.tool == TOOL_OPT && opt.flags.count &&
+  if (!input->pipe_from.flags.count && read_command(from, &opt, &unused_notes) &&
+      read_command(to, &llc, &unused_notes) && opt.tool == TOOL_OPT && opt.flags.count &&
       llc.tool == TOOL_LLC) {
     input->pipe_from = command_copy(&opt);
     input->pipe_to = command_copy(&llc);
@@ -68,15 +75,17 @@ bool commands_add_line(const char *line, struct input *input) {
     bool is_piped = line > start && line[-1] == '|';
     line = shell_words_read(line, &words);
     found |= commands_add_words(&words, input);
+    // A failure of llc may need the module that opt makes, so a pipe between them is remembered.
     if (is_piped)
-      note_pipe(&before, &words, input);
+      record_pipe(&before, &words, input);
     list_free(&before);
     before = words;
   }
   return found;
 }
 
-// Only in a comment, and not as the end of another word: tests switch lines off with "XRUN:".
+// Whether the keyword directly follows a comment mark. The end of a longer word does not count,
+// because tests switch lines off with "XRUN:".
 static bool is_directive(const char *text, const char *keyword) {
   const char *before = keyword;
   while (before > text && (before[-1] == ' ' || before[-1] == '\t'))
@@ -84,15 +93,17 @@ static bool is_directive(const char *text, const char *keyword) {
   return before > text && (before[-1] == ';' || before[-1] == '#');
 }
 
-// Says whether the command goes on in the next RUN line.
+// Appends the text of a RUN line to `line`. Returns whether the command goes on in the next RUN
+// line.
 static bool append_run_line(const char *start, const char *end, struct text *line) {
   while (end > start && isspace((unsigned char)end[-1]))
     end--;
-  bool goes_on = end > start && end[-1] == '\\';
-  for (end -= goes_on; start < end; start += starts_with(start, "%%") ? 2 : 1)
+  bool continues = end > start && end[-1] == '\\';
+  // lit reads "%%" as one percent sign.
+  for (end -= continues; start < end; start += starts_with(start, "%%") ? 2 : 1)
     text_append(line, start, 1);
   text_add(line, "");
-  return goes_on;
+  return continues;
 }
 
 void commands_add_run_lines(const char *text, struct input *input) {

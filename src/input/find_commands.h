@@ -3,8 +3,9 @@
 
 #include "input/input.h"
 
-// Adds the words as a command, if they are a new one for llc or opt. Says whether they are one.
+// Adds the words to the input's commands, if they are an llc or opt command that the input lacks.
+// Returns whether they are an llc or opt command, new or not.
 bool commands_add_words(const struct list *words, struct input *input);
-// Adds the commands of a shell line, and says whether it has any.
+// Adds the llc and opt commands of a shell line to the input. Returns whether the line has any.
 bool commands_add_line(const char *line, struct input *input);
 void commands_add_run_lines(const char *text, struct input *input);

@@ -15,17 +15,22 @@
 #define SIZE_LIMIT ((size_t)2 << 30)
 #define TOO_LARGE "more than 2 GiB, which is the limit; cut it down with llvm-extract first"
 
-// Up to HELD_UNSEEN bytes are unpacked on trust. Beyond that, the rest is measured first.
-enum { BLOCK_SIZE = 1 << 16, STEP_SIZE = 1 << 20, HELD_UNSEEN = 64 << 20 };
+// Up to UNCHECKED_BYTES are unpacked without a check. Beyond that, the size of the rest is measured
+// before any more is kept in memory.
+enum { BLOCK_SIZE = 1 << 16, STEP_SIZE = 1 << 20, UNCHECKED_BYTES = 64 << 20 };
 
-// Measuring reads twice, which a pipe does not allow. Returns a descriptor, or -1.
+// Copies a pipe to a file in memory, because measuring the size reads the input twice. Returns the
+// descriptor of the copy, or -1.
 static int copy_to_memory(int source, const struct cancel *cancel) {
   int copy = memfd_create("input", MFD_CLOEXEC);
   char block[BLOCK_SIZE];
   ssize_t length = 1;
   for (size_t total = 0; copy >= 0 && length > 0 && total <= SIZE_LIMIT; total += (size_t)length) {
+    // A cancelled wait sets no errno, so the caller reports it as an interruption.
     errno = EINTR;
-    length = cancel_wait(cancel, source, 0) == WAIT_READY ? read(source, block, sizeof block) : -1;
+    length = cancel_wait(cancel, source, /*deadline=*/0) == WAIT_READY
+                 ? read(source, block, sizeof block)
+                 : -1;
     if (length < 0 || !file_write_all(copy, block, (size_t)length)) {
       close(copy);
       return -1;
@@ -50,7 +55,8 @@ static bool check_stream(gzFile file, char **error) {
                               code == Z_BUF_ERROR ? "truncated" : "damaged");
 }
 
-// The last four bytes hold the size modulo 4 GiB. They can refuse a file at once, but not clear it.
+// The last four bytes of a gzip file hold its unpacked size modulo 4 GiB. They can show at once
+// that a file is too large, but not that it is small enough.
 static bool check_stated_size(int descriptor, size_t file_size, char **error) {
   uint32_t stated = 0;
   (void)!pread(descriptor, &stated, sizeof stated, (off_t)(file_size - sizeof stated));
@@ -58,6 +64,7 @@ static bool check_stated_size(int descriptor, size_t file_size, char **error) {
          FAIL(error, "is a truncated gzip file, or unpacks to " TOO_LARGE);
 }
 
+// Unpacks the rest of the file only to measure it, and then seeks back to the offset `so_far`.
 static bool check_real_size(gzFile file, size_t so_far, char **error) {
   char block[BLOCK_SIZE];
   size_t total = so_far, length;
@@ -69,17 +76,20 @@ static bool check_real_size(gzFile file, size_t so_far, char **error) {
          (gzseek(file, (z_off_t)so_far, SEEK_SET) >= 0 || fail_with_errno(error));
 }
 
-// Takes ownership of the descriptor.
+// Reads the whole file into `content`, and closes the descriptor.
 static bool read_all(int descriptor, size_t file_size, struct text *content, char **error) {
   gzFile file = memory_require(gzdopen(descriptor, "rb"));
   bool ok = true, is_plain = gzdirect(file);
+  // A plain file is read in one step. That step asks for one byte more than the file has, because a
+  // short read is what ends the loop.
   for (size_t step = is_plain ? file_size + 1 : STEP_SIZE, length = step; ok && length == step;) {
     size_t before = content->length;
     length = gzfread(text_extend(content, step), 1, step, file);
     text_truncate(content, before + length);
     ok = check_stream(file, error) &&
          (content->length <= SIZE_LIMIT || FAIL(error, "holds " TOO_LARGE));
-    if (ok && !is_plain && length && content->length == HELD_UNSEEN)
+    // A small gzip file can unpack to more than memory holds, so a large content is measured once.
+    if (ok && !is_plain && length && content->length == UNCHECKED_BYTES)
       ok = check_stated_size(descriptor, file_size, error) &&
            check_real_size(file, content->length, error);
   }

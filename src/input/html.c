@@ -4,9 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Other words in angle brackets stay: mail archives do not escape <4 x i32> or <i8 1, i8 2>.
+// Only these tags are replaced. Other words in angle brackets stay, because mail archives do not
+// escape <4 x i32> or <i8 1, i8 2>.
 static const struct tag {
-  const char *name, *becomes;
+  const char *name, *replacement;
   bool hides_content;
 } tags[] = {
     {"pre", "\f```\f", false}, {"code", "", false},      {"span", "", false},
@@ -21,7 +22,7 @@ static const struct tag {
 };
 
 static const struct {
-  const char *name, *becomes;
+  const char *name, *replacement;
 } entities[] = {{"&lt;", "<"},    {"&gt;", ">"},    {"&amp;", "&"},    {"&quot;", "\""},
                 {"&apos;", "'"},  {"&nbsp;", " "},  {"&ndash;", "-"},  {"&mdash;", "-"},
                 {"&lsquo;", "'"}, {"&rsquo;", "'"}, {"&ldquo;", "\""}, {"&rdquo;", "\""},
@@ -58,18 +59,21 @@ static const char *end_of_element(const char *next, const struct tag *tag) {
   return end_of_tag(next);
 }
 
+// Appends the replacement of the tag at `start`, and returns the text after the tag. Returns NULL
+// if the tag is not known.
 static const char *read_tag(const char *start, struct text *text) {
   bool closes = start[1] == '/';
   const struct tag *tag = find_tag(start + 1 + closes);
   if (!tag)
     return NULL;
   const char *end = tag->hides_content && !closes ? end_of_element(start, tag) : end_of_tag(start);
+  // The newlines in what is skipped stay, so that later lines keep their numbers.
   for (; start < end; start++)
     text_append(text, "\n", *start == '\n');
-  // A break beside a newline would add a line that the file does not have.
-  bool is_broken = text->length && text->data[text->length - 1] == '\n';
-  if (*end != '\n' || strcmp(tag->becomes, "\f") != 0)
-    text_add(text, tag->becomes + (is_broken && *tag->becomes == '\f'));
+  // A line break beside a newline would add a line that the file does not have.
+  bool follows_newline = text->length && text->data[text->length - 1] == '\n';
+  if (*end != '\n' || strcmp(tag->replacement, "\f") != 0)
+    text_add(text, tag->replacement + (follows_newline && *tag->replacement == '\f'));
   return end;
 }
 
@@ -81,10 +85,12 @@ static void add_utf8(struct text *text, unsigned long code) {
     *text_extend(text, 1) = (char)(0x80 | (code >> 6 * extra & 0x3f));
 }
 
+// Appends the character of an entity such as "&lt;" or "&#60;", and returns the text after it.
+// Returns NULL if no known entity starts here.
 static const char *read_entity(const char *start, struct text *text) {
   for (size_t i = 0; i < COUNT_OF(entities); i++)
     if (starts_with(start, entities[i].name)) {
-      text_add(text, entities[i].becomes);
+      text_add(text, entities[i].replacement);
       return start + strlen(entities[i].name);
     }
   if (start[1] != '#')
@@ -94,6 +100,8 @@ static const char *read_entity(const char *start, struct text *text) {
   unsigned long code = strtoul(start + 2 + is_hex, &end, is_hex ? 16 : 10);
   if (*end != ';' || code == 0 || code > 0x10ffff)
     return NULL;
+  // An encoded newline is no line of the file, so it becomes a form feed, as a tag's line break
+  // does.
   add_utf8(text, code == '\n' ? '\f' : code);
   return end + 1;
 }

@@ -1,42 +1,35 @@
 #include "input/lld_link.h"
 
+#include "diagnostics/shown_failure.h"
 #include "input/find_commands.h"
 #include "input/gunzip.h"
-#include "process/program.h"
+#include "input/response_files.h"
 #include "support/error.h"
 #include "support/file.h"
-#include "syntax/shell_words.h"
-#include "syntax/tokens.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-struct list lld_arguments(char *const *arguments) {
-  struct list words = {0};
-  if (*arguments && strcmp(*arguments, "-flavor") == 0 && arguments[1])
-    arguments += 2;
-  for (; *arguments; arguments++) {
-    FREED_BY(text_free) struct text response = {0};
-    FREED char *error = NULL;
-    if (**arguments != '@' || !file_read(*arguments + 1, 1 << 26, &response, &error))
-      list_add(&words, *arguments);
-    FOR_LINES(line, response.data && !error ? response.data : "") {
-      FREED char *one = xstrndup(line, strcspn(line, "\n"));
-      shell_words_read(one, &words);
-    }
-  }
-  return words;
+// "-flavor gnu" must be lld's first argument, so it is dropped here and run_link() adds its own.
+struct list lld_arguments(char *const *arguments, const char *folder) {
+  bool has_flavor = *arguments && strcmp(*arguments, "-flavor") == 0 && arguments[1];
+  return response_files_expand(arguments + (has_flavor ? 2 : 0), folder);
 }
 
-// What the link tells LLVM.
-struct code_generation {
+// These are the options that lld's arguments pass on to LLVM's optimizer and back end.
+struct lto_options {
   struct list flags;
-  char level, optimizer_level;
+  char codegen_level, optimizer_level;
+  const char *pipeline; // The value of --lto-newpm-passes, or NULL.
   bool names_gpu;
 };
 
-// lld takes an option's value after `=` or as the next word, and one dash or two.
+// Returns the value of the argument at `*index` if that is the option `name`, and otherwise NULL.
+// lld accepts one dash or two, and a value after `=` or in the next word, to which `*index` then
+// moves.
 static const char *value_of(const struct list *arguments, size_t *index, const char *name) {
   const char *word = arguments->items[*index], *next = arguments->items[*index + 1],
              *rest = *word == '-' ? after_prefix(word + strspn(word, "-"), name) : NULL;
@@ -47,78 +40,168 @@ static const char *value_of(const struct list *arguments, size_t *index, const c
   return rest && *rest == '=' ? rest + 1 : NULL;
 }
 
-static struct code_generation read_code_generation(const struct list *arguments) {
-  struct code_generation asked = {.optimizer_level = '2'};
+// lld optimizes at level 2 by default, and its back end runs at the optimizer's level, but at least
+// at 2, unless --lto-CGO gives another. The other options come through -mllvm or -plugin-opt.
+static struct lto_options read_lto_options(const struct list *arguments) {
+  struct lto_options options = {.optimizer_level = '2'};
   for (size_t i = 0; i < arguments->count && arguments->items[i]; i++) {
     const char *name = arguments->items[i] + strspn(arguments->items[i], "-"), *value;
     if (starts_with(name, "lto-CGO")) {
-      asked.level = name[strlen("lto-CGO")];
+      options.codegen_level = name[strlen("lto-CGO")];
     } else if (starts_with(name, "lto-O")) {
-      asked.optimizer_level = name[strlen("lto-O")];
+      options.optimizer_level = name[strlen("lto-O")];
+    } else if ((value = value_of(arguments, &i, "lto-newpm-passes"))) {
+      options.pipeline = value;
     } else if ((value = value_of(arguments, &i, "mllvm")) ||
                (value = value_of(arguments, &i, "plugin-opt"))) {
-      asked.names_gpu |= starts_with(value, "mcpu=gfx") || starts_with(value, "-mcpu=gfx");
+      options.names_gpu |= starts_with(value, "mcpu=gfx") || starts_with(value, "-mcpu=gfx");
       if (*value == 'O' && isdigit((unsigned char)value[1]))
-        asked.optimizer_level = value[1];
+        options.optimizer_level = value[1];
       else if (*value == '-' || starts_with(value, "mcpu="))
-        list_adopt(&asked.flags, xformat("-%s", value + strspn(value, "-")));
+        list_adopt(&options.flags, xformat("-%s", value + strspn(value, "-")));
     }
   }
-  asked.level = (char)(asked.level ? asked.level : asked.optimizer_level);
-  return asked;
+  options.codegen_level = (char)(options.codegen_level            ? options.codegen_level
+                                 : options.optimizer_level == '3' ? '3'
+                                                                  : '2');
+  return options;
 }
 
 bool lld_add_llc(const struct list *arguments, struct list *words) {
-  struct code_generation asked = read_code_generation(arguments);
+  struct lto_options options = read_lto_options(arguments);
   list_add(words, "llc");
-  list_add_all(words, &asked.flags);
-  list_adopt(words, xformat("-O%c", asked.level));
+  list_add_all(words, &options.flags);
+  list_adopt(words, xformat("-O%c", options.codegen_level));
   list_add(words, "-filetype=obj");
-  list_free(&asked.flags);
-  return asked.names_gpu;
+  list_free(&options.flags);
+  return options.names_gpu;
 }
 
-static void add_opt(const struct list *arguments, struct list *words) {
-  struct code_generation asked = read_code_generation(arguments);
+static void add_opt(const struct list *arguments, const char *pipeline, struct list *words) {
+  struct lto_options options = read_lto_options(arguments);
   list_add(words, "opt");
-  list_add_all(words, &asked.flags);
-  list_adopt(words, xformat("-passes=lto<O%c>", asked.optimizer_level));
-  list_free(&asked.flags);
+  list_add_all(words, &options.flags);
+  list_adopt(words, options.pipeline
+                        ? xformat("-passes=%s", options.pipeline)
+                        : xformat("-passes=%s<O%c>", pipeline, options.optimizer_level));
+  list_free(&options.flags);
 }
 
-static bool read_saved(const char *folder, const char *stage, struct input *input) {
-  FREED char *path = xformat("%s/linked.0.%s.bc", folder, stage), *error = NULL;
-  return access(path, F_OK) == 0 && gunzip_file(path, NULL, &input->module, &error);
-}
+// Under --save-temps, lld saves each module at each stage, with these endings.
+static const char linked[] = "linked.0.2.internalize.bc", imported[] = ".3.import.bc",
+                  optimized[] = ".4.opt.bc";
 
-// The whole module is saved after the optimizer, before it is split into partitions.
-bool lld_extract(const char *lld, const struct list *arguments, const char *directory,
-                 const struct cancel *cancel, struct input *input, char **error) {
-  FREED char *folder = folder_create_temporary(error);
-  if (!folder)
-    return false;
-  FREED_BY(list_free) struct list link = {0}, words = {0};
-  list_add(&link, lld);
-  list_add_split(&link, "-flavor gnu", " ");
-  for (size_t i = 0; i < arguments->count; i++)
-    if (!value_of(arguments, &i, "reproduce") && !value_of(arguments, &i, "Map") &&
-        !value_of(arguments, &i, "thinlto-cache-dir"))
-      list_add(&link, arguments->items[i]);
-  list_add_split(&link, "--save-temps -o", " ");
-  list_adopt(&link, xformat("%s/linked", folder));
-  FREED_BY(process_result_free)
-  struct process_result result = program_run(
-      &(struct program){.arguments = link.items, .folder = directory, .cancel = cancel});
-  if (read_saved(folder, "4.opt", input)) {
-    lld_add_llc(arguments, &words);
-  } else if (read_saved(folder, "2.internalize", input)) {
-    add_opt(arguments, &words);
-    list_add(&input->notes, "lld fails in its optimizer, before the back end; the module is the "
-                            "linked IR, and the command is opt");
+struct list saved_modules(const char *folder, const char *ending) {
+  // Each path is prefixed with its time in a fixed width, so that sorting the strings sorts by age.
+  struct list stamped = {0};
+  DIR *listing = opendir(folder);
+  for (const struct dirent *entry; listing && (entry = readdir(listing));) {
+    struct stat status;
+    if (ends_with(entry->d_name, ending) &&
+        fstatat(dirfd(listing), entry->d_name, &status, 0) == 0 && status.st_size)
+      list_adopt(&stamped, xformat("%020lld%09ld %s/%s", (long long)status.st_mtim.tv_sec,
+                                   status.st_mtim.tv_nsec, folder, entry->d_name));
   }
-  folder_remove(folder);
-  const char *said = result.diagnostics.data;
-  return commands_add_words(&words, input) ||
-         FAIL(error, "%s links no bitcode as one module%s%.*s", lld, *said ? ": " : "",
-              (int)strcspn(said, "\n"), said);
+  if (listing)
+    closedir(listing);
+  list_sort(&stamped);
+  FOR_ITEMS(path, stamped)
+    replace_string(path, xstrdup(strchr(*path, ' ') + 1));
+  return stamped;
+}
+
+// Runs the link with --save-temps. The ThinLTO cache is turned off, as it would hide a module from
+// the link. A single thread keeps ThinLTO's modules in order.
+static struct process_result run_link(const struct lld_link *link, const char *more_flags) {
+  FREED_BY(list_free) struct list words = {0};
+  list_add(&words, link->lld);
+  list_add_split(&words, "-flavor gnu", " ");
+  for (size_t i = 0; i < link->arguments->count; i++)
+    if (!value_of(link->arguments, &i, "reproduce") &&
+        !value_of(link->arguments, &i, "thinlto-cache-dir"))
+      list_add(&words, link->arguments->items[i]);
+  list_add_split(&words, more_flags, " ");
+  list_add_split(&words, "--thinlto-jobs=1 --save-temps -o", " ");
+  list_adopt(&words, xformat("%s/linked", link->scratch));
+  return link->run(link->context, words.items, link->scratch);
+}
+
+static bool read_module(const char *path, struct input *input) {
+  FREED char *error = NULL;
+  text_free(&input->module);
+  return gunzip_file(path, NULL, &input->module, &error);
+}
+
+// ThinLTO has a module for each input, so the whole link runs to see which module fails. After a
+// crash, the failing module is the last that was saved. After an error the link goes on, but the
+// message names the failing function.
+static bool read_failing_module(const struct lld_link *link, struct input *input) {
+  // The first link's modules are removed, so that only those which this link reaches are found.
+  FREED_BY(list_free) struct list earlier = saved_modules(link->scratch, optimized);
+  FOR_ITEMS(path, earlier)
+    unlink(*path);
+  FREED_BY(process_result_free) struct process_result result = run_link(link, /*more_flags=*/"");
+  FREED_BY(list_free) struct list modules = saved_modules(link->scratch, optimized);
+  FREED char *function = shown_has_crash(result.diagnostics.data)
+                             ? xstrdup("")
+                             : shown_function(result.diagnostics.data);
+  for (size_t i = 0; *function && i < modules.count; i++)
+    if (read_module(modules.items[i], input) &&
+        memmem(input->module.data, input->module.length, function, strlen(function)))
+      return true;
+  return modules.count && read_module(modules.items[modules.count - 1], input);
+}
+
+// Reads the module on which the optimizer failed, which is the last that lld saved before
+// optimizing, and adds the words of an opt command to `command`.
+static bool read_unoptimized_module(const struct lld_link *link, struct input *input,
+                                    struct list *command) {
+  FREED_BY(list_free)
+  struct list thin = saved_modules(link->scratch, imported),
+              whole = saved_modules(link->scratch, linked);
+  const struct list *modules = thin.count ? &thin : &whole;
+  if (!modules->count || !read_module(modules->items[modules->count - 1], input))
+    return false;
+  add_opt(link->arguments, thin.count ? "thinlto" : "lto", command);
+  list_add(&input->notes, "lld fails in its optimizer, before the back end; the module is the "
+                          "linked IR, and the command is opt");
+  return true;
+}
+
+static bool explain_missing_module(const struct lld_link *link, const struct process_result *result,
+                                   char **error) {
+  const char *diagnostics = result->diagnostics.data;
+  if (result->kind == PROCESS_TIMED_OUT)
+    return FAIL(error, "%s did not get to its back end in %.0f s", link->lld, result->seconds);
+  if (result->kind == PROCESS_NOT_RUN && !*diagnostics)
+    return FAIL(error, "the link was stopped before %s had written its module", link->lld);
+  if (strstr(diagnostics, "IO failure on output stream"))
+    return FAIL(error, "%s cannot write its module to TMPDIR: %.*s", link->lld,
+                (int)strcspn(diagnostics, "\n"), diagnostics);
+  return FAIL(error, "%s links no bitcode%s%.*s", link->lld, *diagnostics ? ": " : "",
+              (int)strcspn(diagnostics, "\n"), diagnostics);
+}
+
+// The first link skips the back end, which is slow and may never end. A whole module is saved after
+// the optimizer, before it is split into partitions.
+bool lld_link_extract(const struct lld_link *link, struct input *input, char **error) {
+  FREED_BY(process_result_free)
+  struct process_result result = run_link(link, "-mllvm -stop-before=pre-isel-intrinsic-lowering");
+  FREED_BY(list_free) struct list modules = saved_modules(link->scratch, optimized), command = {0};
+  const char *diagnostics = result.diagnostics.data;
+  if (result.kind == PROCESS_NOT_RUN || result.kind == PROCESS_TIMED_OUT ||
+      strstr(diagnostics, "IO failure on output stream"))
+    return explain_missing_module(link, &result, error);
+  // This link had no back end, so a crash in it is the optimizer's. Otherwise the back end is the
+  // suspect, and only ThinLTO leaves several modules to choose from.
+  if (result.kind != PROCESS_EXITED || shown_has_crash(diagnostics))
+    read_unoptimized_module(link, input, &command);
+  else if (modules.count == 1 ? read_module(*modules.items, input)
+                              : modules.count && read_failing_module(link, input))
+    lld_add_llc(link->arguments, &command);
+  // The command is still empty if no module could be read.
+  if (commands_add_words(&command, input))
+    return true;
+  text_free(&input->module);
+  return explain_missing_module(link, &result, error);
 }

@@ -9,27 +9,28 @@
 
 enum { NOTE_LIMIT = 50, NESTING_LIMIT = 64 };
 
-static const char why[] = "it may load code, run a program, or read or write files";
+static const char unsafe_reason[] = "it may load code, run a program, or read or write files";
 
-// These match a flag's name or a pass with its parameters, written with a dash before, after and
-// between its words. They follow LLVM's habits of naming, to catch flags that are yet to come.
+// These patterns match a flag's name, or a pass with its parameters, written with a dash before,
+// after and between its words. The patterns follow LLVM's naming habits, to catch future flags too.
 static const char *const unsafe_names[] = {
-    // Code and programs.
+    // These flags load code or run programs.
     "-load-", "*-plugin-*", "*-plugins-*", "-exec-*", "*-exe-", "*-program-", "*-command-",
     "*-cmd-", "*-script-", "*-tool-", "*-assembler-", "*-linker-", "-print-changed-*",
     "-test-changed-*",
-    // Names of files and folders.
+    // These flags name files or folders.
     "*-file-*", "*-files-*", "*-filename-*", "*-filepath-*", "*-path-", "*-path-prefix-", "*-dir-*",
     "*-directory-*", "*-folder-*", "*-output-", "*-log-", "*-csv-*", "*-json-*", "*-yaml-*",
     "*-channel-*", "*-replay-", "*-export-", "*-export-to-*", "*-import-summary-*",
     "*-read-summary-*", "*-write-summary-*", "*-write-mapping-*", "*-abilist-*", "*-ignorelist-*",
     "*-allowlist-*", "*-blocklist-*", "-chr-*-list-", "*-workload-def-*", "-use-*-profile-",
     "*-partition-summaries-*", "-basic-block-sections-",
-    // Output to files that LLVM names itself, and viewers.
+    // These flags write files that LLVM names itself, or start viewers.
     "*-dot-*", "*-dotcfg-*", "*-view-*", "*-viewbfi-*", "*-dep-graph-*", "-time-trace-*",
     "-save-stats-*", "*-save-temps-*", "*-gcov-*", "*-jscop-*", "-polly-dump-*", "-polly-show-*",
     "*polly*-import-*", "*polly*-export-*"};
 
+// These names match a pattern above, but touch no file.
 static const char *const harmless[] = {"-disable-output-", "-dwarf-directory-", "*-native-path-",
                                        "*-critical-path-", "*-slow-path-"};
 
@@ -40,7 +41,8 @@ static bool is_unsafe(const char *name, size_t length) {
   return MATCHES_ANY(unsafe_names, dashed) && !MATCHES_ANY(harmless, dashed);
 }
 
-// LLVM lets one-letter options share a dash: -So=x is -S -o=x. -I takes its folder without a sign.
+// Whether the name may hide a one-letter option that takes a path. LLVM lets one-letter options
+// share a dash, so -So=x means -S -o=x, and -I takes its folder without "=".
 static bool hides_short_option(const char *name) {
   size_t switches = strspn(name, "Sfhq");
   return name[switches] == 'I' || (switches && strlen(name + switches) == 1) ||
@@ -53,9 +55,9 @@ void unsafe_flags_note(const char *word, const char *reason, struct list *notes)
     list_add(notes, note);
 }
 
-// Copies `pass,adaptor(pass,...),...` up to an unmatched parenthesis, and returns the rest. An
-// adaptor that loses all its passes goes too. LLVM also splits at these signs, even between < and
-// >.
+// Copies the safe passes of `pass,adaptor(pass,...),...` to `kept`, up to an unmatched parenthesis,
+// and returns the rest. An adaptor that loses all its passes is dropped too. Like LLVM, this
+// function splits at commas and parentheses even inside a pass's <parameters>.
 static const char *copy_safe_passes(const char *next, int depth, struct text *kept,
                                     struct list *notes) {
   for (size_t first = kept->length; *next && *next != ')'; next += *next == ',') {
@@ -63,7 +65,7 @@ static const char *copy_safe_passes(const char *next, int depth, struct text *ke
     bool is_safe = !is_unsafe(next, length) && !memchr(next, '/', length);
     if (!is_safe) {
       FREED char *pass = xstrndup(next, length);
-      unsafe_flags_note(pass, why, notes);
+      unsafe_flags_note(pass, unsafe_reason, notes);
     }
     text_format(kept, "%s%.*s", before > first ? "," : "", (int)length, next);
     next += length;
@@ -88,9 +90,11 @@ char *unsafe_flags_strip(const char *flag, struct list *notes) {
 
   const char *value = strchr(flag, '=');
   bool is_pipeline = value && value[1] && MATCHES_ANY(take_passes, name);
+  // A slash may be part of a path, so it drops even a flag with a harmless name. A pipeline loses
+  // only its unsafe passes, as the others may be needed for the failure.
   if (!isalpha((unsigned char)*name) || is_unsafe(name, strlen(name)) || hides_short_option(name) ||
       (!is_pipeline && strchr(flag, '/'))) {
-    unsafe_flags_note(flag, why, notes);
+    unsafe_flags_note(flag, unsafe_reason, notes);
     return NULL;
   }
   if (!is_pipeline)

@@ -1,90 +1,112 @@
-// What makes a candidate interesting. A candidate is kept if all of the user's interests hold.
-// Once made, an interest may be asked from many threads.
+// An interest is one condition that a candidate must meet. A candidate is kept if all of the user's
+// interests hold. Once an interest is made, many threads may ask it.
 #pragma once
 
-#include "compiler/compiler.h"
-#include "compiler/good_compiler.h"
+#include "format/format.h"
 #include "oracle/oracle.h"
 
-// What the rest of the tool must know of an interest.
+// The traits tell the rest of the program what an interest needs and does.
 enum interest_trait {
-  TRAIT_COMPILES = 1 << 0,          // it runs the command
-  TRAIT_WANTS_FAILURE = 1 << 1,     // and wants that to fail
-  TRAIT_HOLDS_SIGNATURE = 1 << 2,   // as the input did
-  TRAIT_READS_DIAGNOSTICS = 1 << 3, // past the first error
-  TRAIT_READS_OUTPUT = 1 << 4,
-  TRAIT_READS_MODULE = 1 << 5,  // its text, which must therefore be as LLVM prints it
-  TRAIT_RUNS_PROGRAMS = 1 << 6, // of the user's, which may do anything and answer at random
-  TRAIT_MEASURES = 1 << 7,      // a gap between two compilers
-  TRAIT_NEEDS_IR = 1 << 8,      // no edit of MIR knows its guards
+  TRAIT_COMPILES = 1 << 0,          // The interest runs the command.
+  TRAIT_WANTS_FAILURE = 1 << 1,     // The interest wants the command to fail.
+  TRAIT_HOLDS_SIGNATURE = 1 << 2,   // The interest wants the failure that the input has.
+  TRAIT_READS_DIAGNOSTICS = 1 << 3, // The interest reads diagnostics past the first error.
+  TRAIT_READS_OUTPUT = 1 << 4,      // The interest reads what the compiler emits.
+  TRAIT_READS_MODULE = 1 << 5,      // The interest reads the module, as LLVM prints it.
+  TRAIT_RUNS_PROGRAMS = 1 << 6,     // The interest runs user programs, which may be flaky.
+  TRAIT_MEASURES = 1 << 7,          // The interest measures a gap between two compilers.
+  TRAIT_READS_ASSEMBLY = 1 << 8,    // What the interest reads must be assembly, and no object file.
+  TRAIT_HOLDS_CURES = 1 << 9,       // Whatever cures the input must cure the result.
+  TRAIT_GUARDS_KERNELS = 1 << 10,   // The guards of the interest are about kernels of IR.
+  TRAIT_WANTS_EVERY_MODULE = 1 << 11, // Of a command, the modules that compile are wanted.
 };
 
-// What an interest may use to test a candidate.
+// The toolchain and the settings with which an interest tests a candidate.
 struct test_setup {
-  struct compiler compiler;
-  struct compile_options options;
-  const struct failure *expected; // the signature to hold, or NULL for any
-  bool (*is_same)(const struct failure *expected, const struct failure *seen);
-  const struct gap *start_gap; // the input's, or NULL until that is known
-  bool must_end;               // a run that fails and then outlasts its limit does not count
-  const struct engine_setup *bitcode_writer; // if the input was bitcode; else NULL
+  struct toolchain *toolchain;
+  // The request's expected failure is the signature to hold, or NULL for any.
+  struct run_request run;
+  bool compares_loosely; // Another release or command has shown the expected failure.
+  bool must_end;         // A run that fails and then outlasts its budget does not count.
+  bool is_confirming;    // The test is the last word, so every compiler in it is a real tool.
+  bool trusts_repair;    // See struct validity_request.
+  // The test case at which the reduction has started, or NULL outside a reduction.
+  const struct testcase *start;
+  const struct format *format; // The format of the input.
+  const struct text *input;    // The input's module as the user has given it, with its comments.
+  // The editor that converts candidates to bitcode for scripts, or NULL if scripts get text.
+  const struct editor *bitcode_writer;
 };
 
-// One candidate's test.
+// The test of one candidate.
 struct test {
   struct candidate candidate;
   enum verdict verdict;
-  struct compilation compilation; // or the run of the last program that was asked
+  struct compilation compilation; // After a script has run, the result is that of the script.
   const struct interest *rejected_by;
-  char *objection; // the good compiler's, or NULL
+  char *objection;  // An interest may keep its reason for a rejection here.
+  const char *note; // What an interest has to tell the user about the input, or NULL.
   double started, edit_seconds, compile_seconds;
 };
 
-// The first member of each kind's own structure.
+// Each kind of interest has its own structure, with this one as its first member.
 struct interest {
   unsigned traits;
   enum verdict (*check)(const struct interest *interest, const struct test_setup *setup,
                         struct test *test, const struct cancel *cancel);
-  // Why it has rejected the test, in a few words and perhaps more lines.
+  // Says why the interest has rejected the test, in a few words and perhaps more lines.
   char *(*explain)(const struct interest *interest, const struct test *test);
-  // The guards that edits of this test case need; see protocol/guards.h. May be NULL.
+  // Returns the guards that edits of this test case need; see protocol/guards.h. This function may
+  // be NULL.
   unsigned (*guards)(const struct interest *interest, const struct testcase *start);
-  void (*free)(struct interest *interest); // may be NULL if free() does it
-  // For a result's header, where it has no failure to show: what it is kept for, and if no compiler
-  // runs, the commands that test it. The second of each pair names nothing of the user's.
+  // Puts a measurement in words. Only an interest that measures has this function.
+  char *(*describe)(const struct interest *interest, const struct measurement *measurement);
+  // This says of an input that the interest has rejected it, as in "is not worse". It is NULL for
+  // "does not fail".
+  const char *miss;
+  // Adds the options under which a reduction of the result goes on. `start` is the input's test
+  // case. This function is NULL if the result's failure says all, or if no file may name what is
+  // needed.
+  void (*add_options)(const struct interest *interest, const struct testcase *start,
+                      bool is_anonymous, struct list *words);
+  void (*free)(struct interest *interest); // This may be NULL if free() is enough.
+
+  // These members go into the header of a result that has no failure to show. The summary says what
+  // the result is kept for, and the commands test the result if no compiler runs. The anonymous
+  // forms name nothing of the user's.
   char *summary, *anonymous_summary;
   struct list commands, anonymous_commands;
 };
 
-// The kinds. Each borrows its arguments.
-struct failure_wish {
-  const struct oracle *oracle; // or NULL for any failure
+// The constructors of the kinds of interest follow. Each interest borrows its arguments.
+
+struct failure_options {
+  const struct oracle *oracle; // This is NULL if any failure will do.
   bool holds_signature, counts_hangs, reads_past_first_error;
 };
-struct interest *interest_in_failure(struct failure_wish wish);
-// NULL and a message for a bad pattern.
+struct interest *interest_in_failure(struct failure_options options);
+
+// Returns NULL and sets `error` if a pattern is not a valid regular expression.
 struct interest *interest_in_output(const struct list *patterns, char **error);
 struct interest *interest_in_scripts(const struct list *scripts, const struct list *arguments);
+struct interest *interest_in_good(struct toolchain *good);
 
-// For MIR, beside interests that have these traits.
-struct interest *interest_in_valid_mir(unsigned traits_of_others);
+struct wrong_code_options {
+  const struct launch *given; // The launch of --launch, or NULL.
+  bool holds_cures, keeps_names;
+};
+struct interest *interest_in_wrong_code(struct wrong_code_options options);
+struct interest *interest_in_defined_behaviour(const struct launch *given);
 
-struct interest *interest_in_abi(void);
-struct interest *interest_in_good(struct good_compiler *good);
-
-struct worse_wish {
+struct worse_options {
   enum metric metric;
-  double margin; // 0 for half of the input's gap
+  double margin; // The least gap to keep. A margin of 0 stands for half of the input's gap.
   bool is_percentage, keeps_names;
   size_t jobs;
 };
+struct interest *interest_in_worse(struct toolchain *good, struct worse_options options);
 
-struct interest *interest_in_worse(struct good_compiler *good, struct worse_wish wish);
-
-// What the last two share: the verdict on what the good compiler has made of the test.
-enum verdict interest_judge_good(const struct good_compiler *good, struct test *test,
-                                 const struct compilation *compilation);
-// By how much it is worse.
-double gap_width(const struct gap *gap);
-// "45 VGPRs, against 30 with LLVM 19.1.7".
-char *gap_describe(const struct gap *gap, const struct good_compiler *good);
+// Returns "45 VGPRs, against 30 with LLVM 19.1.7", for example.
+static inline char *measurement_describe(const struct measurement *measurement) {
+  return measurement->by->describe(measurement->by, measurement);
+}

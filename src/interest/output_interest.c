@@ -1,17 +1,23 @@
-// --output-regex: the module compiles, and its output or remarks hold what its IR does not.
+// Implements the interest of --output-regex: the module compiles, and each pattern matches the
+// compiler's output or remarks, but does not match the module itself.
+#include "diagnostics/failure.h"
 #include "interest/interest.h"
-
+#include "process/cancel.h"
+#include "search/search_host.h"
 #include "support/regex.h"
 #include "syntax/tokens.h"
+#include "toolchain/run.h"
+#include "toolchain/toolchain.h"
 
 #include <stdlib.h>
 
 struct output_interest {
   struct interest base;
+  const struct list *given;
   ARRAY(regex_t) patterns;
 };
 
-// `diagnostics` may be NULL.
+// Returns the lines of the diagnostics that are remarks. `diagnostics` may be NULL.
 static char *remarks_in(const char *diagnostics) {
   struct text remarks = {0};
   FOR_LINES(line, diagnostics ? diagnostics : "")
@@ -23,18 +29,20 @@ static char *remarks_in(const char *diagnostics) {
 static enum verdict check(const struct interest *interest, const struct test_setup *setup,
                           struct test *test, const struct cancel *cancel) {
   const struct output_interest *own = (const struct output_interest *)interest;
-  test->compilation = compiler_run(&setup->compiler, &test->candidate, &setup->options, cancel);
+  test->compilation = toolchain_run(setup->toolchain, &test->candidate, &setup->run, cancel);
   const struct compilation *compilation = &test->compilation;
   if (compilation->has_failure)
     return compilation->failure.kind == FAILURE_HANG ? VERDICT_TIMED_OUT : VERDICT_OTHER_FAILURE;
   const char *output = compilation->result.output.data ? compilation->result.output.data : "";
   FREED char *remarks = remarks_in(compilation->result.diagnostics.data);
+  // A pattern that the module itself matches is rejected, as the compiler may just have copied a
+  // name or inline assembly to its output.
   for (size_t i = 0; i < own->patterns.count; i++)
     if ((regexec(&own->patterns.items[i], output, 0, NULL, 0) != 0 &&
          regexec(&own->patterns.items[i], remarks, 0, NULL, 0) != 0) ||
         regexec(&own->patterns.items[i], test->candidate.module->data, 0, NULL, 0) == 0)
       return VERDICT_COMPILES;
-  return VERDICT_KEEPS;
+  return VERDICT_INTERESTING;
 }
 
 static char *explain(const struct interest *interest, const struct test *test) {
@@ -42,6 +50,17 @@ static char *explain(const struct interest *interest, const struct test *test) {
   return test->compilation.has_failure
              ? xformat("fails in another way\n%s", test->compilation.failure.message)
              : xstrdup("compiles, but the pattern is not in the output, or is in the IR already");
+}
+
+// A pattern may hold a name of the user's.
+static void add_options(const struct interest *interest, const struct testcase *start,
+                        bool is_anonymous, struct list *words) {
+  (void)start;
+  const struct list *given = ((const struct output_interest *)interest)->given;
+  for (size_t i = 0; !is_anonymous && i < given->count; i++) {
+    list_add(words, "--output-regex");
+    list_add(words, given->items[i]);
+  }
 }
 
 static void free_patterns(struct interest *interest) {
@@ -60,10 +79,12 @@ struct interest *interest_in_output(const struct list *patterns, char **error) {
     }
     ARRAY_PUSH(own->patterns, regex);
   }
+  own->given = patterns;
   FREED char *all = list_join(patterns, " and ");
   own->base = (struct interest){TRAIT_COMPILES | TRAIT_READS_OUTPUT | TRAIT_READS_MODULE,
                                 check,
                                 explain,
+                                .add_options = add_options,
                                 .free = free_patterns,
                                 .summary = xformat("the output matches %s", all),
                                 .anonymous_summary = xstrdup("the output matches the pattern")};

@@ -1,10 +1,18 @@
-// --test: the user's scripts exit 0, called as llvm-reduce calls them.
+// Implements the interest of --test: each of the user's scripts exits with status 0. The scripts
+// are called as llvm-reduce calls an interestingness test.
+#include "format/editor.h"
 #include "interest/interest.h"
-
+#include "process/cancel.h"
 #include "process/program.h"
+#include "protocol/problem.h"
+#include "search/search_host.h"
 #include "support/file.h"
+#include "syntax/command.h"
 #include "syntax/module_header.h"
 #include "syntax/shell_words.h"
+#include "toolchain/budget.h"
+#include "toolchain/candidate.h"
+#include "toolchain/testcase.h"
 
 #include <stdlib.h>
 
@@ -13,9 +21,9 @@ struct script_interest {
   const struct list *scripts, *arguments;
 };
 
-// SCRIPT ARGUMENT... FILE, in the user's folder.
+// Runs `SCRIPT ARGUMENT... FILE` in the user's working directory.
 static enum verdict run_script(const struct script_interest *own, size_t index, const char *file,
-                               const struct limits *limits, const struct cancel *cancel,
+                               const struct budget *budget, const struct cancel *cancel,
                                struct process_result *result) {
   FREED_BY(list_free) struct list arguments = {0};
   list_add(&arguments, own->scripts->items[index]);
@@ -23,21 +31,24 @@ static enum verdict run_script(const struct script_interest *own, size_t index, 
   list_add(&arguments, file);
   process_result_free(result);
   *result = program_run(&(struct program){.arguments = arguments.items,
-                                          .timeout_seconds = limits->timeout_seconds,
-                                          .memory_limit_mb = limits->memory_mb,
+                                          .timeout_seconds = budget->seconds,
+                                          .memory_limit_mb = budget->memory_mb,
                                           .cancel = cancel});
   if (result->kind == PROCESS_NOT_RUN || result->kind == PROCESS_TIMED_OUT)
     return result->kind == PROCESS_NOT_RUN ? VERDICT_NOT_RUN : VERDICT_TIMED_OUT;
-  return process_succeeded(result) ? VERDICT_KEEPS : VERDICT_COMPILES;
+  // VERDICT_COMPILES is the verdict for any plain rejection, even where nothing was compiled.
+  return process_succeeded(result) ? VERDICT_INTERESTING : VERDICT_COMPILES;
 }
 
-// As under llvm-reduce, a script gets the format of the input.
+// Writes the candidate to the file. As under llvm-reduce, a script gets bitcode if the input is
+// bitcode.
 static bool write_candidate(const struct test_setup *setup, const struct text *module,
-                            const char *file, char **error) {
+                            const char *file, const struct cancel *cancel, char **error) {
   FREED_BY(text_free) struct text bitcode = {0};
   bool converts = setup->bitcode_writer && !module_is_bitcode(module->data);
   const struct text *content = converts ? &bitcode : module;
-  return (!converts || session_convert(setup->bitcode_writer, module, FORMAT_BITCODE, &bitcode)) &&
+  return (!converts ||
+          editor_convert(setup->bitcode_writer, module, ENCODING_BITCODE, cancel, &bitcode)) &&
          file_replace(file, content->data, content->length, error);
 }
 
@@ -45,16 +56,19 @@ static bool write_candidate(const struct test_setup *setup, const struct text *m
 static enum verdict check(const struct interest *interest, const struct test_setup *setup,
                           struct test *test, const struct cancel *cancel) {
   const struct script_interest *own = (const struct script_interest *)interest;
-  job_close(&test->candidate.job);
+  // The engine's child that has made the candidate waits to compile it, which a script does not
+  // need.
+  candidate_release_child(&test->candidate);
   char *error = NULL, *folder = folder_create_temporary(&error);
   FREED char *file = xformat(
       "%s/candidate%s", folder ? folder : "",
       setup->bitcode_writer ? ".bc" : command_form(test->candidate.testcase.command)->ending);
-  enum verdict verdict = folder && write_candidate(setup, test->candidate.module, file, &error)
-                             ? VERDICT_KEEPS
-                             : VERDICT_NOT_RUN;
-  for (size_t i = 0; verdict == VERDICT_KEEPS && i < own->scripts->count; i++)
-    verdict = run_script(own, i, file, &setup->options.limits, cancel, &test->compilation.result);
+  enum verdict verdict =
+      folder && write_candidate(setup, test->candidate.module, file, cancel, &error)
+          ? VERDICT_INTERESTING
+          : VERDICT_NOT_RUN;
+  for (size_t i = 0; verdict == VERDICT_INTERESTING && i < own->scripts->count; i++)
+    verdict = run_script(own, i, file, &setup->run.budget, cancel, &test->compilation.result);
   if (error)
     problem_set(&test->compilation.problem, PROBLEM_NO_RESOURCE, error);
   if (folder)

@@ -8,11 +8,14 @@
 #include <string.h>
 
 struct condition {
-  unsigned kinds; // one bit for each; 0 for a condition on lines, which has a regex or words
+  // This mask has a bit for each accepted kind of failure. It is 0 in a condition on lines, which
+  // has a regex or words instead.
+  unsigned kinds;
   regex_t *regex;
   struct list words;
+  // If this is set, the condition holds only if no line matches.
   bool rejects;
-  char *wording; // completes "the failure does not ..."
+  char *wording; // The wording completes "the failure does not ...".
 };
 
 struct oracle {
@@ -38,9 +41,10 @@ void oracle_free(struct oracle *oracle) {
   free(oracle);
 }
 
+// Sets the bit of the named kind in `kinds`. The loop also gathers the known names for the error.
 static bool add_kind(unsigned *kinds, const char *name, char **error) {
   FREED_BY(text_free) struct text known = {0};
-  for (unsigned kind = 0; kind < FAILURE_KINDS; kind++) {
+  for (unsigned kind = 0; kind < FAILURE_WRONG_CODE; kind++) {
     if (strcmp(name, failure_kind_name(kind)) == 0) {
       *kinds |= 1U << kind;
       return true;
@@ -98,6 +102,7 @@ static bool some_line_matches(const struct condition *condition, const struct te
   FREED_BY(lines_close) struct lines lines = lines_open(diagnostics->data, diagnostics->length);
   bool found = false;
   for (const char *line; !found && (line = lines_next(&lines));)
+    // A stack dump repeats the command, whose paths and flags could match by chance.
     if (!line_is_command(line))
       found = condition->regex ? regexec(condition->regex, line, 0, NULL, 0) == 0
                                : word_match_found(&condition->words, line);
@@ -117,6 +122,7 @@ const char *oracle_unmet(const struct oracle *oracle, const struct failure *fail
 }
 
 bool oracle_asks_for_hang(const struct oracle *oracle) {
+  // All conditions must hold, so only the kinds that each of them accepts remain.
   unsigned kinds = ~0U;
   for (size_t i = 0; i < oracle->conditions.count; i++)
     if (oracle->conditions.items[i].kinds)

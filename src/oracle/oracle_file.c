@@ -1,4 +1,4 @@
-// Oracle files: their format, and the folder of named ones.
+// An oracle file is made of "key = value" lines and # comments.
 #include "oracle/oracle_file.h"
 #include "diagnostics/lines.h"
 #include "support/error.h"
@@ -14,16 +14,16 @@ enum { FILE_LIMIT = 1 << 20 };
 
 struct oracle_reader {
   struct oracle *oracle;
-  struct text kinds; // of all `kind` lines, which are alternatives
+  struct text kinds; // The values of all `kind` lines, which are alternatives.
   struct text description;
   bool has_key;
 };
 
 static bool read_kind(struct oracle_reader *reader, const char *value, char **error) {
-  // Checked now, so that a mistake is reported with its line.
-  struct oracle *trial = oracle_create();
-  bool ok = oracle_add_kinds(trial, value, error);
-  oracle_free(trial);
+  // The kinds are checked here, so that a mistake is reported with its line number.
+  struct oracle *scratch = oracle_create();
+  bool ok = oracle_add_kinds(scratch, value, error);
+  oracle_free(scratch);
   text_format(&reader->kinds, " %s", value);
   return ok;
 }
@@ -41,11 +41,12 @@ static bool read_value(struct oracle_reader *reader, const char *key, const char
     return oracle_add_regex(reader->oracle, value, error);
   if (strcmp(key, "reject") == 0)
     return oracle_add_reject(reader->oracle, value, error);
+  // read_line() has checked the key, so only `description` is left. Its lines are joined.
   text_format(&reader->description, "%s%s", reader->description.length ? " " : "", value);
   return true;
 }
 
-// Browsers and word processors put them where a space was typed.
+// Browsers and word processors put no-break spaces where a plain space was typed.
 static void replace_no_break_spaces(char *line) {
   char *out = line;
   for (const char *next = line; *next; next++) {
@@ -74,12 +75,15 @@ static bool read_line(struct oracle_reader *reader, char *line, char **error) {
   return *value ? read_value(reader, key, value, error) : FAIL(error, "%s has no value", key);
 }
 
+// Reads all lines of an oracle file. An error starts with `origin` and the line number.
 static bool read_text(struct oracle_reader *reader, const char *text, size_t length,
                       const char *origin, char **error) {
+  // The two pairs of bytes are the byte order marks of UTF-16.
   if (length >= 2 && (memcmp(text, "\xff\xfe", 2) == 0 || memcmp(text, "\xfe\xff", 2) == 0 ||
                       memchr(text, '\0', length)))
     return FAIL(error, "%s:1: is UTF-16 or binary; save it as UTF-8", origin);
   FREED_BY(lines_close) struct lines lines = lines_open(text, length);
+  // Some editors start a UTF-8 file with a byte order mark, which is skipped.
   if (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
     lines.next += 3;
   FREED char *reason = NULL;
@@ -88,6 +92,7 @@ static bool read_text(struct oracle_reader *reader, const char *text, size_t len
   bool ok = true;
   while (ok && (line = lines_next(&lines))) {
     number++;
+    // lines_next() cuts a line at LINE_LIMIT, and a cut pattern would mean something else.
     ok = lines.line.length < LINE_LIMIT ? read_line(reader, line, &reason)
                                         : FAIL(&reason, "the line is too long");
   }
@@ -101,6 +106,7 @@ static bool read_text(struct oracle_reader *reader, const char *text, size_t len
 bool oracle_add_text(struct oracle *oracle, const char *text, size_t length, const char *origin,
                      char **error) {
   struct oracle_reader reader = {.oracle = oracle};
+  // The `kind` lines become one condition. As separate conditions, they would all have to hold.
   bool ok = read_text(&reader, text, length, origin, error) &&
             (!reader.kinds.length || oracle_add_kinds(oracle, reader.kinds.data, error));
   text_free(&reader.kinds);
@@ -114,7 +120,8 @@ static bool add_file(struct oracle *oracle, const char *path, char **error) {
          oracle_add_text(oracle, content.data, content.length, path, error);
 }
 
-// A file that cannot be read is still listed, with what is wrong in place of its description.
+// Returns the description in an oracle file. A file that cannot be read is still listed, so its
+// error takes the place of the description.
 static char *describe(const char *path) {
   struct oracle_reader reader = {.oracle = oracle_create()};
   FREED_BY(text_free) struct text content = {0};
@@ -128,6 +135,7 @@ static char *describe(const char *path) {
   return description;
 }
 
+// Lists the sorted names of the oracle files in `folder`, without their extension.
 static void list_names(const char *folder, struct list *names) {
   DIR *directory = opendir(folder);
   if (!directory)
@@ -166,9 +174,12 @@ static bool has_blank_between_words(const char *argument) {
 bool oracle_add(struct oracle *oracle, const char *argument, const char *folder, char **error) {
   FREED char *named = xformat("%s/%s" EXTENSION, folder, argument);
   bool has_slash = strchr(argument, '/') != NULL;
-  // Names come first: a folder called "crash" in the user's directory must not hide one.
+  // Named oracles come first, so that a folder called "crash" in the user's directory does not hide
+  // the oracle of that name.
   if (!has_slash && access(named, F_OK) == 0)
     return add_file(oracle, named, error);
+  // Several words that name no file are words to match. A single word is not, because it is more
+  // likely a misspelled name.
   if (access(argument, F_OK) != 0 && !ends_with(argument, EXTENSION) &&
       has_blank_between_words(argument))
     return oracle_add_match(oracle, argument, error);

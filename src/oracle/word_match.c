@@ -1,11 +1,12 @@
 #include "oracle/word_match.h"
 
-#include "diagnostics/stable_wording.h"
 #include "support/memory.h"
+#include "support/text.h"
 
 #include <string.h>
 
-// Moves to the start of a word, and returns its length: 0 at the end of the text.
+// Moves `*text` to the start of the next word, and returns the word's length. Returns 0 at the end
+// of the text.
 static size_t find_word(const char **text) {
   *text += strcspn(*text, WORD_CHARACTERS);
   return strspn(*text, WORD_CHARACTERS);
@@ -16,12 +17,14 @@ void word_match_split(struct list *words, const char *text) {
     list_adopt(words, xstrndup(text, length));
 }
 
-// A phrase is a word and the numbers after it. If the one at `*index` starts here, moves past it.
+// A phrase is a word and the numbers after it. If the phrase at `*index` starts at `*line`, moves
+// both past the phrase and returns true.
 static bool take_phrase(const struct list *words, size_t *index, const char **line) {
   const char *next = *line;
   size_t i = *index;
   do {
     size_t length = find_word(&next);
+    // The whole word must match, and not only its start.
     if (strncmp(words->items[i], next, length) != 0 || words->items[i][length])
       return false;
     next += length;

@@ -1,5 +1,5 @@
-// The meaning of --match: whole words in order, with nothing between a number and the word before
-// it.
+// Implements --match. A line matches if it has the given whole words in order. Other words may
+// stand between them, except between a number and the word before it.
 #pragma once
 
 #include "support/list.h"

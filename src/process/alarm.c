@@ -3,9 +3,13 @@
 #include "process/thread_pool.h"
 #include "support/clock.h"
 
-static void *watch(void *argument) {
+// Waits for the deadline, for `stop`, or for alarm_finish(), which fires the alarm's own cancel.
+// After `stop`, the reduction may go on for the grace period.
+static void *fire_when_due(void *argument) {
   struct alarm *alarm = argument;
-  cancel_wait(alarm->stop, alarm->cancel.descriptor, alarm->deadline);
+  if (cancel_wait(alarm->stop, alarm->cancel.descriptor, alarm->deadline) == WAIT_CANCELLED &&
+      alarm->grace_seconds > 0)
+    cancel_wait(&alarm->cancel, -1, clock_seconds() + alarm->grace_seconds);
   cancel_fire(&alarm->cancel);
   if (alarm->on_fire)
     alarm->on_fire(alarm->context);
@@ -16,7 +20,7 @@ void alarm_start(struct alarm *alarm, const struct cancel *stop, double seconds)
   cancel_init(&alarm->cancel);
   alarm->stop = stop;
   alarm->deadline = seconds > 0 ? clock_seconds() + seconds : 0;
-  thread_start(&alarm->thread, watch, alarm);
+  thread_start(&alarm->thread, fire_when_due, alarm);
 }
 
 void alarm_finish(struct alarm *alarm) {

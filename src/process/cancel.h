@@ -1,4 +1,5 @@
-// A request to stop, which any thread or signal handler may make and any wait can watch for.
+// A cancel is a request to stop, which any thread or signal handler may make and any wait can watch
+// for.
 #pragma once
 
 #include <stdatomic.h>
@@ -6,7 +7,7 @@
 
 struct cancel {
   atomic_bool is_fired;
-  int descriptor; // readable once fired
+  int descriptor; // This descriptor is readable once the cancel has fired.
 };
 
 void cancel_init(struct cancel *cancel);
@@ -14,11 +15,12 @@ void cancel_fire(struct cancel *cancel);
 void cancel_reset(struct cancel *cancel);
 void cancel_free(struct cancel *cancel);
 
-// NULL never fires.
+// Whether the cancel has fired. A NULL cancel never fires.
 static inline bool cancel_is_fired(const struct cancel *cancel) {
   return cancel && atomic_load(&cancel->is_fired);
 }
 
 enum wait_result { WAIT_READY, WAIT_LATE, WAIT_CANCELLED };
-// Waits for a descriptor to be readable. `deadline` is on clock_seconds(); 0 is none.
+// Waits until the descriptor is readable, the deadline passes or the cancel fires. `deadline` is a
+// time of clock_seconds(), or 0 for no deadline.
 enum wait_result cancel_wait(const struct cancel *cancel, int descriptor, double deadline);

@@ -1,4 +1,5 @@
-// Between program.c, which watches a child, and the two ways to come by one.
+// The private interface between program.c, which supervises a child process, and the two ways to
+// start the child: spawned_child.c and forked_child.c.
 #pragma once
 
 #include "support/list.h"
@@ -9,18 +10,19 @@
 struct program;
 struct child_end;
 
-// The two ends of a pipe are neighbours, the read end first.
+// The slots of a child's descriptors. The two ends of a pipe are neighbours, with the read end
+// first.
 enum descriptor {
   INPUT,
-  OUTPUT_READ,
-  OUTPUT_WRITE,
-  ERRORS_READ,
-  ERRORS_WRITE,
-  REFUSAL_READ, // carries errno if the program cannot be started
-  REFUSAL_WRITE,
-  LIFELINE_READ, // the kernel kills the child's group when the last write end closes
+  STDOUT_READ,
+  STDOUT_WRITE,
+  STDERR_READ,
+  STDERR_WRITE,
+  EXEC_ERROR_READ, // This pipe carries errno if the program cannot be started.
+  EXEC_ERROR_WRITE,
+  LIFELINE_READ, // The kernel kills the child's group when this pipe's last write end closes.
   LIFELINE_WRITE,
-  EXIT_EVENT, // readable once the child has ended
+  EXIT_EVENT, // This descriptor is readable once the child has ended.
   DESCRIPTOR_COUNT,
 };
 
@@ -29,25 +31,29 @@ struct child {
   const struct child_kind *kind;
   char *path;
   struct list environment;
-  size_t data_limit; // in bytes; 0: none
+  size_t data_limit; // The child's RLIMIT_DATA in bytes, or 0 for no limit.
   int descriptors[DESCRIPTOR_COUNT];
   pid_t pid;
   pthread_t waiter;
 };
 
 struct child_kind {
-  // Its standard streams are open. Returns 0, or an error number and leaves no process.
+  // Starts the child, whose standard streams have been opened. Returns 0, or returns an error
+  // number and leaves no process behind.
   int (*start)(struct child *child);
   void (*signal)(const struct child *child, int number);
-  // After SIGKILL. False if its end is lost.
+  // Collects the exit status of a child that has been sent SIGKILL. Returns false if the status is
+  // lost.
   bool (*reap)(const struct child *child, struct child_end *end);
 };
 
-// A new process of the program, or a copy of one that serves.
+// A spawned child is a new process of the program. A forked child is a copy of a fork server.
 extern const struct child_kind spawned_child, forked_child;
 
-// child_streams.c. Each is false if a descriptor cannot be had.
+// child_streams.c defines the functions below. Those that return a bool return false if a
+// descriptor cannot be opened.
 bool child_open_streams(struct child *child);
+// Stores the descriptor in the slot, which then owns it. child_release() closes it.
 bool child_hold(struct child *child, enum descriptor slot, int descriptor);
 bool child_hold_pipe(struct child *child, enum descriptor read_end);
 void child_release(struct child *child, enum descriptor slot);

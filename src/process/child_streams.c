@@ -1,3 +1,4 @@
+// Opens and closes the descriptors that become a child's standard streams; see child.h.
 #include "process/child.h"
 
 #include "process/program.h"
@@ -7,7 +8,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-// Moved above the standard streams, in case we were started with one of them closed.
+// A descriptor below 3 is moved up. This process gets such a descriptor if it was started with a
+// standard stream closed.
 bool child_hold(struct child *child, enum descriptor slot, int descriptor) {
   bool is_standard = descriptor >= 0 && descriptor <= STDERR_FILENO;
   child->descriptors[slot] = is_standard ? fcntl(descriptor, F_DUPFD_CLOEXEC, 3) : descriptor;
@@ -28,7 +30,8 @@ static bool hold_null(struct child *child, enum descriptor slot) {
   return child_hold(child, slot, open("/dev/null", O_RDWR | O_CLOEXEC));
 }
 
-// A file in memory, where a pipe would have to be fed for as long as the child reads.
+// The input is a file in memory, because a pipe would have to be fed for as long as the child
+// reads.
 static bool hold_input(struct child *child, const struct text *input) {
   return child_hold(child, INPUT, memfd_create("input", MFD_CLOEXEC)) &&
          file_write_all(child->descriptors[INPUT], input->data, input->length) &&
@@ -49,7 +52,7 @@ bool child_open_streams(struct child *child) {
           ? child_hold(child, INPUT, fcntl(*program->input_descriptor, F_DUPFD_CLOEXEC, 0))
           : hold_null(child, INPUT);
   return has_input &&
-         (program->wants_output ? child_hold_pipe(child, OUTPUT_READ)
-                                : hold_null(child, OUTPUT_WRITE)) &&
-         child_hold_pipe(child, ERRORS_READ);
+         (program->wants_output ? child_hold_pipe(child, STDOUT_READ)
+                                : hold_null(child, STDOUT_WRITE)) &&
+         child_hold_pipe(child, STDERR_READ);
 }

@@ -12,7 +12,7 @@ static size_t least(size_t one, size_t other) {
   return one < other ? one : other;
 }
 
-// The pieces of a file; none if it cannot be read.
+// Reads a file and splits it at the separators. The list is empty if the file cannot be read.
 static struct list read_split(const char *folder, const char *name, const char *separators) {
   enum { MAX_BYTES = 16 << 20 };
   FREED char *path = xformat("%s/%s", folder, name), *error = NULL;
@@ -23,15 +23,18 @@ static struct list read_split(const char *folder, const char *name, const char *
   return pieces;
 }
 
-// 0 for one that is missing, or is "max".
+// Returns the number at this index among the words of a file, or 0 if the word is missing or is
+// "max".
 static long long read_number(const char *folder, const char *name, size_t index) {
   FREED_BY(list_free) struct list words = read_split(folder, name, " \n");
   return index < words.count ? strtoll(words.items[index], NULL, 10) : 0;
 }
 
-// Rounded up: a part of a CPU is still worth a worker.
+// Returns the CPU quota of the cgroup in the folder, or SIZE_MAX. The quota is rounded up, because
+// a part of a CPU is still worth a worker.
 static size_t quota_in(const char *folder, bool is_v2) {
   long long quota = read_number(folder, is_v2 ? "cpu.max" : "cpu.cfs_quota_us", 0);
+  // Version 2 keeps both numbers in one file, where the period is the second word.
   long long period = read_number(folder, is_v2 ? "cpu.max" : "cpu.cfs_period_us", is_v2);
   return quota > 0 && period > 0 ? (size_t)((quota - 1) / period + 1) : SIZE_MAX;
 }
@@ -41,8 +44,9 @@ static bool names_cpu(const char *names, size_t length) {
   return strstr(padded, ",cpu,");
 }
 
-// Lines of /proc/self/cgroup are NUMBER:CONTROLLERS:PATH, and version 2 lists no controller.
-static const char *own_group(const struct list *groups, bool is_v2) {
+// Returns the path of this process's cgroup for CPUs, or NULL. The lines of /proc/self/cgroup are
+// NUMBER:CONTROLLERS:PATH, and version 2 lists no controller.
+static const char *own_cgroup(const struct list *groups, bool is_v2) {
   for (size_t i = 0; i < groups->count; i++) {
     const char *first = strchr(groups->items[i], ':'),
                *last = first ? strchr(first + 1, ':') : NULL;
@@ -52,9 +56,10 @@ static const char *own_group(const struct list *groups, bool is_v2) {
   return NULL;
 }
 
-// A container's mount shows only the tree below `top`.
-static size_t quota_along(const char *root, const char *point, const char *top, const char *group,
-                          bool is_v2) {
+// Returns the smallest quota of the cgroup and of its ancestors under the mount point. A
+// container's mount shows only the tree below `top`.
+static size_t least_quota_up_to_mount(const char *root, const char *point, const char *top,
+                                      const char *group, bool is_v2) {
   const char *below = strcmp(top, "/") == 0 ? group : after_prefix(group, top);
   bool is_visible = below && *below == '/' && !starts_with(below, "/..");
   FREED char *folder = xformat("%s%s%s/", root, point, is_visible ? below : "");
@@ -66,16 +71,17 @@ static size_t quota_along(const char *root, const char *point, const char *top, 
   return quota;
 }
 
-// A line of mountinfo: ID PARENT DEVICE TOP POINT ... - TYPE SOURCE OPTIONS.
+// Returns the CPU quota that one mount imposes, or SIZE_MAX. A line of mountinfo reads ID PARENT
+// DEVICE TOP POINT ... - TYPE SOURCE OPTIONS.
 static size_t quota_of_mount(const char *root, const char *line, const struct list *groups) {
   enum { TOP = 3, POINT = 4 };
   const char *options = strrchr(line, ' ');
   bool is_v2 = strstr(line, " - cgroup2 ");
   bool is_v1 = options && strstr(line, " - cgroup ") && names_cpu(options + 1, strlen(options + 1));
-  const char *group = is_v1 || is_v2 ? own_group(groups, is_v2) : NULL;
+  const char *group = is_v1 || is_v2 ? own_cgroup(groups, is_v2) : NULL;
   FREED_BY(list_free) struct list fields = list_split(line, " ");
   return group && fields.count > POINT
-             ? quota_along(root, fields.items[POINT], fields.items[TOP], group, is_v2)
+             ? least_quota_up_to_mount(root, fields.items[POINT], fields.items[TOP], group, is_v2)
              : SIZE_MAX;
 }
 

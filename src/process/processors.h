@@ -1,10 +1,12 @@
-// How many tests this process can run at once.
+// Counts the CPUs that this process may use, which is how many tests it can run at once.
 #pragma once
 
 #include <stddef.h>
 
-// The CPUs of its affinity mask, or fewer if a cgroup's quota or Slurm gives it fewer.
+// Returns the number of CPUs in the process's affinity mask, or fewer if a cgroup's quota or Slurm
+// allows fewer.
 size_t processors_available(void);
-// The least that a quota of its cgroups or of their ancestors, or Slurm, allows; SIZE_MAX if
-// nothing limits it. /proc and the cgroups are looked for under `root`, which is "" outside tests.
+// Returns the smallest number of CPUs that Slurm, the process's cgroups or their ancestors allow,
+// or SIZE_MAX if nothing limits the process. /proc and the cgroups are looked for under `root`,
+// which is "" outside tests.
 size_t processors_granted(const char *root);

@@ -1,5 +1,5 @@
-// Runs another program, contained: it has a deadline, a memory limit and bounded output, and
-// neither it nor its children outlive the call or this process. Safe in any thread.
+// Runs another program with a deadline, a memory limit and bounded output. Neither the program nor
+// its children outlive the call or this process. Any thread may run programs.
 #pragma once
 
 #include "process/cancel.h"
@@ -7,27 +7,36 @@
 #include "support/process_result.h"
 
 struct program {
-  char *const *arguments;      // the first is looked up in PATH; no shell is involved
-  const struct text *input;    // standard input, or NULL for none
-  const int *input_descriptor; // or else this one, where the input comes later
-  const char *folder;          // to run in, or NULL
-  struct list variables;       // each NAME=VALUE, for its environment
-  // The control socket of a server that has run these arguments up to their input, or NULL. It
-  // forks in place of a new process, and can also lower the stack's limit.
+  char *const *arguments;         // The first argument is looked up in PATH. No shell is involved.
+  const char *path;               // The executable to run in place of the first argument, or NULL.
+  const struct list *environment; // The program's environment, or NULL to inherit ours.
+  const struct text *input;       // The program's standard input, or NULL for none.
+  // Without `input`, this descriptor can deliver an input that comes later. It may be NULL.
+  const int *input_descriptor;
+  const char *folder;    // The program's working folder, or NULL for ours.
+  struct list variables; // Each NAME=VALUE is added to the program's environment.
+  // The control socket of a fork server that has run these arguments up to reading its input, or
+  // NULL. The server forks in place of starting a new process. Only such a fork obeys
+  // the next two limits, which are 0 for no limit.
   const int *fork_server;
   size_t stack_limit_kb;
-  bool wants_output;
-  // Asked as standard error grows. If it says so, the program is killed and counts as aborted.
-  bool (*has_said_enough)(const struct text *diagnostics);
-  bool symbolize;              // let a crashing LLVM tool run its slow symbolizer
-  double timeout_seconds;      // 0: none
-  size_t memory_limit_mb;      // 0: none
-  const struct cancel *cancel; // may be NULL
+  double processor_seconds;
+  // A flood of diagnostics loses its middle, unless `keeps_all_diagnostics` is set because they
+  // hold a module. The output never loses its middle. A program that writes more than 2 GiB to a
+  // stream that is kept whole is stopped.
+  bool wants_output, keeps_all_diagnostics;
+  // This function, unless it is NULL, is called as standard error grows. If it returns true, the
+  // program is killed and counts as aborted.
+  bool (*may_stop_early)(const struct text *diagnostics);
+  bool symbolize;              // Whether a crashing LLVM tool may run its slow symbolizer.
+  double timeout_seconds;      // A program with a timeout of 0 does not start; write NO_LIMIT.
+  size_t memory_limit_mb;      // The limit is 0 for no limit.
+  const struct cancel *cancel; // The cancel may be NULL.
 };
 
 // A program that cannot be started ends as PROCESS_NOT_RUN, with the reason in its diagnostics.
 struct process_result program_run(const struct program *program);
-// The path of an executable in PATH, or NULL.
+// Returns the path of the executable, or NULL. A name without a slash is looked up in PATH.
 char *program_find(const char *name);
 
 // Puts NAME=VALUE in the place of any variable of that name.

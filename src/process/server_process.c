@@ -28,8 +28,10 @@ static struct list environment_for(const struct server_launch *launch) {
   if (launch->preload)
     list_adopt(&environment, xformat("LD_PRELOAD=/proc/self/fd/%d %s", PRELOAD_DESCRIPTOR,
                                      preloads ? preloads : ""));
-  // The heap grows in few steps. Not by huge pages: a short compile uses little of one, and a
-  // virtual machine may first have to get it back from its host.
+  // The tunables make the heap grow in few steps. Huge pages would not help: a short compile uses
+  // little of such a page, and a virtual machine may first have to get the page back from its host.
+  // A large thread cache takes freed blocks as they are, which saves a child that frees many of
+  // them the time of merging them.
   if (!getenv("GLIBC_TUNABLES"))
     list_adopt(&environment,
                xformat("GLIBC_TUNABLES=glibc.malloc.top_pad=2097152%s",
@@ -38,11 +40,15 @@ static struct list environment_for(const struct server_launch *launch) {
   return environment;
 }
 
-// In its own process group, so that the terminal's Ctrl-C reaches only the driver.
+// Spawns the server in its own process group, so that the terminal's Ctrl-C reaches only the
+// driver.
 static int spawn(const struct server_launch *launch, int control, pid_t *process) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  if (launch->input)
+    posix_spawn_file_actions_adddup2(&actions, *launch->input, STDIN_FILENO);
+  else
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   posix_spawn_file_actions_adddup2(&actions, launch->errors < 0 ? STDOUT_FILENO : launch->errors,
                                    STDERR_FILENO);
@@ -80,7 +86,8 @@ int server_process_start(const struct server_launch *launch, pid_t *process, int
   return error;
 }
 
-// A server ends when all below it have, and that closes its socket. One that does not is killed.
+// A server ends once all its descendants have ended, and that closes its socket. A server that does
+// not end in time is killed.
 void server_process_end(pid_t process, int control) {
   const double patience_seconds = 1;
   if (!process)

@@ -1,4 +1,5 @@
-// A child that is a new process of its program.
+// The kind of child that is a new process of its program, started by vfork() and execve(); see
+// child.h.
 #include "process/child.h"
 #include "process/launch_guard.h"
 #include "process/program.h"
@@ -21,14 +22,17 @@ static bool lower_limit(int resource, rlim_t value) {
   return setrlimit(resource, &limit) == 0;
 }
 
-// The death signal reaches only the child, but also one that closes what it inherits.
+// Makes the child die with this process, in two ways. The lifeline pipe kills the child's whole
+// group. The parent-death signal reaches only the child, but works even if the child closes the
+// descriptors that it inherits.
 static bool tie_to_parent(int lifeline) {
   return setpgid(0, 0) == 0 && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
          fcntl(lifeline, F_SETOWN, -getpid()) == 0 && fcntl(lifeline, F_SETSIG, SIGKILL) == 0 &&
          fcntl(lifeline, F_SETFL, O_ASYNC) == 0 && fcntl(lifeline, F_SETFD, 0) == 0;
 }
 
-// Runs on the parent's memory: nothing but system calls may happen here.
+// Executes the program in the child of vfork(). The child runs on the parent's memory, so this
+// function may only make system calls.
 __attribute__((noreturn, noinline)) static void become_program(const struct child *child) {
   const int *descriptors = child->descriptors;
   const struct sigaction by_default = {.sa_handler = SIG_DFL};
@@ -39,15 +43,15 @@ __attribute__((noreturn, noinline)) static void become_program(const struct chil
   // A core limit of one byte also stops dumps that are piped to a collector, which 0 does not.
   if (tie_to_parent(descriptors[LIFELINE_READ]) && lower_limit(RLIMIT_CORE, 1) &&
       dup2(descriptors[INPUT], STDIN_FILENO) >= 0 &&
-      dup2(descriptors[OUTPUT_WRITE], STDOUT_FILENO) >= 0 &&
-      dup2(descriptors[ERRORS_WRITE], STDERR_FILENO) >= 0 &&
+      dup2(descriptors[STDOUT_WRITE], STDOUT_FILENO) >= 0 &&
+      dup2(descriptors[STDERR_WRITE], STDERR_FILENO) >= 0 &&
       (!child->program->folder || chdir(child->program->folder) == 0) &&
       (!child->data_limit || lower_limit(RLIMIT_DATA, child->data_limit)) &&
       sigprocmask(SIG_SETMASK, &none, NULL) == 0)
     execve(child->path, child->program->arguments,
            child->environment.count ? child->environment.items : environ);
   int reason = errno;
-  (void)!write(descriptors[REFUSAL_WRITE], &reason, sizeof reason);
+  (void)!write(descriptors[EXEC_ERROR_WRITE], &reason, sizeof reason);
   _exit(127);
 }
 
@@ -59,8 +63,9 @@ __attribute__((noinline)) static pid_t spawn(const struct child *child) {
   return pid;
 }
 
-// Makes the child's exit something to poll for; its pipes may close earlier, or never. The child
-// stays a zombie, so that the number of its group is not given to another before we kill it.
+// This thread makes the child's exit an event to poll for, because the child's pipes may close
+// earlier, or never. The child stays a zombie, so that the id of its group is not reused before we
+// kill the group.
 static void *announce_exit(void *argument) {
   const struct child *child = argument;
   siginfo_t info;
@@ -69,6 +74,7 @@ static void *announce_exit(void *argument) {
   return NULL;
 }
 
+// Signals the child's process group, and also the child itself if it has left the group.
 static void signal_all(const struct child *child, int number) {
   if (getpgid(child->pid) != child->pid)
     kill(child->pid, number);
@@ -76,7 +82,7 @@ static void signal_all(const struct child *child, int number) {
 }
 
 static int start(struct child *child) {
-  if (!child_hold_pipe(child, REFUSAL_READ) || !child_hold_pipe(child, LIFELINE_READ) ||
+  if (!child_hold_pipe(child, EXEC_ERROR_READ) || !child_hold_pipe(child, LIFELINE_READ) ||
       !child_hold(child, EXIT_EVENT, eventfd(0, EFD_CLOEXEC)))
     return errno;
   struct launch_guard guard;
@@ -93,9 +99,11 @@ static int start(struct child *child) {
   launch_guard_stop(&guard);
   if (child->pid < 0)
     return reason;
-  child_release(child, REFUSAL_WRITE);
+  child_release(child, EXEC_ERROR_WRITE);
   child_release(child, LIFELINE_READ);
-  if (TEMP_FAILURE_RETRY(read(child->descriptors[REFUSAL_READ], &reason, sizeof reason)) <= 0)
+  // A successful execve() closes the pipe, so any bytes in it are the error number of a failed
+  // start.
+  if (TEMP_FAILURE_RETRY(read(child->descriptors[EXEC_ERROR_READ], &reason, sizeof reason)) <= 0)
     reason = pthread_create(&child->waiter, NULL, announce_exit, child);
   if (reason) {
     signal_all(child, SIGKILL);

@@ -14,11 +14,12 @@ struct worker {
 struct pool {
   pthread_mutex_t lock;
   ARRAY(struct worker *) workers;
-  struct task *finished; // oldest first
+  struct task *finished; // The list of finished tasks, with the oldest first.
   struct cancel has_finished;
   bool is_closing;
 };
 
+// Queues a finished task for pool_wait(). The caller holds the lock.
 static void hand_back(struct pool *pool, struct task *task) {
   struct task **last = &pool->finished;
   while (*last)
@@ -27,6 +28,8 @@ static void hand_back(struct pool *pool, struct task *task) {
   cancel_fire(&pool->has_finished);
 }
 
+// Runs the worker's tasks until the pool closes. The lock is held except while a task runs or the
+// worker sleeps.
 static void *work(void *argument) {
   struct worker *worker = argument;
   struct pool *pool = worker->pool;
@@ -65,6 +68,8 @@ struct pool *pool_create(void) {
   return pool;
 }
 
+// Returns a worker that has no task, and starts a new one if all are busy. The caller holds the
+// lock.
 static struct worker *idle_worker(struct pool *pool) {
   for (size_t i = 0; i < pool->workers.count; i++)
     if (!pool->workers.items[i]->task)
@@ -103,6 +108,8 @@ struct task *pool_wait(struct pool *pool, const struct cancel *cancel) {
 void pool_abandon(struct pool *pool, struct task *task) {
   pthread_mutex_lock(&pool->lock);
   task->is_abandoned = true;
+  // A running task is discarded by its worker when it returns. A task without a worker has
+  // finished, and waits in the list.
   if (task->worker) {
     cancel_fire(&task->worker->cancel);
   } else {
@@ -151,6 +158,7 @@ void pool_for_each(size_t threads, size_t count, void (*run)(void *context, size
                    void *context) {
   struct loop loop = {0, count, run, context};
   size_t used = threads < count ? threads : count;
+  // The calling thread works too, so one thread fewer is started.
   pthread_t *helpers = xcalloc(used, sizeof *helpers);
   for (size_t i = 1; i < used; i++)
     thread_start(&helpers[i], run_loop, &loop);

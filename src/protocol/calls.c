@@ -5,6 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+// The buffer for the control message that carries the descriptors. The header aligns it.
 union descriptor_space {
   struct cmsghdr header;
   char bytes[CMSG_SPACE(CALL_DESCRIPTORS * sizeof(int))];
@@ -12,6 +13,7 @@ union descriptor_space {
 
 bool call_send(int control, const int *descriptors, size_t count) {
   union descriptor_space space = {.bytes = {0}};
+  // Descriptors travel only along with data, so a call has one byte that means nothing.
   struct msghdr call = {.msg_iov = &(struct iovec){"", 1},
                         .msg_iovlen = 1,
                         .msg_control = &space,
@@ -20,6 +22,7 @@ bool call_send(int control, const int *descriptors, size_t count) {
   space.header.cmsg_type = SCM_RIGHTS;
   space.header.cmsg_len = CMSG_LEN(count * sizeof(int));
   memcpy(space.bytes + CMSG_LEN(0), descriptors, count * sizeof(int));
+  // With MSG_NOSIGNAL, a dead server makes the call fail instead of killing the sender.
   return TEMP_FAILURE_RETRY(sendmsg(control, &call, MSG_NOSIGNAL)) > 0;
 }
 

@@ -1,18 +1,24 @@
-// What an edit must leave alone, lest it reach the same message by another road.
+// A guard names a property of the module that edits must leave alone. Without guards, a reduction
+// could reach the same error message through a different bug.
 #pragma once
 
 enum guard {
-  GUARD_OPERATIONS = 1 << 0, // a weak signature: opcodes and element types stay
-  GUARD_UNIFORMITY = 1 << 1, // what was uniform stays uniform
-  GUARD_FEATURES = 1 << 2,   // target features that the GPU does not imply stay
-  GUARD_OCCUPANCY = 1 << 3,  // whatever sets the register budget stays
-  GUARD_MEANING = 1 << 4,    // no new invalid access; target intrinsics keep their types
-  GUARD_LAUNCH = 1 << 5,     // kernels keep how they are launched, and gain no undefined behaviour
+  GUARD_OPERATIONS = 1 << 0, // Opcodes and element types stay, because the signature is weak.
+  GUARD_UNIFORMITY = 1 << 1, // Values that were uniform stay uniform.
+  GUARD_FEATURES = 1 << 2,   // Target features that the GPU does not imply stay.
+  GUARD_OCCUPANCY = 1 << 3,  // Whatever sets the register budget stays.
+  // Edits add no invalid memory access, and target intrinsics keep their types.
+  GUARD_MEANING = 1 << 4,
+  GUARD_LAUNCH = 1 << 5, // Kernels keep how they are launched, and gain no undefined behaviour.
   GUARD_KERNEL_NAMES = 1 << 6,
-  GUARD_PARAMETERS = 1 << 7, // of kernels
+  GUARD_PARAMETERS = 1 << 7, // Kernels keep their parameters.
+  // Under these guards, whatever has launched a kernel can still do so, given its name.
+  GUARDS_OF_LAUNCH =
+      GUARD_PARAMETERS | GUARD_LAUNCH | GUARD_OCCUPANCY | GUARD_FEATURES | GUARD_MEANING,
 };
 
-// The guard under which an attribute of this name must stay, or 0.
+// Returns the guard under which an attribute of this name must stay, or 0.
 unsigned guard_of_attribute(const char *name);
-// The same for metadata of a kernel or a module, such as !reqd_work_group_size.
+// Returns the guard under which this kind of metadata must stay, or 0. The metadata is that of a
+// kernel or a module, such as !reqd_work_group_size.
 unsigned guard_of_metadata(const char *kind);

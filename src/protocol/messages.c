@@ -30,12 +30,8 @@ const char *module_detail(const struct text *details, enum module_detail wanted)
   return detail;
 }
 
-double edit_deadline(const struct limits *limits) {
-  const double grace_seconds = 30; // the limits are meant for compiles
-  return limits->timeout_seconds > 0 ? clock_seconds() + limits->timeout_seconds + grace_seconds
-                                     : 0;
-}
-
+// Sends all the parts, and changes them to track what is left after a partial write. MSG_NOSIGNAL
+// turns a dead peer into an error instead of a SIGPIPE.
 static bool send_all(int channel, struct iovec *parts, size_t count) {
   while (count) {
     struct msghdr rest = {.msg_iov = parts, .msg_iovlen = count};
@@ -67,7 +63,8 @@ static bool receive_text(int channel, struct text *text, size_t length) {
   return receive_all(channel, text_extend(text, length), length);
 }
 
-// A message travels as itself, its strings with their NULs, and its bytes.
+// Each message is sent as its structure, followed by its strings with their NULs, and then its
+// bytes.
 bool messages_send(int channel, const struct message *messages, size_t count) {
   FREED_BY(text_free) struct text packet = {0};
   for (size_t m = 0; m < count; m++) {
@@ -87,6 +84,8 @@ bool message_receive(int channel, struct message *message) {
   if (!receive_all(channel, message, sizeof *message) ||
       !receive_text(channel, &strings, message->strings_length))
     return false;
+  // The structure has arrived with the sender's pointers in it, which mean nothing in this process.
+  // Only the length is kept, and the strings and bytes are built anew.
   size_t length = message->bytes.length;
   message->bytes = (struct text){0};
   message->strings = (struct list){0};

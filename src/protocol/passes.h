@@ -1,32 +1,34 @@
-// The edits of a module, as driver and engine both know them.
+// The reduction passes and the other edits of a module, as both the driver and the engine know
+// them. passes.def lists the passes.
 #pragma once
 
 #include "search/search_host.h"
 
 enum pass_property {
-  NEEDS_NO_PRINT = 1 << 0, // it also works on the user's own text or bitcode
-  SCRUBS = 1 << 1,         // --anonymize runs it before anything is saved
-  COSMETIC = 1 << 2,       // `tidy` makes all its edits
-  HIDDEN = 1 << 3,         // users neither see nor choose it
-  ISOLATES = 1 << 4,       // it makes no dead code live; under a weak signature it runs first
-  ONLY_FOR_MIR = 1 << 5,
+  NEEDS_NO_PRINT = 1 << 0, // The pass also works on the user's own text or bitcode.
+  SCRUBS = 1 << 1,         // --anonymize runs the pass before anything is saved.
+  COSMETIC = 1 << 2,       // The pass `tidy` makes all edits of this pass too.
+  HIDDEN = 1 << 3,         // Users neither see nor choose the pass.
+  // The pass only removes what the failure cannot depend on, and so cannot uncover another bug. If
+  // a failure's message is too vague to tell bugs apart, such passes run before all others.
+  ISOLATES = 1 << 4,
 };
 
 enum pass_id {
 #define PASS(id, ...) PASS_##id,
-#define MIR_PASS PASS
 #include "protocol/passes.def"
-#undef MIR_PASS
 #undef PASS
   PASS_COUNT
 };
 
-// Other modules that an engine derives from one. They are listed and made as a pass's candidates
-// are, but are no part of the search.
+// A derivation makes another module from the current one. Its sites are listed and its modules are
+// made like those of a pass, but a derivation is no part of the search.
 enum derivation {
-  DERIVE_FUNCTION_ALONE = PASS_COUNT, // one function and what it needs
-  DERIVE_VARIANT,                     // the same module but for one property
-  DERIVE_WITHOUT_OPERATIONS, // a site for each instruction, with its operation's shape as label
+  DERIVE_FUNCTION_ALONE = PASS_COUNT, // The module keeps one function and what that function needs.
+  DERIVE_VARIANT,                     // The module changes in one property.
+  // The module loses some instructions. Each instruction is a site, whose label is the shape of its
+  // operation.
+  DERIVE_WITHOUT_OPERATIONS,
   EDIT_COUNT
 };
 
@@ -36,5 +38,7 @@ struct pass_set {
   bool has[PASS_COUNT];
 };
 
-// Those that have any of the properties.
+// Returns the passes that have any of the properties.
 struct pass_set passes_with_any(unsigned properties);
+// Whether the engine implements a pass. The engine implements every derivation.
+bool engine_has_pass(size_t pass);

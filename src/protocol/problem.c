@@ -5,6 +5,7 @@
 #include <string.h>
 
 bool problem_set(struct problem *problem, enum problem_kind kind, char *text) {
+  // The new text replaces the old one. Without a problem to own it, the new text is freed instead.
   free(problem ? problem->text : text);
   if (problem)
     *problem = (struct problem){kind, text};
@@ -12,6 +13,7 @@ bool problem_set(struct problem *problem, enum problem_kind kind, char *text) {
 }
 
 char *problem_describe(const struct problem *problem, const char *path) {
+  // The text of a syntax error starts with its position, which gives "PATH:LINE:COLUMN: ".
   const char *separator = !path ? "" : problem->kind == PROBLEM_SYNTAX ? ":" : ": ";
   const char *lead = problem->kind == PROBLEM_INVALID_IR     ? "invalid IR: "
                      : problem->kind == PROBLEM_INVALID_MIR  ? "invalid MIR, before any pass: "
@@ -21,6 +23,7 @@ char *problem_describe(const struct problem *problem, const char *path) {
 }
 
 bool problem_is_opaque_pointers(const struct problem *problem, int release) {
+  // An old parser either asks for the flag -opaque-pointers, or does not know `ptr` as a type.
   return release < FIRST_RELEASE_WITH_OPAQUE_POINTERS &&
          (strstr(problem->text, "-opaque-pointers") ||
           (strstr(problem->text, "expected type") && strstr(problem->text, "ptr ")));

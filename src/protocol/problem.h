@@ -1,4 +1,5 @@
-// Why a module was not compiled at all.
+// A problem is the reason why a module was not compiled at all, such as a syntax error or a bad
+// flag. A failure, in contrast, is a compile that went wrong.
 #pragma once
 
 #include "support/memory.h"
@@ -6,16 +7,18 @@
 
 enum problem_kind {
   PROBLEM_NONE,
-  PROBLEM_NOT_RUN,      // the tool's own fault, or it was cancelled: nothing is known of the module
-  PROBLEM_NO_RESOURCE,  // a file, descriptor or process for the test could not be had
-  PROBLEM_UNKNOWN_FLAG, // LLVM's libraries lack it, though llc may have it; the text is the flag
+  // The run was cancelled, or amdgpu-reduce itself failed. Nothing is known about the module.
+  PROBLEM_NOT_RUN,
+  PROBLEM_NO_RESOURCE, // The system refused a file, a descriptor or a process for the test.
+  // LLVM's libraries lack a flag, though llc may have it. The text is the flag.
+  PROBLEM_UNKNOWN_FLAG,
   PROBLEM_BAD_FLAG,
   PROBLEM_BAD_TARGET,
-  PROBLEM_SYNTAX,      // the text starts with "LINE:COLUMN: "
-  PROBLEM_INVALID_IR,  // the text is the verifier's
-  PROBLEM_INVALID_MIR, // likewise
+  PROBLEM_SYNTAX,      // The text starts with "LINE:COLUMN: ".
+  PROBLEM_INVALID_IR,  // The text is the IR verifier's message.
+  PROBLEM_INVALID_MIR, // The text is the machine verifier's message.
   PROBLEM_UNREADABLE,
-  PROBLEM_CRASH, // while reading or editing
+  PROBLEM_CRASH, // LLVM crashed or hung while reading or editing the module.
 };
 
 struct problem {
@@ -23,16 +26,19 @@ struct problem {
   char *text;
 };
 
-// Takes the text, and returns false: `return problem_set(...)`. `problem` may be NULL.
+// Sets the problem, and takes ownership of the text. Always returns false, so that a caller can
+// write `return problem_set(...)`. `problem` may be NULL.
 bool problem_set(struct problem *problem, enum problem_kind kind, char *text);
-// For the user, perhaps on several lines. `path` names the module, and may be NULL.
+// Returns a message for the user, which may have several lines. `path` names the module, and may be
+// NULL.
 char *problem_describe(const struct problem *problem, const char *path);
-// Whether it is that of a release before LLVM 15 with `ptr`.
+// Whether the problem is that a release before LLVM 15 cannot read the opaque pointer type `ptr`.
 bool problem_is_opaque_pointers(const struct problem *problem, int release);
-// return FAIL_WITH(problem, PROBLEM_BAD_FLAG, "bad value in %s", flag);
+// Calls problem_set() with a formatted text, as in `return FAIL_WITH(problem, PROBLEM_BAD_FLAG,
+// "bad value in %s", flag);`.
 #define FAIL_WITH(problem, kind, ...) problem_set(problem, kind, xformat(__VA_ARGS__))
-// Whether it is the tool's own, and says nothing of the module.
-static inline bool problem_is_ours(const struct problem *problem) {
+// Whether the problem lies with amdgpu-reduce or the system, and so says nothing about the module.
+static inline bool problem_is_internal(const struct problem *problem) {
   return problem->kind == PROBLEM_NOT_RUN || problem->kind == PROBLEM_NO_RESOURCE;
 }
 void problem_free(struct problem *problem);

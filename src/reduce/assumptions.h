@@ -1,8 +1,10 @@
-// What the user should know before trusting a baseline's failure to be theirs.
+// Lists what the user should know before trusting that a baseline's failure is the one they met,
+// and that the reduction will do as they have asked.
 #pragma once
 
 #include "reduce/baseline.h"
 
-// Notes a release other than the input's, unoptimized IR, a GPU that nobody has chosen, and an
-// intrinsic that the release does not know.
-void baseline_note_assumptions(struct baseline *baseline);
+// Adds a note for each such fact, such as that no GPU is named. `tool_errors` says why other
+// attempts could not run.
+void assumptions_list(const struct baseline *baseline, const struct list *tool_errors,
+                      struct list *notes);

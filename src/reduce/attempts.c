@@ -1,136 +1,137 @@
 #include "reduce/attempts.h"
 
-#include "support/error.h"
+#include "toolchain/release.h"
 
-#include <stdlib.h>
-#include <unistd.h>
-
-const char *attempts_asked_llvm(const struct settings *settings) {
-  return settings->llvm ? settings->llvm : settings->command.release;
-}
-
-void attempts_wake_engine(const struct settings *settings) {
-  const char *asked = attempts_asked_llvm(settings);
-  struct engine *engine = asked ? engines_find(settings->engines, asked) : settings->own_engine;
-  if (engine)
-    engine_wake(engine);
-}
-
-// A binary reads IR of its own release or an older one, rarely a newer one. What the nearest
-// release on either side cannot read, those beyond it cannot either.
-struct editors attempts_editors(const struct settings *settings) {
-  const char *asked = attempts_asked_llvm(settings);
-  int release = (int)strtol(settings->program_version, NULL, 10);
-  struct engine *older = settings->own_engine, *newer = NULL;
-  struct editors editors = {0};
-  for (size_t i = 0; i < settings->engines->count; i++) {
-    struct engine *engine = &settings->engines->items[i];
-    if (access(engine->path, F_OK) != 0)
+// An llc or opt reads IR of its own release or of an older one, and rarely that of a newer one.
+// Only the nearest release on either side is chosen: if that release cannot read the input, the
+// releases beyond it cannot either.
+struct libraries attempts_editors(const struct compiler_choice *choice) {
+  const char *asked = choice_asked_llvm(choice);
+  int number = choice->program->release;
+  struct toolchain *older = choice->program->library, *newer = NULL;
+  struct libraries editors = {0};
+  // The releases come newest first, so the last newer one and the first older one are the nearest.
+  // A program that does not say its release may be served by any of them.
+  FOR_ITEMS(release, *choice->toolchains) {
+    if (!release_is_usable(*release))
       continue;
-    if (asked ? engine_matches(engine, asked) : !release)
-      ARRAY_PUSH(editors, engine);
-    else if (engine->release > release)
-      newer = engine;
+    if (asked ? release_matches(*release, asked) : !number)
+      ARRAY_PUSH(editors, *release);
+    else if ((*release)->release > number)
+      newer = *release;
     else if (!older)
-      older = engine;
+      older = *release;
   }
-  if (older && release && !asked)
+  if (older && number && !asked)
     ARRAY_PUSH(editors, older);
-  if (newer && release && !asked)
+  if (newer && number && !asked)
     ARRAY_PUSH(editors, newer);
   return editors;
 }
 
-struct commands_to_try {
-  const struct command *items;
-  size_t count;
+struct planner {
+  const struct compiler_choice *choice;
+  const struct command *commands;
+  size_t command_count;
+  bool has_libraries; // A library can read the input's format.
+  struct attempts plan;
 };
 
-static void add_attempts(struct attempts *plan, struct attempt attempt,
-                         const struct commands_to_try *commands) {
-  for (attempt.command = commands->items; attempt.command < commands->items + commands->count;
-       attempt.command++)
-    ARRAY_PUSH(*plan, attempt);
+// Adds an attempt with this toolchain and editor for each command.
+static void add_attempts(struct planner *planner, struct toolchain *toolchain,
+                         struct toolchain *editor) {
+  for (size_t i = 0; i < planner->command_count; i++)
+    ARRAY_PUSH(planner->plan, (struct attempt){toolchain, planner->has_libraries ? editor : NULL,
+                                               .command = &planner->commands[i]});
 }
 
-// The binary's own library; the binary, with a library that edits; the binary and plain text.
-static void plan_for_binary(const struct settings *settings, const struct commands_to_try *commands,
-                            struct attempts *plan) {
-  const char *asked = attempts_asked_llvm(settings);
-  struct engine *own = settings->own_engine;
-  if (own && (!asked || engine_matches(own, asked)))
-    add_attempts(plan, (struct attempt){.engine = own}, commands);
-  FREED_ITEMS struct editors editors = attempts_editors(settings);
-  for (size_t i = 0; i < editors.count; i++)
-    add_attempts(plan, (struct attempt){editors.items[i], .only_edits = true}, commands);
-  // A script alone would take invalid IR.
-  if (settings_have(settings, TRAIT_COMPILES))
-    add_attempts(plan, (struct attempt){.only_edits = true}, commands);
+// Plans the attempts with the user's own program. The fastest way comes first, in which the
+// program's library both edits and compiles. Next the program compiles what some library edits, and
+// last it compiles IR that is edited as text.
+static void plan_for_program(struct planner *planner, bool compiles) {
+  const struct compiler_choice *choice = planner->choice;
+  const char *asked = choice_asked_llvm(choice);
+  struct toolchain *program = choice->program, *library = program->library;
+  // A toolchain with a library would compile in that library, so the slower attempts need a second
+  // toolchain for the same program.
+  struct toolchain *without_library =
+      library ? toolchains_of_program(choice->toolchains, program->program, program->version, NULL)
+              : program;
+  if (planner->has_libraries) {
+    if (library && (!asked || release_matches(library, asked)))
+      add_attempts(planner, program, library);
+    FREED_ITEMS struct libraries editors = attempts_editors(choice);
+    FOR_ITEMS(editor, editors)
+      add_attempts(planner, without_library, *editor);
+  }
+  // Edits of IR as text may be invalid, and a script alone would accept them.
+  if (compiles || !planner->has_libraries)
+    add_attempts(planner, without_library, NULL);
 }
 
-// Lower is sooner: the release that the input names, those that the build has met, and the rest.
-enum { LAST_RANK = 2 };
-static int rank_of(const struct engine *engine, const char *named) {
-  return named && engine_matches(engine, named) ? 0 : engine->is_built_for ? 1 : LAST_RANK;
+// Plans the attempts with the installed releases. The release that the input names comes first,
+// then the releases that configure has found, and then the rest.
+static void plan_for_releases(struct planner *planner, const char *named) {
+  enum { NAMED, BUILT_FOR, FOUND_LATER, RANKS };
+  const char *asked = choice_asked_llvm(planner->choice);
+  for (int rank = 0; rank < RANKS; rank++) {
+    FOR_ITEMS(release, *planner->choice->toolchains) {
+      int release_rank = named && release_matches(*release, named) ? NAMED
+                         : (*release)->is_built_for                ? BUILT_FOR
+                                                                   : FOUND_LATER;
+      if (release_rank == rank && (!asked || release_matches(*release, asked)))
+        add_attempts(planner, *release, *release);
+    }
+  }
 }
 
-// A release reads what an older one prints, but not the other way round. So the good compiler's
-// release edits, if it is the older.
-static void put_good_editor_first(const struct settings *settings, struct attempts *plan) {
-  const struct compiler *good = &settings->good->compiler;
-  struct engine *editor = good->engine;
-  for (size_t i = 0; !editor && i < settings->engines->count; i++)
-    if (settings->engines->items[i].release <= compiler_release(good))
-      editor = &settings->engines->items[i];
+// A release reads what an older one prints, but not the other way round. So if the release of
+// --good is the older one, that release edits.
+static void put_good_editor_first(const struct compiler_choice *choice, struct attempts *plan) {
+  const struct toolchain *good = choice->good;
+  struct toolchain *editor = good->library;
+  FOR_ITEMS(release, *choice->toolchains)
+    if (!editor && (*release)->release <= good->release)
+      editor = *release;
+  // The plan is built again. An attempt whose editor is too new stays as a second choice, behind a
+  // copy of it that has the older editor.
   FREED_ITEMS struct attempts usual = *plan;
   plan->items = NULL;
   plan->count = 0;
   FOR_ITEMS(attempt, usual) {
-    bool is_too_new =
-        editor && attempt->engine && attempt->engine->release > compiler_release(good);
-    if (attempt->engine == good->engine && good->engine && !attempt->only_edits &&
-        usual.items[0].engine != usual.items[usual.count - 1].engine)
-      continue; // it would be held against itself
-    if (is_too_new)
-      ARRAY_PUSH(*plan,
-                 (struct attempt){editor, attempt->command, attempt->only_edits,
-                                  .compiling = attempt->only_edits ? NULL : attempt->engine});
-    attempt->is_second_choice = is_too_new;
+    // Do not compare the --good release with itself while there is another release to try.
+    if (good->library && attempt->toolchain->library == good->library &&
+        usual.items[0].editor != usual.items[usual.count - 1].editor)
+      continue;
+    attempt->is_second_choice =
+        editor && attempt->editor && attempt->editor->release > good->release;
+    if (attempt->is_second_choice)
+      ARRAY_PUSH(*plan, (struct attempt){attempt->toolchain, editor, .command = attempt->command});
     ARRAY_PUSH(*plan, *attempt);
   }
 }
 
-struct attempts attempts_plan(const struct settings *settings, const struct input *input) {
+struct attempts attempts_plan(const struct compiler_choice *choice, const struct input *input,
+                              bool compiles) {
   static const struct command no_flags;
-  bool is_own = !settings->has_command && input->commands.count;
-  struct commands_to_try commands = {is_own                  ? input->commands.items
-                                     : settings->has_command ? &settings->command
-                                                             : &no_flags,
-                                     is_own ? input->commands.count : 1};
-  const char *named = input->release ? input->release : commands.items->release,
-             *asked = attempts_asked_llvm(settings);
-  struct attempts plan = {.origin = is_own                  ? input->commands_origin
-                                    : settings->has_command ? "the command line"
-                                                            : NULL};
-  if (settings->command.binary && input->is_mir)
-    add_attempts(&plan, (struct attempt){.only_edits = true}, &commands);
-  else if (settings->command.binary)
-    plan_for_binary(settings, &commands, &plan);
-  for (int rank = 0; !settings->command.binary && rank <= LAST_RANK; rank++) {
-    for (size_t i = 0; i < settings->engines->count; i++) {
-      struct engine *engine = &settings->engines->items[i];
-      if (rank_of(engine, named) == rank && (!asked || engine_matches(engine, asked)))
-        add_attempts(&plan, (struct attempt){.engine = engine}, &commands);
-    }
+  struct planner planner = {.choice = choice,
+                            .commands = &no_flags,
+                            .command_count = 1,
+                            .has_libraries = input->format->form->is_read_by_library};
+  // The user's command overrides the commands that came with the input.
+  if (choice->has_command) {
+    planner.commands = &choice->command;
+    planner.plan.origin = "the command line";
+  } else if (input->commands.count) {
+    planner.commands = input->commands.items;
+    planner.command_count = input->commands.count;
+    planner.plan.origin = input->commands_origin;
   }
-  if (settings->good && !input->is_mir)
-    put_good_editor_first(settings, &plan);
-  return plan;
-}
-
-struct compiler attempt_compiler(const struct attempt *attempt, const struct settings *settings,
-                                 const char *binary) {
-  return attempt->only_edits  ? compiler_of_binary(binary, settings->program_version)
-         : attempt->compiling ? compiler_in_other_engine(attempt->compiling)
-                              : compiler_in_engine(attempt->engine);
+  if (choice->program)
+    plan_for_program(&planner, compiles);
+  else
+    plan_for_releases(&planner, input->release ? input->release : planner.commands->release);
+  if (choice->good && planner.has_libraries)
+    put_good_editor_first(choice, &planner.plan);
+  return planner.plan;
 }

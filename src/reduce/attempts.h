@@ -1,34 +1,31 @@
-// Which releases and commands to try on an input, and in which order.
+// Decides which toolchains and commands to try on an input, and in which order. An attempt is one
+// such combination. Planning starts no process.
 #pragma once
 
-#include "domain/handover_domain.h"
 #include "input/input.h"
 #include "reduce/settings.h"
 
 struct attempt {
-  struct engine *engine; // NULL for a binary of the user's on its own
+  struct toolchain *toolchain; // The toolchain that compiles.
+  struct toolchain *editor;    // The release whose library edits, or NULL to edit the text.
   const struct command *command;
-  bool only_edits; // the engine does, and the user's binary compiles
-
-  struct engine *compiling; // if another engine compiles than the one that edits; else NULL
-  bool is_second_choice;    // only if the one before cannot read the input
-  bool fails_otherwise;     // for the one who tries it to set
+  bool is_second_choice; // This attempt is tried only if the one before it cannot read the input.
 };
 
 struct attempts {
   struct attempt *items;
   size_t count;
-  const char *origin; // of the commands, or NULL if there are no flags
+  const char *origin; // This says where the commands come from, or is NULL if there are no flags.
 };
 
-struct attempts attempts_plan(const struct settings *settings, const struct input *input);
-// `binary` is the user's, or NULL.
-struct compiler attempt_compiler(const struct attempt *attempt, const struct settings *settings,
-                                 const char *binary);
+// Returns the attempts in the order in which to try them. The caller frees the items. `compiles` is
+// false if only a script judges the candidates.
+struct attempts attempts_plan(const struct compiler_choice *choice, const struct input *input,
+                              bool compiles);
+// Returns the releases whose libraries may edit for the user's program. The caller frees the items.
+struct libraries attempts_editors(const struct compiler_choice *choice);
 
-// The release that the user has named, or NULL.
-const char *attempts_asked_llvm(const struct settings *settings);
-// The engines that may edit for the user's binary. Free the items.
-struct editors attempts_editors(const struct settings *settings);
-// Starts the engine of a named release, so that LLVM loads while the input is read.
-void attempts_wake_engine(const struct settings *settings);
+// Whether the user's program compiles every test itself, with no library in its place.
+static inline bool attempt_runs_program(const struct attempt *attempt) {
+  return !attempt->toolchain->library;
+}

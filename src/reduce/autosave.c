@@ -1,5 +1,7 @@
 #include "reduce/autosave.h"
 
+// The ticker calls this function. The callbacks run outside the lock, so that a slow save does not
+// hold up the search.
 static void show_and_save(void *context) {
   struct autosave *autosave = context;
   const struct observer *observer = autosave->observer;

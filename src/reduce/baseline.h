@@ -1,69 +1,71 @@
-// An input's own failure, with the compiler and the command that show it; see baseline_finder.h.
+// A baseline is an input's own failure, with the toolchain and the command that show it.
+// baseline_find() makes a baseline, and nothing changes it afterwards. Only its editor has state of
+// its own.
 #pragma once
 
-#include "compiler/standby.h"
-#include "compiler/warm_tool.h"
-#include "domain/handover_domain.h"
 #include "input/input.h"
 #include "reduce/settings.h"
-#include "reduce/split_functions.h"
 
 enum baseline_status {
   BASELINE_FAILS,
   BASELINE_NO_FAILURE,
-  BASELINE_TIMED_OUT, // it neither failed nor finished, and hangs were not asked for
+  BASELINE_TIMED_OUT, // The input has neither failed nor finished, and a hang was not asked for.
+  BASELINE_UNJUDGED,  // The input is valid, but no attempt could tell whether it fails as asked.
   BASELINE_BAD_INPUT,
-  BASELINE_BROKEN, // the tool itself
+  BASELINE_BROKEN, // The reducer itself has failed.
   BASELINE_CANCELLED,
 };
 
-enum baseline_goal {
-  GOAL_CHECK,   // the input as it is
-  GOAL_EXAMINE, // also a way to read it
-  GOAL_REDUCE,  // also one that can edit it, and failures that another one hides
-};
+struct setup;
 
-// It points into itself, and so must stay where baseline_find() filled it in.
 struct baseline {
-  const struct settings *settings;
-  const struct input *input;
-  struct command command;
-  struct tester tester;   // without shortcuts or an expected failure
-  struct session session; // in the engine that reads and edits
-  // If no engine reads the input, the session gets one only when some editor takes over.
-  bool is_edited_as_text;
-  struct text
-      stand_in; // for the input, if any: its disassembly by the user's binary, or mended MIR
-  struct interests mir_interests; // the settings' own, borrowed, and `valid_mir`
-  struct interest *valid_mir;
-  struct editors editors;
-  struct warm_tool *warm;  // the real tool as a fork server that has shown the failure, or NULL
-  struct standby *standby; // for the confirmation, or NULL
-
-  struct testcase testcase; // what fails: the input, its reprint, or one function of it
-  struct module_facts input_facts;
-  const char *origin;  // of the command: "the command line", "the RUN line", ... or NULL for none
-  const char *version; // of the LLVM that compiles
-  char *gpu;           // from a function, -mcpu or the triple; "" if none names one
+  enum baseline_status status;
+  char *message; // Unless the input fails as asked, this says what happened, perhaps in many lines.
   struct list notes;
-  // Unless it fails as asked: what happened, perhaps on several lines, and any failure that was
-  // seen.
-  char *message;
+
+  // These members are borrowed from the baseline_request.
+  const struct settings *settings;
+  const struct compiler_choice *compilers;
+  const struct interests *interests;
+  const struct input *input;
+  const char *path;
+  size_t jobs;
+
+  // These members describe the attempt that shows the failure, or else the last attempt, if any.
+  struct setup *setup; // The setup owns the command and the editor.
+  struct toolchain *toolchain;
+  const struct command *command;
+  struct editor *editor; // This is NULL if the attempt could not read the input.
+  struct tester tester;  // The tester runs whole compiles, and expects no particular failure.
+  const char *origin;    // The command's source, such as "the RUN line", or NULL.
+
+  // The test case that fails: the input, its print, or one function of it. If the input does not
+  // fail as asked, the test case has no module, but it has any other failure that was seen.
+  struct testcase testcase;
+  enum fidelity fidelity; // The lowest fidelity that a search for this failure may use.
+  // The GPU that a function, -mcpu or the triple names, or "" for none. This is NULL unless the
+  // status is BASELINE_FAILS.
+  char *gpu;
+  struct module_facts input_facts;
   double startup_seconds, first_test_seconds;
   uint64_t first_test_memory_kb;
 };
 
-// It borrows the module.
-struct testcase baseline_input(const struct baseline *baseline);
-// The command as a RUN line would have it. The caller frees it.
+static inline bool baseline_has(const struct baseline *baseline, enum interest_trait trait) {
+  return baseline->interests->traits & trait;
+}
+
+// Returns a fact that reading the input has shown, or "".
+const char *baseline_detail(const struct baseline *baseline, enum module_detail detail);
+// Returns the command as a RUN line would have it. The caller frees it.
 struct command baseline_command(const struct baseline *baseline);
-// What edits the input and the modules that come of it, in the baseline's session. The caller frees
-// it.
-struct domain *baseline_domain(struct baseline *baseline, const struct edit_policy *policy);
-// The input's functions that fail alone. `error` is set if the input could not be read again.
-struct testcases baseline_split(struct baseline *baseline, enum split_goal goal, char **error);
-// The input as text in LLVM's layout, while the session still has it. Free it in any case.
-bool baseline_print_input(struct baseline *baseline, struct testcase *printed);
-// Forgets the compiler and the command, and ends their processes.
-void baseline_clear_attempt(struct baseline *baseline);
-void baseline_free(struct baseline *baseline);
+// Returns the budget for a compile of a module that usually takes `usual_seconds`. `failure` is the
+// one that the compile is to show, or NULL if none is known.
+struct budget baseline_budget(const struct baseline *baseline, enum purpose purpose,
+                              double usual_seconds, const struct failure *failure);
+// Returns a tester that keeps the candidates with this failure, and that takes all the shortcuts
+// that the baseline allows.
+struct tester baseline_tester_for(const struct baseline *baseline, const struct failure *failure);
+// Prints the input in LLVM's layout. The caller frees the test case, even if this returns false.
+bool baseline_print_input(const struct baseline *baseline, const struct cancel *cancel,
+                          struct testcase *printed);

@@ -1,9 +1,12 @@
-// The first step with any input: finding a release and a command under which it fails as asked.
+// Does the first step with any input, which is to find a toolchain and a command under which the
+// input fails as the user has asked.
 #pragma once
 
 #include "reduce/baseline.h"
+#include "reduce/baseline_request.h"
 
-// Call baseline_free() whatever the status. `input` must outlive the baseline.
-enum baseline_status baseline_find(const struct settings *settings, const char *path,
-                                   const struct input *input, enum baseline_goal goal,
-                                   const struct cancel *cancel, struct baseline *baseline);
+// Always returns a baseline. Its status says whether the input fails.
+const struct baseline *baseline_find(const struct baseline_request *request,
+                                     const struct cancel *cancel);
+// The baseline may be NULL.
+void baseline_free(const struct baseline *baseline);

@@ -2,48 +2,62 @@
 
 #include <string.h>
 
-static struct candidate candidate_without(struct domain *domain, const struct list *shapes,
-                                          enum child_use use) {
+// Returns the current module without the instructions whose operations have one of the shapes.
+static struct candidate candidate_without(struct editor *editor, const struct list *shapes,
+                                          const struct tester *tester) {
   FREED_BY(list_free) struct list labels = {0};
   FREED_ITEMS ARRAY(struct site_range) ranges = {0};
-  domain_count_sites(domain, DERIVE_WITHOUT_OPERATIONS, &labels);
+  editor_count_sites(editor, DERIVE_WITHOUT_OPERATIONS, &labels);
   for (uint32_t site = 0; site < labels.count; site++)
     if (list_contains(shapes, labels.items[site]))
       ARRAY_PUSH(ranges, (struct site_range){site, site + 1});
   struct trial trial = {.pass = DERIVE_WITHOUT_OPERATIONS, ranges.items, ranges.count};
-  return ranges.count ? domain->make(domain, &trial, use) : domain->unchanged(domain);
+  return ranges.count ? editor->kind->make(editor, &trial, &tester->setup.run)
+                      : editor->kind->unchanged(editor);
 }
 
-// A later function may fail with the same message, and only the stack dump tells them apart.
-static bool fails_elsewhere(struct domain *domain, const struct tester *tester,
-                            const struct list *shapes, const struct cancel *cancel) {
+// Returns the function in which the current module fails without the operations, or NULL if it does
+// not fail. Only a stack dump names the function for sure.
+static char *dump_failing_function(struct editor *editor, const struct tester *tester,
+                                   const struct list *shapes, const struct cancel *cancel) {
   struct tester dumping = *tester;
-  struct shortcuts *shortcuts = &dumping.setup.options.shortcuts;
-  shortcuts->skips_stack_dump = shortcuts->reuses_children = false;
-  FREED_BY(test_free) struct test whole = test_of(domain->unchanged(domain));
-  FREED_BY(test_free) struct test rest = test_of(candidate_without(domain, shapes, CHILD_FRESH));
-  tester_run(&dumping, &whole, NULL, cancel);
-  tester_run(&dumping, &rest, NULL, cancel);
-  return whole.verdict == VERDICT_KEEPS && rest.verdict == VERDICT_KEEPS &&
-         strcmp(whole.compilation.failure.function, rest.compilation.failure.function) != 0;
+  dumping.setup.run.needs_stack_dump = true;
+  FREED_BY(test_free) struct test test = test_of(candidate_without(editor, shapes, &dumping));
+  tester_run(&dumping, &test, NULL, cancel);
+  return test.verdict == VERDICT_INTERESTING ? xstrdup(test.compilation.failure.function) : NULL;
 }
 
-enum control control_run(struct baseline *baseline, const struct tester *tester,
+// Whether the module fails in another function once the operations are gone, as a later function
+// may fail with the same message. `seen` is the failure without the operations.
+static bool fails_in_other_function(struct editor *editor, const struct tester *tester,
+                                    const struct list *shapes, const struct failure *seen,
+                                    const struct cancel *cancel) {
+  const struct testcase *origin = editor->current;
+  FREED char *before = origin->has_failure && *origin->failure.function
+                           ? xstrdup(origin->failure.function)
+                           : dump_failing_function(editor, tester, &(struct list){0}, cancel),
+             *after = seen->function && *seen->function
+                          ? xstrdup(seen->function)
+                          : dump_failing_function(editor, tester, shapes, cancel);
+  return before && after && strcmp(before, after) != 0;
+}
+
+enum control control_run(struct editor *editor, const struct tester *tester,
                          const struct testcase *origin, const struct list *shapes,
-                         struct testcase *rest) {
-  const struct cancel *cancel = baseline->session.cancel;
-  FREED_BY(domain_free) struct domain *domain = baseline_domain(baseline, &no_edit_policy);
+                         const struct cancel *cancel, struct testcase *rest) {
   FREED char *error = NULL;
-  if (!domain->set_current(domain, origin, &error))
+  if (!editor_set_current(editor, origin, &no_edit_policy, cancel, &error))
     return CONTROL_UNTESTED;
-  enum child_use use = tester->setup.options.shortcuts.reuses_children ? CHILD_REUSED : CHILD_FRESH;
-  FREED_BY(test_free) struct test test = test_of(candidate_without(domain, shapes, use));
+  FREED_BY(test_free) struct test test = test_of(candidate_without(editor, shapes, tester));
   tester_run(tester, &test, NULL, cancel);
   if (test.verdict == VERDICT_NOT_RUN || test.verdict == VERDICT_INVALID)
     return CONTROL_UNTESTED;
+  // A candidate has no module of its own if the origin has none of the operations. A failure that
+  // has moved to another function is a different one, and so counts as a cure.
   bool is_edited = test.candidate.testcase.module.data;
-  if (test.verdict != VERDICT_KEEPS ||
-      (is_edited && origin->facts.functions > 1 && fails_elsewhere(domain, tester, shapes, cancel)))
+  if (test.verdict != VERDICT_INTERESTING ||
+      (is_edited && origin->facts.functions > 1 &&
+       fails_in_other_function(editor, tester, shapes, &test.compilation.failure, cancel)))
     return CONTROL_CURED;
   if (rest)
     *rest = testcase_copy(is_edited ? &test.candidate.testcase : origin);

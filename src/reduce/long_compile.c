@@ -19,12 +19,12 @@ static void note_pass(void *context, const char *pass) {
 }
 
 void long_compile_watch(struct long_compile *watch, struct long_compile_observer observer,
-                        struct compile_options *options) {
+                        struct run_request *run) {
   *watch = (struct long_compile){observer, .started = clock_seconds()};
   if (!observer.show)
     return;
-  options->on_pass = note_pass;
-  options->context = watch;
+  run->on_pass = note_pass;
+  run->context = watch;
   ticker_start(&watch->ticker, show, watch);
 }
 

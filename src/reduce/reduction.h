@@ -1,33 +1,48 @@
-// One whole reduction: the search, the confirmation of its result, and what to do if that fails.
+// What reduce() is asked to do, and what it returns.
 #pragma once
 
 #include "reduce/autosave.h"
 #include "reduce/baseline.h"
 #include "reduce/statistics.h"
 
+struct reduce_request {
+  const struct baseline *baseline; // The reduction uses the baseline's editor.
+  const struct testcase *start;    // A test case that the baseline's tester keeps.
+  struct pass_set skipped_passes;
+  bool anonymizes;
+  bool checks_cures;        // The result must have the cures of the start; see cure_check.h.
+  struct observer observer; // The observer is not given the result, which the caller saves.
+  const struct cancel *cancel;
+};
+
 enum reduction_status {
   REDUCTION_DONE,
-  REDUCTION_CUT_SHORT,      // by the cancel; there may be a result
-  REDUCTION_NOT_REPRODUCED, // the failure cannot be held on to
+  REDUCTION_CUT_SHORT,      // The cancel has fired. There may be a result.
+  REDUCTION_NOT_REPRODUCED, // The search could not hold on to the failure.
   REDUCTION_CANNOT_SAVE,
-  REDUCTION_BROKEN, // the tool itself; there may be a result
+  REDUCTION_BROKEN, // The reducer itself has failed. There may be a result.
 };
 
 struct reduction {
   enum reduction_status status;
   bool has_result;
   struct testcase result;
-  char *message; // why, unless it is done or cut short with a result
+  // The input's failure, with the input's failing function as its module if the check of cures has
+  // isolated that function.
+  struct testcase input_function;
+  // The reason for the status. This is NULL if the reduction is done, or was cut short with a
+  // result.
+  char *message;
   struct list notes;
-  struct list other_causes; // see reduce/same_cause.h
-
-  struct list kept_words; // with --anonymize: the input's names and strings that are left
-  char *confirmed_by;     // the real llc or opt that confirmed the result, or NULL
+  struct list remarks;      // Notes that only -v shows.
+  struct list other_causes; // Other operations that cause the failure; see same_cause.h.
+  char *confirmed_by;       // The real llc or opt that has confirmed the result, or NULL.
   struct statistics statistics;
 };
 
-// Reduces `start`, which fails under the baseline's tester. It watches the cancel of the baseline's
-// session. The result is not passed to the observer: the caller saves it.
-void reduction_run(struct baseline *baseline, const struct testcase *start,
-                   const struct observer *observer, struct reduction *reduction);
+// Returns the request that the user's settings make, without an observer.
+struct reduce_request reduce_request_as_asked(const struct baseline *baseline,
+                                              const struct testcase *start,
+                                              const struct cancel *cancel);
+
 void reduction_free(struct reduction *reduction);

@@ -1,50 +1,41 @@
-// What the user asked for, as far as it concerns testing and reducing one input.
+// Holds what the user has asked for, as far as it concerns testing and reducing one input.
 #pragma once
 
 #include "interest/tester.h"
-#include "reduce/long_compile.h"
-#include "toolchain/engine_list.h"
+#include "toolchain/toolchains.h"
 
-// Binaries of the user's for the matrix, where no engine has their library.
-struct other_compilers {
-  struct list binaries, versions;
+// The compilers and flags that may be tried on an input. A copy of this structure borrows all that
+// it points to.
+struct compiler_choice {
+  struct toolchains *toolchains;
+  const char *llvm;               // The argument of --llvm, or NULL.
+  struct toolchain *program;      // The user's own llc, opt or clang, or NULL.
+  struct toolchain *good;         // The compiler of --good, or NULL.
+  ARRAY(struct toolchain *) also; // The programs of --also that are not releases.
+  bool has_command;               // The user has given a command after "--".
+  struct command command;
+  struct list extra_flags; // Flags such as -mcpu= that stand before "--".
 };
 
 struct settings {
-  struct engines *engines;
-  const char *llvm; // --llvm, or NULL
-  bool has_command; // from after "--"
-  struct command command;
-  char *program_version; // of the LLVM in the command's own binary, or NULL
-  struct engine
-      *own_engine; // that has the library of that binary, and may stand in for it; or NULL
-  struct other_compilers also;
-  struct good_compiler *good; // or NULL
-  struct list extra_flags;    // such as -mcpu= before "--"
-
+  struct compiler_choice compilers;
   struct interests interests;
-  struct oracle *oracle; // of the interest in a failure
-  bool asks_for_failure; // a condition on it was given
+  struct oracle *oracle; // The conditions on the failure.
+  bool asks_for_failure; // The user has given such a condition.
+  // With --loose, any failure that meets the conditions will do, whatever its signature.
   bool is_loose;
 
-  struct long_compile_observer long_compile; // of the first test; may be zeros
   size_t jobs;
-  double timeout_seconds;    // for one test; 0 takes it from the first test's time
-  double patience_seconds;   // for the first test, without calling it a hang; 0 is no limit
-  double time_limit_seconds; // for one reduction; 0 is none
-  size_t memory_limit_mb;    // 0 takes it from the input's size
+  struct asked_limits limits;
+  double time_limit_seconds; // The limit for one reduction, or 0 without --time-limit.
   struct pass_set skipped_passes;
+  struct pass_set named_passes; // The passes that --passes or --skip-passes names.
   bool anonymizes;
-  bool is_strict; // an invalid candidate or a crashing edit ends the run
+  bool is_strict; // An invalid candidate or a crashing edit ends the run.
   bool forbids_shortcuts;
 };
 
-static inline bool settings_have(const struct settings *settings, enum interest_trait trait) {
-  return settings->interests.traits & trait;
-}
-
-// Those that suit any failure; see compiler/shortcuts.h.
-static inline struct shortcuts settings_shortcuts(const struct settings *settings) {
-  return (struct shortcuts){.stops_at_error = !settings->forbids_shortcuts &&
-                                              !settings_have(settings, TRAIT_READS_DIAGNOSTICS)};
+// Returns the release that the user has named with --llvm or as llc-19, or NULL.
+static inline const char *choice_asked_llvm(const struct compiler_choice *choice) {
+  return choice->llvm ? choice->llvm : choice->command.release;
 }

@@ -11,6 +11,8 @@ static void *run(void *context) {
 void side_test_start(struct side_test *side, const struct tester *tester,
                      struct candidate candidate, const struct cancel *cancel) {
   *side = (struct side_test){*tester, test_of(candidate), .is_running = true};
+  // The alarm has no time limit. It gives the test a cancel of its own, which can be fired without
+  // ending the caller's test.
   alarm_start(&side->alarm, cancel, 0);
   thread_start(&side->thread, run, side);
 }

@@ -1,4 +1,5 @@
-// A test that runs in a thread of its own, beside one that decides whether it is needed.
+// Runs a test in a thread of its own, while the caller runs another test that decides whether this
+// one is needed.
 #pragma once
 
 #include "interest/tester.h"
@@ -14,7 +15,7 @@ struct side_test {
 
 void side_test_start(struct side_test *side, const struct tester *tester,
                      struct candidate candidate, const struct cancel *cancel);
-// The test, once it has its verdict.
+// Waits for the verdict, and returns the test. The side test still owns it.
 struct test *side_test_await(struct side_test *side);
-// Cancels it if it still runs. Zeros are allowed.
+// Cancels the test if it still runs, and frees it. The side test may be all zeros.
 void side_test_free(struct side_test *side);

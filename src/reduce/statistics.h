@@ -1,4 +1,4 @@
-// Where the tests and the time of a reduction went, for -v and --json.
+// Records where the tests and the time of a reduction went, for -v and --json.
 #pragma once
 
 #include "protocol/passes.h"
@@ -7,19 +7,19 @@
 struct pass_statistics {
   uint64_t tests, kept, invalid, crashed;
   uint64_t instructions_removed;
-  double seconds; // of its tests, summed over the workers
+  double seconds; // The time of the pass's tests, summed over the workers.
 };
 
 struct statistics {
-  bool was_warm; // the real tool forked for its tests
+  bool was_warm; // The real llc or opt was started once, and forked for each test.
 
   struct pass_statistics passes[PASS_COUNT];
   uint64_t tests, peak_memory_kb;
-  // Summed over the workers.
+  // These times are summed over the workers.
   double edit_seconds, compile_seconds, idle_seconds;
-  // On the clock.
+  // These times are wall-clock times.
   double search_seconds, load_seconds, confirm_seconds;
-  // The size after each accepted step, thinned out.
+  // The number of instructions after each accepted step. Small steps are left out.
   ARRAY(struct milestone {
     double seconds;
     uint64_t instructions;

@@ -1,15 +1,17 @@
 // Compiler Explorer opens /clientstate/BASE64 with the session that the JSON in it describes, so a
 // link needs no upload.
-#include "report/report_data.h"
+#include "report/compiler_explorer.h"
 
-#include "report/prose.h"
-#include "report/result_json.h"
+#include "format/formats.h"
+#include "report/json_values.h"
+#include "syntax/prose.h"
+#include "syntax/releases.h"
 #include "syntax/target_flags.h"
 
 #include <limits.h>
 #include <string.h>
 
-enum { MAX_LINK_LENGTH = 8000 }; // what web servers commonly take
+enum { MAX_LINK_LENGTH = 8000 }; // Web servers commonly accept URLs of this length.
 
 static void append_base64(struct text *link, const char *bytes) {
   static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -23,8 +25,8 @@ static void append_base64(struct text *link, const char *bytes) {
   }
 }
 
-// Of the ASCII characters, only these can put + or / into base64, which mean something in a URL.
-// JSON has them in strings alone, where an escape is as good.
+// Escapes the only ASCII characters that can put + or / into base64, as those two have a meaning in
+// a URL. JSON has these characters only inside strings, where an escape means the same.
 static char *spell_for_url(const char *json) {
   struct text text = {0};
   for (const char *at = json; *at; at++) {
@@ -37,35 +39,40 @@ static char *spell_for_url(const char *json) {
 }
 
 // The site names a compiler after the first version of its release: llc1600, llc1701, llc1910.
-// From 18 on, a release starts at x.1, and only trunk is x.0.
-static json_t *compiler_id(const char *tool, const struct engine *engine) {
-  int release = engine->release;
-  if (release > 17 && starts_with(strchrnul(engine->version, '.'), ".0"))
+// From 18 on, a release starts at x.1, and only a development build is x.0. The release that such a
+// build has become stands in for it.
+static json_t *compiler_id(const char *tool, const struct toolchain *toolchain) {
+  int release = toolchain->release;
+  if (release >= NEWEST_TRUNK && starts_with(strchrnul(toolchain->version, '.'), ".0"))
     return json_sprintf("%strunk", tool);
   return json_sprintf("%s%d%s", tool, release, release > 17 ? "10" : release == 17 ? "01" : "00");
 }
 
-// Takes the id.
+// Returns the JSON of one compiler's pane, which takes ownership of `id`.
 static json_t *compiler_pane(json_t *id, const struct command *given, int release) {
   FREED_BY(command_free) struct command command = command_copy(given);
+  // The empty name keeps the command's GPU, and only respells the flags as this release wants them.
   target_flags_set_gpu(&command.flags, "", release);
   FREED char *line = command_line(&command), *options = prose_without_paths(strchr(line, ' ') + 1);
   return json_pack("{so so}", "id", id, "options", json_of_bytes(options));
 }
 
-char *explorer_link(const struct report_data *data) {
-  const struct shortest_command *shortest = &data->shortest;
-  const struct compiler *compiler = &shortest->probe.tester.setup.compiler;
-  const struct engine *engine = compiler->binary ? NULL : compiler->engine;
+char *explorer_link(const struct shortest_command *shortest) {
+  const struct toolchain *toolchain = shortest->probe.tester.setup.toolchain;
+  const char *language = format_of(&shortest->command)->explorer_language;
+  if (!language)
+    return NULL;
   const char *tool = command_tool(&shortest->command);
   json_t *compilers = json_array();
-  if (engine)
-    json_array_append_new(
-        compilers, compiler_pane(compiler_id(tool, engine), &shortest->command, engine->release));
+  // The site has LLVM's releases, but not the user's own build, so only a release gets a pane. A
+  // second pane always has trunk, to show whether the bug is still there.
+  if (!toolchain->program)
+    json_array_append_new(compilers, compiler_pane(compiler_id(tool, toolchain), &shortest->command,
+                                                   toolchain->release));
   json_array_append_new(compilers, compiler_pane(json_sprintf("%s-assertions-trunk", tool),
-                                                 &shortest->command, INT_MAX));
-  json_t *state = json_pack("{s[{si ss so so}]}", "sessions", "id", 1, "language", "llvm", "source",
-                            json_of_bytes(shortest->module), "compilers", compilers);
+                                                 &shortest->command, /*release=*/INT_MAX));
+  json_t *state = json_pack("{s[{si ss so so}]}", "sessions", "id", 1, "language", language,
+                            "source", json_of_bytes(shortest->module), "compilers", compilers);
   FREED char *json = memory_require(json_dumps(state, JSON_COMPACT | JSON_ENSURE_ASCII));
   FREED char *spelled = spell_for_url(json);
   struct text link = {0};

@@ -1,7 +1,10 @@
+// The "home" release is the one that the sentence describes in detail. It is the release that the
+// run has used, or else the one that shows the failure in most cells. For each axis of the matrix,
+// the sentence names the values with which that release shows the failure.
 #include "report/matrix_summary.h"
 
-#include "report/matrix_gpus.h"
-#include "report/prose.h"
+#include "syntax/gpus.h"
+#include "syntax/prose.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -10,52 +13,79 @@ static const char default_gpu[] = "the default GPU";
 
 enum axis { SELECTOR, LEVEL, WAVE, GPU, AXES };
 
-static bool agree(enum axis axis, const struct matrix_cell *one, const struct matrix_cell *other) {
+static bool agree_on_axis(enum axis axis, const struct matrix_cell *one,
+                          const struct matrix_cell *other) {
   return axis == SELECTOR ? one->column->selector == other->column->selector
          : axis == LEVEL  ? one->column->level == other->column->level
          : axis == WAVE   ? one->row->wave == other->row->wave
                           : strcmp(one->row->gpu, other->row->gpu) == 0;
 }
 
-static bool is_at_home(const struct matrix *matrix, const struct matrix_cell *cell) {
-  return cell->release == matrix->home && cell->outcome != OUTCOME_NO_GPU;
-}
-
-// Whether the home release shows the failure in some cell that agrees with this one.
-static bool is_hit(const struct matrix *matrix, enum axis axis, const struct matrix_cell *cell) {
+// Whether the home release shows the failure in some cell that has the same value on this axis as
+// `cell`.
+static bool fails_with_value(const struct matrix *matrix, enum axis axis,
+                             const struct matrix_cell *cell) {
   FOR_CELLS(other, matrix)
-    if (is_at_home(matrix, other) && other->outcome == OUTCOME_SAME && agree(axis, cell, other))
+    if (matrix_is_at_home(matrix, other) && other->outcome == OUTCOME_SAME &&
+        agree_on_axis(axis, cell, other))
       return true;
   return false;
 }
 
-static bool spares_some(const struct matrix *matrix, enum axis axis) {
-  FOR_CELLS(cell, matrix)
-    if (is_at_home(matrix, cell) && !is_hit(matrix, axis, cell) &&
-        (axis != WAVE || is_hit(matrix, GPU, cell)))
+// Whether the cell is one of the home release, and shows what that release does with the module.
+static bool is_judged(const struct matrix *matrix, const struct matrix_cell *cell) {
+  return matrix_is_at_home(matrix, cell) &&
+         (cell->outcome == OUTCOME_SAME || cell->outcome == OUTCOME_COMPILES ||
+          cell->outcome == OUTCOME_OTHER || cell->outcome == OUTCOME_TIMED_OUT);
+}
+
+static char *name_of_value(enum axis axis, const struct matrix_cell *cell) {
+  return axis == SELECTOR ? xstrdup(cell->column->selector)
+         : axis == LEVEL  ? xformat("-O%c", cell->column->level)
+                          : xformat("wave%d", cell->row->wave);
+}
+
+// Whether the cell differs from one that shows the failure only on this axis.
+static bool is_beside_failure(const struct matrix *matrix, enum axis axis,
+                              const struct matrix_cell *cell) {
+  FOR_CELLS(other, matrix) {
+    bool is_beside = other->release == cell->release && other->outcome == OUTCOME_SAME;
+    for (enum axis fixed = 0; is_beside && fixed < AXES; fixed++)
+      is_beside = fixed == axis || agree_on_axis(fixed, cell, other);
+    if (is_beside)
       return true;
+  }
   return false;
 }
 
-static void describe_columns(const struct matrix *matrix, const struct matrix_cell *example,
-                             struct list *phrases) {
-  FREED_BY(list_free) struct list levels = {0};
+// Adds a phrase on the selectors, the levels or the wave sizes, such as "GlobalISel only", if some
+// of them never show the failure. The word "only" is for an axis whose every value was tried, and
+// whose other values compile. The levels are never all tried.
+static void describe_axis(const struct matrix *matrix, enum axis axis, struct list *phrases) {
+  FREED_BY(list_free) struct list failing = {0}, compiling = {0}, differing = {0};
   FOR_CELLS(cell, matrix)
-    if (cell < matrix->cells + matrix->columns.count && is_hit(matrix, LEVEL, cell))
-      list_adopt_once(&levels, xformat("-O%c", cell->column->level));
-  if (spares_some(matrix, SELECTOR))
-    list_adopt(phrases, xformat("%s only", example->column->selector));
-  else if (!agree(SELECTOR, matrix->cells, &matrix->cells[matrix->columns.count - 1]))
+    if (is_judged(matrix, cell) && is_beside_failure(matrix, axis, cell))
+      list_adopt_once(fails_with_value(matrix, axis, cell) ? &failing
+                      : cell->outcome == OUTCOME_COMPILES  ? &compiling
+                                                           : &differing,
+                      name_of_value(axis, cell));
+  for (size_t i = differing.count; i--;)
+    if (list_contains(&compiling, differing.items[i]))
+      list_remove(&differing, i);
+  FREED char *fails = prose_join(&failing, "and"), *compiles = prose_join(&compiling, "or"),
+             *differs = prose_join(&differing, "and");
+  if (*differs)
+    list_adopt(phrases, xformat("%s (another failure with %s)", fails, differs));
+  else if (*compiles)
+    list_adopt(phrases, axis == LEVEL ? xformat("%s but not %s", fails, compiles)
+                                      : xformat("%s only", fails));
+  else if (axis == SELECTOR && failing.count > 1)
     list_add(phrases, "both selectors");
-  FREED char *joined = prose_join(&levels, "and");
-  if (spares_some(matrix, LEVEL))
-    list_adopt(phrases, xformat("%s only", joined));
-  if (spares_some(matrix, WAVE))
-    list_adopt(phrases, xformat("wave%d only", example->row->wave));
 }
 
-// The generation that `gpus` start or end with, if all of `others` lie beyond it; else 0. The
-// default GPU has no place in that order.
+// Returns the oldest generation of `gpus` if `direction` is 1, or the newest if it is -1, provided
+// that `gpus` span several generations and all of `others` lie beyond that bound. Otherwise returns
+// 0. The default GPU has no place in the order of generations.
 static int generation_bound(const struct list *gpus, const struct list *others, int direction) {
   if (!gpus->count)
     return 0;
@@ -76,72 +106,85 @@ static char *gpu_name(const struct matrix_cell *cell) {
   return xstrdup(*cell->row->gpu ? cell->row->gpu : default_gpu);
 }
 
+// Returns a short phrase for the GPUs that show the failure. If some GPU was not tried, the phrase
+// claims nothing about the others.
 static char *describe_gpus(const struct matrix *matrix) {
-  FREED_BY(list_free) struct list hit = {0}, spared = {0};
-  bool is_partial = false;
+  FREED_BY(list_free) struct list affected = {0}, unaffected = {0};
+  bool is_partial = false, is_any_unjudged = false;
   FOR_CELLS(cell, matrix) {
-    if (!is_at_home(matrix, cell))
+    if (!matrix_is_at_home(matrix, cell))
       continue;
-    bool fails = is_hit(matrix, GPU, cell);
+    bool fails = fails_with_value(matrix, GPU, cell);
     is_partial |= !fails && cell->outcome == OUTCOME_UNTRIED;
-    list_adopt_once(fails ? &hit : &spared, gpu_name(cell));
+    is_any_unjudged |= !fails && !is_judged(matrix, cell);
+    if (is_judged(matrix, cell))
+      list_adopt_once(fails ? &affected : &unaffected, gpu_name(cell));
   }
-  int first = generation_bound(&hit, &spared, 1), last = generation_bound(&hit, &spared, -1);
-  bool lists_spared = !is_partial && spared.count < hit.count;
-  FREED char *names = prose_join(lists_spared ? &spared : &hit, "and");
-  return is_partial      ? xformat("at least %s", names)
-         : !spared.count ? xstrdup("every GPU tried")
-         : first         ? xformat("gfx%d and later", first)
-         : last          ? xformat("gfx%d and earlier", last)
-         : lists_spared  ? xformat("every GPU tried but %s", names)
-                         : xformat("on %s", names);
+  int first = generation_bound(&affected, &unaffected, /*direction=*/1),
+      last = generation_bound(&affected, &unaffected, /*direction=*/-1);
+  bool lists_unaffected = !is_partial && unaffected.count < affected.count;
+  FREED char *names = prose_join(lists_unaffected ? &unaffected : &affected, "and");
+  const char *every = is_any_unjudged ? "every GPU that could be judged" : "every GPU tried";
+  return is_partial          ? xformat("at least %s", names)
+         : !unaffected.count ? xstrdup(every)
+         : first             ? xformat("%s from gfx%d on", every, first)
+         : last              ? xformat("%s up to gfx%d", every, last)
+         : lists_unaffected  ? xformat("%s but %s", every, names)
+                             : xformat("on %s", names);
 }
 
-// Whether the phrases promise the failure in a cell that does not show it.
+// Whether the summary's phrases would imply the failure in a cell that does not show it.
 static bool has_exceptions(const struct matrix *matrix) {
   FOR_CELLS(cell, matrix) {
-    bool is_promised = cell->outcome != OUTCOME_SAME && cell->outcome != OUTCOME_UNTRIED &&
-                       is_at_home(matrix, cell);
-    for (enum axis axis = 0; is_promised && axis < AXES; axis++)
-      is_promised = is_hit(matrix, axis, cell);
-    if (is_promised)
+    bool is_implied = cell->outcome != OUTCOME_SAME && is_judged(matrix, cell);
+    for (enum axis axis = 0; is_implied && axis < AXES; axis++)
+      is_implied = fails_with_value(matrix, axis, cell);
+    if (is_implied)
       return true;
   }
   return false;
 }
 
-// What a release does where the home release shows the failure; A mixture is
-// OUTCOME_COUNT if this failure is part of it, else OUTCOME_UNTRIED. `note` gets a remark if it
-// shows the failure where the home release does not.
+// Returns the outcome of `release` in the cells where the home release shows the failure. If those
+// outcomes differ, returns OUTCOME_COUNT if the same failure is among them, and otherwise
+// OUTCOME_UNTRIED. `note` gets a remark if `release` shows the failure where the home release does
+// not.
 static enum outcome compare_release(const struct matrix *matrix,
                                     const struct matrix_release *release, struct text *note) {
   enum { MAX_NAMED_GPUS = 2 };
   enum outcome outcome = OUTCOME_NO_GPU;
-  FREED_BY(list_free) struct list further = {0};
+  FREED_BY(list_free) struct list further_gpus = {0};
   bool fails_anywhere = false;
   FOR_CELLS(cell, matrix) {
     if (cell->release != release || cell->outcome == OUTCOME_NO_GPU ||
         cell->outcome == OUTCOME_UNTRIED)
       continue;
     enum outcome at_home = matrix_counterpart(matrix, matrix->home, cell)->outcome;
+    // `outcome` is OUTCOME_NO_GPU until a cell has been compared, and OUTCOME_COUNT once two
+    // differ.
     if (at_home == OUTCOME_SAME)
       outcome =
           outcome == OUTCOME_NO_GPU || outcome == cell->outcome ? cell->outcome : OUTCOME_COUNT;
+    // An empty name among the further GPUs stands for a new combination of flags on a GPU that
+    // fails at home too, which the GPU's name would not describe.
     if (at_home == OUTCOME_SAME && cell->outcome == OUTCOME_SAME)
       fails_anywhere = true;
     else if (cell->outcome == OUTCOME_SAME && !(at_home == OUTCOME_NO_GPU && fails_anywhere))
-      list_adopt_once(&further, is_hit(matrix, GPU, cell) ? xstrdup("") : gpu_name(cell));
+      list_adopt_once(&further_gpus,
+                      fails_with_value(matrix, GPU, cell) ? xstrdup("") : gpu_name(cell));
   }
-  FREED char *gpus = prose_join(&further, "and");
-  bool is_nameable = further.count <= MAX_NAMED_GPUS && !list_contains(&further, "");
+  FREED char *gpus = prose_join(&further_gpus, "and");
+  bool is_nameable = further_gpus.count <= MAX_NAMED_GPUS && !list_contains(&further_gpus, "");
   if (outcome == OUTCOME_COUNT)
     outcome = fails_anywhere ? OUTCOME_COUNT : OUTCOME_UNTRIED;
-  if (further.count && outcome != OUTCOME_COUNT)
+  if (further_gpus.count && outcome != OUTCOME_COUNT)
     text_format(note, " (%s %s)", is_nameable ? gpus : "other combinations",
                 outcome == OUTCOME_SAME ? "too" : "aside");
   return outcome;
 }
 
+// Returns the second half of the sentence, which groups the releases by their outcome.
+// OUTCOME_COUNT and OUTCOME_UNTRIED stand for mixed outcomes here; see compare_release().
 static char *describe_releases(const struct matrix *matrix) {
   static const struct {
     enum outcome outcome;
@@ -153,6 +196,7 @@ static char *describe_releases(const struct matrix *matrix) {
       {OUTCOME_OTHER, "fails in another way on"},
       {OUTCOME_UNTRIED, "does not fail like this on"},
       {OUTCOME_TIMED_OUT, "hangs on"},
+      {OUTCOME_NO_CODE, "gets no code from"},
       {OUTCOME_UNREADABLE, "cannot be read by"},
       {OUTCOME_BAD_FLAG, "needs a flag unknown to"},
       {OUTCOME_NO_GPU, "needs a GPU unknown to"},
@@ -177,7 +221,9 @@ char *matrix_summary(const struct matrix *matrix) {
   if (!example)
     return xstrdup("No combination shows the failure.");
   FREED_BY(list_free) struct list phrases = {0};
-  describe_columns(matrix, example, &phrases);
+  // A command that selects no instructions has neither selectors nor levels.
+  for (enum axis axis = example->column->selector ? SELECTOR : WAVE; axis < GPU; axis++)
+    describe_axis(matrix, axis, &phrases);
   list_adopt(&phrases, describe_gpus(matrix));
   FREED char *where = list_join(&phrases, ", "), *when = describe_releases(matrix);
   char *sentence = xformat("%s%s; %s.", where,
@@ -185,35 +231,4 @@ char *matrix_summary(const struct matrix *matrix) {
   if (!starts_with(sentence, "gfx"))
     *sentence = (char)toupper((unsigned char)*sentence);
   return sentence;
-}
-
-// A binary of the user's has no place in the order of releases.
-static bool compiles_own_command(const struct matrix *matrix,
-                                 const struct matrix_release *release) {
-  bool compiles = false;
-  FOR_CELLS(cell, matrix) {
-    if (!is_at_home(matrix, cell) || !cell->row->is_own)
-      continue;
-    enum outcome outcome = matrix_counterpart(matrix, release, cell)->outcome;
-    if (outcome == OUTCOME_SAME) // other flags only hide it
-      return false;
-    compiles |=
-        cell->column->is_own && cell->outcome == OUTCOME_SAME && outcome == OUTCOME_COMPILES;
-  }
-  return compiles && matrix->home->engine;
-}
-
-const struct matrix_release *matrix_last_good(const struct matrix *matrix) {
-  const struct matrix_release *good = NULL;
-  for (const struct matrix_release *at = matrix->releases.items; matrix->home && at < matrix->home;
-       at++)
-    good = compiles_own_command(matrix, at) ? at : good;
-  return good;
-}
-
-const struct matrix_release *matrix_fixed_in(const struct matrix *matrix) {
-  const struct matrix_release *newest = &matrix->releases.items[matrix->releases.count - 1];
-  while (!newest->engine && newest > matrix->releases.items)
-    newest--;
-  return compiles_own_command(matrix, newest) ? newest : NULL;
 }

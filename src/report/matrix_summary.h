@@ -1,12 +1,10 @@
-// How far a failure reaches, read from the cells of a matrix.
+// Sums up a matrix in one sentence, which says on which GPUs, selectors and releases a failure
+// shows.
 #pragma once
 
-#include "report/matrix.h"
+#include "analysis/matrix.h"
 
-// "GlobalISel only, gfx7 and later; fails on LLVM 16 and 19, compiles on 22." The first half is
-// about the matrix's home release; the second says what each release does in those combinations.
+// Returns a sentence such as "GlobalISel only, every GPU tried from gfx7 on; fails on LLVM 16 and
+// 19, compiles on 22." The first half is about the matrix's home release. The second half says what
+// each release does in those combinations.
 char *matrix_summary(const struct matrix *matrix);
-// The nearest older release that compiles the module under the matrix's own command, or NULL.
-const struct matrix_release *matrix_last_good(const struct matrix *matrix);
-// The newest release, if it compiles the module under that command; else NULL.
-const struct matrix_release *matrix_fixed_in(const struct matrix *matrix);

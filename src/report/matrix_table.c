@@ -1,10 +1,11 @@
 #include "report/matrix_table.h"
 
-#include "report/matrix_gpus.h"
+#include "report/json_values.h"
 #include "report/matrix_summary.h"
-#include "report/prose.h"
-#include "report/result_json.h"
+#include "syntax/gpus.h"
+#include "syntax/prose.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,10 +15,11 @@ static const char *const cell_words[OUTCOME_COUNT] = {
     [OUTCOME_UNTRIED] = "not tried",      [OUTCOME_SAME] = "same failure",
     [OUTCOME_OTHER] = "another failure",  [OUTCOME_COMPILES] = "compiles",
     [OUTCOME_UNREADABLE] = "cannot read", [OUTCOME_BAD_FLAG] = "unknown flag",
-    [OUTCOME_TIMED_OUT] = "hangs",
+    [OUTCOME_TIMED_OUT] = "hangs",        [OUTCOME_NO_CODE] = "writes no code",
 };
 
-// How words, quoted text and the cells that matter are written.
+// A style says how to escape words, how to quote code, and which marks stress the cells that show
+// the same failure.
 struct table_style {
   char *(*words)(const char *bytes), *(*code)(const char *bytes);
   const char *stress;
@@ -26,7 +28,7 @@ struct table_style {
 const struct table_style table_in_markdown = {prose_escape, prose_code, "**"},
                          table_in_terminal = {xstrdup, xstrdup, ""};
 
-// The table's fields, line by line.
+// A grid holds the table's fields line by line, with `width` fields on each line.
 struct grid {
   struct list fields;
   size_t width;
@@ -46,18 +48,20 @@ static char *row_name(const struct matrix_row *row, bool with_wave) {
                                                   : xstrdup(*row->gpu ? row->gpu : "default");
 }
 
-static bool is_known(const struct matrix *matrix, size_t release, size_t row) {
+static bool release_knows_gpu(const struct matrix *matrix, size_t release, size_t row) {
   return matrix_cell(matrix, release, row, 0)->outcome != OUTCOME_NO_GPU;
 }
 
-// The other wave size of the same GPU; the row itself if it has only one.
-static size_t twin_of(const struct matrix *matrix, size_t row) {
+// Returns the row of the same GPU with the other wave size, or `row` itself if the GPU has only
+// one.
+static size_t other_wave_row(const struct matrix *matrix, size_t row) {
   const struct matrix_row *at = &matrix->rows.items[row];
   return !gpu_has_two_waves(at->gpu) ? row : at->wave == 32 ? row + 1 : row - 1;
 }
 
-// Ends a run of neighbouring GPUs.
-static void name_run(struct list *run, bool reaches_newest, struct list *names) {
+// Adds a run of neighbouring GPUs to `names`, as a range if the run is long enough, and empties the
+// run.
+static void flush_gpu_range(struct list *run, bool reaches_newest, struct list *names) {
   enum { LEAST_SHORTENED = 3 };
   if (run->count < LEAST_SHORTENED || !gpu_generation(run->items[0]))
     list_add_all(names, run);
@@ -68,29 +72,33 @@ static void name_run(struct list *run, bool reaches_newest, struct list *names) 
   list_free(run);
 }
 
-// The GPUs that agree with row `first`; NULL if an earlier row stands for them.
+// Returns the names of the GPUs whose outcomes equal those of row `first`, or NULL if an earlier
+// row stands for them.
 static char *name_group(const struct matrix *matrix, size_t release, size_t first) {
   FREED_BY(list_free) struct list names = {0}, run = {0};
   bool is_all = true, is_first = true;
   for (size_t i = 0; i < matrix->rows.count; i++) {
-    if (!is_known(matrix, release, i))
+    if (!release_knows_gpu(matrix, release, i))
       continue;
     bool agrees = rows_agree(matrix, release, first, i);
     is_all &= agrees;
     is_first &= !agrees || i >= first;
-    if (agrees && rows_agree(matrix, release, i, twin_of(matrix, i))) {
+    // A GPU joins a range only if both its wave sizes agree. Otherwise it is named with its wave
+    // size.
+    if (agrees && rows_agree(matrix, release, i, other_wave_row(matrix, i))) {
       list_adopt_once(&run, row_name(&matrix->rows.items[i], /*with_wave=*/false));
       continue;
     }
-    name_run(&run, /*reaches_newest=*/false, &names);
+    flush_gpu_range(&run, /*reaches_newest=*/false, &names);
     if (agrees)
       list_adopt(&names, row_name(&matrix->rows.items[i], /*with_wave=*/true));
   }
-  name_run(&run, /*reaches_newest=*/true, &names);
+  flush_gpu_range(&run, /*reaches_newest=*/true, &names);
   return !is_first ? NULL : is_all ? xstrdup("all") : list_join(&names, ", ");
 }
 
-// Folds the fields from `start` on into those from `previous` on, if only their releases differ.
+// Merges the lines of the last release, which begin at field `start`, into those that begin at
+// field `previous`, if only their releases differ. Returns whether they were merged.
 static bool fold_release(struct grid *grid, size_t previous, size_t start) {
   char **fields = grid->fields.items;
   size_t length = grid->fields.count - start;
@@ -110,6 +118,8 @@ static void add_cell(struct grid *grid, const struct matrix_cell *cell) {
   list_adopt(&grid->fields, xformat("%s%s%s", stress, cell_words[cell->outcome], stress));
 }
 
+// Returns the table's fields: a heading, and for each release one line for each group of GPUs with
+// equal outcomes. Neighbouring releases with equal lines share them.
 static struct grid fill_grid(const struct matrix *matrix, const struct table_style *style) {
   struct grid grid = {.width = matrix->columns.count + 2, .style = style};
   list_add(&grid.fields, "LLVM");
@@ -122,7 +132,8 @@ static struct grid fill_grid(const struct matrix *matrix, const struct table_sty
   for (size_t release = 0, previous = 0; release < matrix->releases.count; release++) {
     size_t start = grid.fields.count;
     for (size_t row = 0; row < matrix->rows.count; row++) {
-      FREED char *gpus = is_known(matrix, release, row) ? name_group(matrix, release, row) : NULL;
+      FREED char *gpus =
+          release_knows_gpu(matrix, release, row) ? name_group(matrix, release, row) : NULL;
       if (!gpus)
         continue;
       list_add(&grid.fields, matrix->releases.items[release].name);
@@ -136,6 +147,7 @@ static struct grid fill_grid(const struct matrix *matrix, const struct table_sty
   return grid;
 }
 
+// Appends the grid as a Markdown table with padded columns, and with a rule under its first line.
 static void append_grid(struct text *text, const struct grid *grid) {
   FREED size_t *widths = xcalloc(grid->width, sizeof *widths);
   for (size_t i = 0; i < grid->fields.count; i++) {
@@ -154,6 +166,8 @@ static void append_grid(struct text *text, const struct grid *grid) {
   }
 }
 
+// Appends the list of all GPUs that were tried, which the table's ranges and "all" do not spell
+// out.
 static void append_gpus(struct text *text, const struct matrix *matrix,
                         const struct table_style *style) {
   FREED_BY(list_free) struct list gpus = {0};
@@ -170,6 +184,7 @@ static void append_gpus(struct text *text, const struct matrix *matrix,
                    "table, so that each row's GPU applies.\n");
 }
 
+// Appends, once for each release that refuses the module or a flag, the reason that it gives.
 static void append_refusals(struct text *text, const struct matrix *matrix,
                             const struct table_style *style) {
   const struct matrix_release *done = NULL;
@@ -193,11 +208,14 @@ static void append_other_failure(struct text *text, const struct matrix_cell *ce
   text_add(text, ")\n");
 }
 
-// The user's GPU comes first, and newer releases, whose failures may still be open.
+// Lists the other failures in the matrix. Those on the user's GPU come first, and those of newer
+// releases before older ones, as they may not be fixed yet.
 static void append_other_failures(struct text *text, const struct matrix *matrix,
                                   const struct table_style *style) {
   FREED_BY(list_free) struct list seen = {0};
   size_t releases = matrix->releases.count;
+  // The releases are walked twice from the last to the first: for the user's own row, and then for
+  // the other rows.
   for (size_t round = 2 * releases; round--;) {
     FOR_CELLS(cell, matrix) {
       if (cell->release != &matrix->releases.items[round % releases] ||
@@ -228,9 +246,11 @@ char *matrix_table(const struct matrix *matrix, const struct table_style *style)
 }
 
 static json_t *json_of_cell(const struct matrix *matrix, const struct matrix_cell *cell) {
-  const struct engine *engine = cell->release->engine;
+  const struct toolchain *toolchain = cell->release->toolchain;
   FREED_BY(command_free) struct command command = matrix_command(matrix, cell);
-  json_t *json = json_pack("{ss so si ss so}", "llvm", engine ? engine->name : cell->release->name,
+  // The user's own program goes by its name in the matrix, as a release may have the same version.
+  json_t *json = json_pack("{ss so si ss so}", "llvm",
+                           cell->release->is_users_build ? cell->release->name : toolchain->name,
                            "gpu", json_of_bytes(cell->row->gpu), "wave", cell->row->wave, "outcome",
                            outcome_name(cell->outcome), "command", json_of_command(&command));
   if (cell->column->selector)

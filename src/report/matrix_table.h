@@ -1,15 +1,15 @@
-// A matrix as people and programs read it.
+// Writes a matrix (see analysis/matrix.h) as a table for people, or as JSON for programs.
 #pragma once
 
-#include "report/matrix.h"
+#include "analysis/matrix.h"
 
 #include <jansson.h>
 
 struct table_style;
 extern const struct table_style table_in_markdown, table_in_terminal;
 
-// The sentence, the table with equal rows folded, and the other failures. Its columns line up, so
-// the two forms differ only in their escapes.
+// Returns the sentence of matrix_summary(), the table with equal rows merged, and a list of the
+// other failures. The columns line up in both styles, which differ only in escapes and emphasis.
 char *matrix_table(const struct matrix *matrix, const struct table_style *style);
-// The sentence, and every cell with its command.
+// Returns the sentence of matrix_summary(), and every cell with its command.
 json_t *matrix_json(const struct matrix *matrix);

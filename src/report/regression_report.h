@@ -1,13 +1,10 @@
-// The report of --worse: the numbers of both compilers, and how their outputs differ.
+// Writes report.md for --worse: the numbers of both compilers, and how their outputs differ.
 #pragma once
 
-#include "report/result_json.h"
+#include "analysis/regression.h"
+#include "report/wording.h"
 
-struct regression_report {
-  char *title, *markdown;
-  char *bad_assembly, *good_assembly;
-};
+char *regression_title(const struct regression *regression);
+char *regression_markdown(const struct regression *regression);
 
-struct regression_report regression_report_make(const struct run_facts *facts,
-                                                const struct cancel *cancel);
-void regression_report_free(struct regression_report *report);
+extern const struct result_wording regression_wording;

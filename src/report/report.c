@@ -1,79 +1,114 @@
 #include "report/report.h"
 
-#include "process/thread_pool.h"
-#include "report/guilty_pass.h"
-#include "report/lit.h"
+#include "format/formats.h"
+#include "report/hip_program.h"
+#include "report/issue_markdown.h"
+#include "report/issue_title.h"
+#include "report/lit_test.h"
 #include "report/matrix_table.h"
-#include "report/prose.h"
 #include "report/regression_report.h"
-#include "report/report_data.h"
 #include "report/result_file.h"
+#include "report/variants_text.h"
+#include "report/wrong_code_report.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "syntax/lit.h"
+#include "syntax/prose.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-// In the order of writing.
-enum {
+// The files of a report, in the order in which they are written. Some names include the ending of a
+// format, so such a file has one possible name for each format.
+enum file {
   REDUCED,
-  REDUCED_MIR,
   TEST,
-  TEST_MIR,
   BEFORE_PASS,
   ORIGINAL,
-  ORIGINAL_MIR,
   GOOD_OUTPUT,
   WORSE_OUTPUT,
+  WRONG_OUTPUT,
+  HIP_PROGRAM,
   MARKDOWN,
   FACTS,
-  FILE_COUNT
+  FILES
 };
-static const char *const file_names[FILE_COUNT] = {[REDUCED] = "reduced.ll",
-                                                   [REDUCED_MIR] = "reduced.mir",
-                                                   [TEST] = "test.ll",
-                                                   [TEST_MIR] = "test.mir",
-                                                   [BEFORE_PASS] = "before-pass.mir",
-                                                   [ORIGINAL] = "original.ll.gz",
-                                                   [ORIGINAL_MIR] = "original.mir.gz",
-                                                   [GOOD_OUTPUT] = "good.s",
-                                                   [WORSE_OUTPUT] = "worse.s",
-                                                   [MARKDOWN] = "report.md",
-                                                   [FACTS] = "result.json"};
+static const struct {
+  const char *stem, *after_ending; // `after_ending` is NULL if the stem is the whole name.
+} file_names[FILES] = {[REDUCED] = {"reduced", ""},
+                       [TEST] = {"test", ""},
+                       [BEFORE_PASS] = {"before-pass.mir", NULL},
+                       [ORIGINAL] = {"original", ".gz"},
+                       [GOOD_OUTPUT] = {"good.s", NULL},
+                       [WORSE_OUTPUT] = {"worse.s", NULL},
+                       [WRONG_OUTPUT] = {"wrong.s", NULL},
+                       [HIP_PROGRAM] = {"confirm.hip", NULL},
+                       [MARKDOWN] = {"report.md", NULL},
+                       [FACTS] = {"result.json", NULL}};
 
-// The excerpt is one long run, beside the trials, each of which takes all workers in its turn.
-enum inquiry { INQUIRY_EXCERPT, INQUIRY_TRIALS, INQUIRY_COUNT };
+// The names and contents of a report's files, except for result.json, in two parallel lists.
+struct files {
+  struct list names, contents;
+};
+
+static void files_free(struct files *files) {
+  list_free(&files->names);
+  list_free(&files->contents);
+}
+
+static char *name_of(enum file file, const struct file_form *form) {
+  const char *after = file_names[file].after_ending;
+  return xformat("%s%s%s", file_names[file].stem, after ? form->ending : "", after ? after : "");
+}
+
+// Adds a file, and takes ownership of `content`. Nothing is added if `content` is NULL.
+static void add_file(struct files *files, enum file file, const struct command *command,
+                     char *content) {
+  if (!content)
+    return;
+  list_adopt(&files->names, name_of(file, command_form(command)));
+  list_adopt(&files->contents, content);
+}
 
 void report_list_paths(const char *folder, struct list *paths) {
-  for (size_t i = 0; i < FILE_COUNT; i++)
-    list_adopt(paths, xformat("%s/%s", folder, file_names[i]));
-}
-
-static void inquire(void *context, size_t inquiry) {
-  struct report_data *data = context;
-  const struct shortest_command *shortest = &data->shortest;
-  if (inquiry == INQUIRY_EXCERPT) {
-    data->excerpt = crash_excerpt_take(shortest);
-    return;
+  for (enum file file = 0; file < FILES; file++) {
+    for (size_t i = 0; i < (file_names[file].after_ending ? FORMAT_COUNT : 1); i++) {
+      FREED char *name = name_of(file, formats[i]->form);
+      list_adopt(paths, xformat("%s/%s", folder, name));
+    }
   }
-  matrix_run(&shortest->probe, &shortest->command, shortest->module, &data->matrix);
-  data->late = late_failure_find(shortest, data->baseline);
-  data->variants = variants_find(shortest);
 }
 
-// The result as it is, so that it still fails under the user's own flags; but with the shortest
-// command, if that serves for it too.
-static char *reduced_text(const struct report_data *data) {
-  const struct shortest_command *shortest = &data->shortest;
-  char *text = result_text(data->baseline, &data->reduction->result);
-  if (shortest->first_complaint || !probe_holds(&shortest->probe, &shortest->command, text))
-    return text;
-  FREED char *run = lit_public_run_line(&shortest->command);
-  replace_string(&text, xformat("%s%s", run, strchr(text, '\n')));
-  return text;
+// Writes the file if this report has it, and otherwise removes what an earlier report has left
+// there.
+static bool write_or_remove_file(const char *path, const struct files *files, char **error) {
+  for (size_t i = 0; i < files->names.count; i++)
+    if (strcmp(strrchr(path, '/') + 1, files->names.items[i]) == 0)
+      return file_replace(path, files->contents.items[i], strlen(files->contents.items[i]), error);
+  return unlink(path) == 0 || errno == ENOENT || FAIL_ERRNO(error, "cannot remove %s", path);
 }
 
+// Writes the report's files, with `json` as result.json last of all. Frees `json`.
+static bool write_files(const char *folder, const struct files *files, json_t *json, char **error) {
+  FREED_BY(list_free) struct list paths = {0};
+  report_list_paths(folder, &paths);
+  const char *facts = paths.items[paths.count - 1];
+  // The old result.json is renamed while the files are written, and not removed, so that the new
+  // one can take over its permissions.
+  FREED char *aside = xformat("%s/.result.json.unfinished", folder);
+  bool ok =
+      rename(facts, aside) == 0 || errno == ENOENT || FAIL_ERRNO(error, "cannot remove %s", facts);
+  for (size_t i = 0; ok && i + 1 < paths.count; i++)
+    ok = write_or_remove_file(paths.items[i], files, error);
+  ok = ok && json_write_output(json_incref(json), aside, error) &&
+       (rename(aside, facts) == 0 || FAIL_ERRNO(error, "cannot write %s", facts));
+  json_decref(json);
+  return ok;
+}
+
+// Removes the user's paths from every string in the JSON, except from the text of modules.
 static void remove_paths(json_t *json) {
   const char *key;
   size_t index;
@@ -90,138 +125,127 @@ static void remove_paths(json_t *json) {
   }
 }
 
-// The run's facts, with the report's files for its own.
-static json_t *json_in_folder(struct run_facts facts, size_t reduced_bytes) {
+// Returns the run's facts, with the report's reduced file as the output. `reduced` is that file's
+// text.
+static json_t *json_in_folder(struct run_facts facts, const struct command *command,
+                              const char *reduced) {
   const char *slash = strrchr(facts.input_path, '/');
+  FREED char *name = name_of(REDUCED, command_form(command));
   facts.input_path = slash ? slash + 1 : facts.input_path;
-  facts.output_path = file_names[facts.baseline->input->is_mir ? REDUCED_MIR : REDUCED];
-  facts.output_bytes = reduced_bytes;
+  facts.output_path = name;
+  facts.output_bytes = strlen(reduced);
   return json_of_run(&facts);
 }
 
-static json_t *report_json(const struct report_data *data, struct run_facts facts,
-                           size_t reduced_bytes) {
-  facts.advice = &data->advice;
-  facts.is_anonymous = !data->has_original;
-  json_t *json = json_in_folder(facts, reduced_bytes);
-  FREED_BY(list_free) struct list labels = {0};
-  issue_labels(data, &labels);
-  FREED char *title = issue_title(data);
-  // A flag that does not matter may hold a name.
-  if (facts.is_anonymous) {
-    json_object_set_new(json, "command", json_of_command(&data->shortest.command));
-    json_t *kept = json_object_get(json, "kept_words");
-    for (size_t i = json_array_size(kept); i--;) {
-      const char *word = json_string_value(json_array_get(kept, i));
-      if (list_contains(&data->baseline->command.flags, word) &&
-          !list_contains(&data->shortest.command.flags, word))
-        json_array_remove(kept, i);
-    }
+// Replaces the command in the JSON by the shortest one, because a flag that does not matter to the
+// failure may still hold one of the user's names.
+static void drop_needless_flags(json_t *json, const struct findings *findings) {
+  const struct command *shortest = &findings->shortest.command;
+  json_object_set_new(json, "command", json_of_command(shortest));
+  json_t *kept = json_object_get(json, "kept_words");
+  for (size_t i = json_array_size(kept); i--;) {
+    const char *word = json_string_value(json_array_get(kept, i));
+    if (list_contains(&findings->baseline->command->flags, word) &&
+        !list_contains(&shortest->flags, word))
+      json_array_remove(kept, i);
   }
+}
+
+// Returns the report's result.json: the run's facts with the findings added. The report is meant to
+// be published, so the user's paths are removed.
+static json_t *report_json(const struct findings *findings, struct run_facts facts,
+                           const char *reduced) {
+  facts.explanation = findings->explanation;
+  json_t *json = json_in_folder(facts, &findings->shortest.command, reduced);
+  FREED_BY(list_free) struct list labels = {0};
+  issue_labels(findings, &labels);
+  FREED char *title = issue_title(findings);
+  if (facts.is_anonymous)
+    drop_needless_flags(json, findings);
   json_object_update_new(json, json_pack("{so so so so so}", "title", json_of_bytes(title),
                                          "labels", json_of_list(&labels), "shortest_command",
-                                         json_of_command(&data->shortest.command), "matrix",
-                                         matrix_json(&data->matrix), "neighbours",
-                                         variants_json(&data->variants)));
+                                         json_of_command(&findings->shortest.command), "matrix",
+                                         matrix_json(&findings->matrix), "neighbours",
+                                         variants_json(&findings->variants)));
   remove_paths(json);
   return json;
 }
 
-static bool remove_stale(const char *path, char **error) {
-  return unlink(path) == 0 || errno == ENOENT || FAIL_ERRNO(error, "cannot remove %s", path);
+// Returns the text of the report's reduced file. The module is the unchanged result, so that it
+// still fails under the user's own flags. The RUN line has the shortest command, if the result
+// fails under that command too.
+static char *reduced_text(const struct findings *findings) {
+  char *text = result_text(findings->baseline, &findings->reduction->result, &findings->result);
+  FREED char *run = lit_public_run_line(&findings->shortest.command);
+  if (findings->shortest_serves_result)
+    replace_string(&text, xformat("%s%s", run, strchr(text, '\n')));
+  return text;
 }
 
-// `contents` is NULL for a file that this report does not have. Takes `json`.
-static bool write_files(const char *folder, char *const contents[FACTS], json_t *json,
-                        char **error) {
-  FREED_BY(list_free) struct list paths = {0};
-  report_list_paths(folder, &paths);
-  bool ok = remove_stale(paths.items[FACTS], error);
-  for (size_t i = 0; ok && i < FACTS; i++)
-    ok = contents[i] ? file_replace(paths.items[i], contents[i], strlen(contents[i]), error)
-                     : remove_stale(paths.items[i], error);
-  ok = ok && json_deliver(json_incref(json), paths.items[FACTS], error);
-  json_decref(json);
-  return ok;
+bool report_write(const struct findings *findings, const struct run_facts *facts,
+                  const char *folder, char **error) {
+  const struct command *command = &findings->shortest.command,
+                       *late = &findings->late.reduced.command;
+  const struct failure *failure = findings->shortest.probe.failure;
+  FREED_BY(files_free) struct files files = {0};
+  char *reduced = reduced_text(findings);
+  add_file(&files, REDUCED, command, reduced);
+  add_file(&files, TEST, command, lit_test(command, findings->test_module, failure));
+  // A failure that was narrowed down to one machine pass gets a second test, test.mir, and the MIR
+  // as it reaches that pass.
+  if (findings->late_test_module)
+    add_file(&files, TEST, late, lit_test(late, findings->late_test_module, failure));
+  if (findings->late.before_pass.text)
+    add_file(&files, BEFORE_PASS, command, lit_reproducer(&findings->late.before_pass));
+  add_file(&files, ORIGINAL, command, findings->original ? xstrdup(findings->original) : NULL);
+  add_file(&files, MARKDOWN, command, issue_markdown(findings));
+  return write_files(folder, &files, report_json(findings, *facts, reduced), error);
 }
 
-static bool deliver(const struct report_data *data, const struct run_facts *facts,
-                    const char *folder, char **error) {
-  const struct baseline *baseline = data->baseline;
-  const struct cancel *cancel = data->shortest.probe.cancel;
-  struct testcase input = {.module = baseline->input->module};
-  const struct shortest_command *shortest = &data->shortest;
-  bool is_mir = baseline->input->is_mir;
-  char *contents[FACTS] = {[BEFORE_PASS] =
-                               data->late.before_pass ? xstrdup(data->late.before_pass) : NULL,
-                           [MARKDOWN] = issue_markdown(data)};
-  const char *reduced = contents[is_mir ? REDUCED_MIR : REDUCED] = reduced_text(data);
-  if (data->has_original && !cancel_is_fired(cancel))
-    contents[is_mir ? ORIGINAL_MIR : ORIGINAL] = result_module(baseline, &input);
-  if (is_mir)
-    contents[TEST_MIR] = mir_test(&shortest->probe, &shortest->command, shortest->module);
-  else
-    contents[TEST] = lit_test(data);
-  if (data->has_mir_test)
-    contents[TEST_MIR] = mir_test(&shortest->probe, &data->late.command, data->late.reduced);
-  // A test that was cancelled says nothing, so nothing that rests on it is written.
-  bool ok = cancel_is_fired(cancel)
-                ? FAIL(error, "stopped before the report was ready; %s is unchanged", folder)
-                : write_files(folder, contents, report_json(data, *facts, strlen(reduced)), error);
-  for (size_t i = 0; i < FACTS; i++)
-    free(contents[i]);
-  return ok;
-}
-
-static bool report_regression(const struct run_facts *facts, const char *folder,
-                              const struct cancel *cancel, char **error) {
-  const struct baseline *baseline = facts->baseline;
-  FREED_BY(regression_report_free)
-  struct regression_report report = regression_report_make(facts, cancel);
-  FREED char *reduced = result_text(baseline, &facts->reduction->result),
-             *original = facts->is_anonymous
-                             ? NULL
-                             : result_module(baseline,
-                                             &(struct testcase){.module = baseline->input->module});
-  if (cancel_is_fired(cancel))
-    return FAIL(error, "stopped before the report was ready; %s is unchanged", folder);
-  json_t *json = json_in_folder(*facts, strlen(reduced));
-  json_object_set_new(json, "title", json_of_bytes(report.title));
+bool report_write_regression(const struct regression *regression, const struct run_facts *facts,
+                             const char *folder, char **error) {
+  const struct command *command = regression->baseline->command;
+  FREED_BY(files_free) struct files files = {0};
+  char *reduced =
+      result_text(regression->baseline, &regression->reduction->result, &regression->result);
+  add_file(&files, REDUCED, command, reduced);
+  add_file(&files, ORIGINAL, command, regression->original ? xstrdup(regression->original) : NULL);
+  add_file(&files, GOOD_OUTPUT, command, xstrdup(regression->outputs[SIDE_GOOD].assembly));
+  add_file(&files, WORSE_OUTPUT, command, xstrdup(regression->outputs[SIDE_WORSE].assembly));
+  add_file(&files, MARKDOWN, command, regression_markdown(regression));
+  json_t *json = json_in_folder(*facts, command, reduced);
+  FREED char *title = regression_title(regression);
+  json_object_set_new(json, "title", json_of_bytes(title));
   remove_paths(json);
-  char *contents[FACTS] = {[REDUCED] = reduced,
-                           [ORIGINAL] = original,
-                           [GOOD_OUTPUT] = report.good_assembly,
-                           [WORSE_OUTPUT] = report.bad_assembly,
-                           [MARKDOWN] = report.markdown};
-  return write_files(folder, contents, json, error);
+  return write_files(folder, &files, json, error);
 }
 
-bool report_write(const struct run_facts *facts, const char *folder, const struct cancel *cancel,
-                  char **error) {
-  const struct settings *settings = facts->baseline->settings;
-  if (facts->reduction->result.gap.kernel)
-    return folder_create(folder, error) && report_regression(facts, folder, cancel, error);
-  if (!facts->reduction->result.has_failure)
-    return FAIL(error, "no report for %s: the result shows no compiler failure", folder);
-  if (!folder_create(folder, error))
-    return false;
-  matrix_prepare(settings->engines);
-  struct report_data data = {
-      .baseline = facts->baseline,
-      .reduction = facts->reduction,
-      .has_original = !facts->is_anonymous && !settings->anonymizes,
-      .shortest = shortest_command_find(facts->baseline, &facts->reduction->result, cancel)};
-  guilty_pass_isolate(&data.shortest, data.baseline);
-  data.advice =
-      advice_on_cause(data.baseline, &data.reduction->result, data.shortest.module, cancel);
-  pool_for_each(settings->jobs, INQUIRY_COUNT, inquire, &data);
-  data.has_mir_test = data.late.reduced && !mir_test_outlives_fix(&data);
-  bool ok = deliver(&data, facts, folder, error);
-  advice_free(&data.advice);
-  late_failure_free(&data.late);
-  crash_excerpt_free(&data.excerpt);
-  variants_free(&data.variants);
-  matrix_free(&data.matrix);
-  shortest_command_free(&data.shortest);
-  return ok;
+bool report_write_wrong_code(const char *reduced, const char *original,
+                             const struct run_facts *facts, const char *folder, char **error) {
+  const struct baseline *baseline = facts->baseline;
+  const struct failure *failure = &facts->reduction->result.failure;
+  const struct miscompilation *found = failure->miscompilation;
+  FREED_BY(command_free) struct command command = baseline_command(baseline);
+  FREED char *run = lit_public_run_line(&command), *title = wrong_code_title(baseline, failure);
+  char *public = xformat("%s%s", run, strchr(reduced, '\n'));
+  FREED_BY(files_free) struct files files = {0};
+  add_file(&files, REDUCED, &command, public);
+  add_file(&files, ORIGINAL, &command, original ? xstrdup(original) : NULL);
+  add_file(&files, WRONG_OUTPUT, &command, found->assembly ? xstrdup(found->assembly) : NULL);
+  add_file(&files, HIP_PROGRAM, &command, hip_program(found, &command));
+  add_file(&files, MARKDOWN, &command, wrong_code_markdown(baseline, failure, public, original));
+  json_t *json = json_in_folder(*facts, &command, public);
+  json_object_set_new(json, "title", json_of_bytes(title));
+  remove_paths(json);
+  return write_files(folder, &files, json, error);
+}
+
+bool report_write_result_alone(const char *reduced, const struct run_facts *facts,
+                               const char *folder, char **error) {
+  const struct command *command = facts->baseline->command;
+  FREED_BY(files_free) struct files files = {0};
+  add_file(&files, REDUCED, command, xstrdup(reduced));
+  json_t *json = json_in_folder(*facts, command, reduced);
+  remove_paths(json);
+  return write_files(folder, &files, json, error);
 }

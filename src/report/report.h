@@ -1,13 +1,24 @@
-// A bug report's folder: what a maintainer needs to act on a reduced failure.
+// Writes the folder of a bug report: what a maintainer needs to act on a reduced failure.
 #pragma once
 
+#include "analysis/findings.h"
+#include "analysis/regression.h"
 #include "report/result_json.h"
 
-// Writes the report's files into `folder`, which it creates. `facts` has the baseline and a
-// reduction with a result. result.json is written last, so its presence marks a whole report.
-// Safe in any thread.
-bool report_write(const struct run_facts *facts, const char *folder, const struct cancel *cancel,
-                  char **error);
+// These functions write into a folder that exists, and may be called in any thread. They write
+// result.json last, so that file marks a whole report.
+bool report_write(const struct findings *findings, const struct run_facts *facts,
+                  const char *folder, char **error);
+bool report_write_regression(const struct regression *regression, const struct run_facts *facts,
+                             const char *folder, char **error);
 
-// Adds the path of every file that report_write() may write or remove in `folder`.
+// Writes only result.json and the reduced module, whose text is given.
+bool report_write_result_alone(const char *reduced, const struct run_facts *facts,
+                               const char *folder, char **error);
+
+// Adds the path of every file that writing a report may write or remove in `folder`.
 void report_list_paths(const char *folder, struct list *paths);
+// Writes the report on wrong code. `reduced` is the text of the result's file, and `original` is
+// the input as text, or NULL if the report is to be anonymous.
+bool report_write_wrong_code(const char *reduced, const char *original,
+                             const struct run_facts *facts, const char *folder, char **error);

@@ -1,16 +1,11 @@
-// The reduced module as the user gets it.
+// Writes the reduced module as the user gets it.
 #pragma once
 
-#include "reduce/baseline.h"
+#include "analysis/printed_result.h"
 
-// The module as text. Strings and labels that lit or FileCheck would take for directives are
-// spelled so that they do not; it reads back as the same module.
-char *result_module(const struct baseline *baseline, const struct testcase *testcase);
-// The RUN line, a line that says how it fails, and the module.
-char *result_text(const struct baseline *baseline, const struct testcase *testcase);
-// The path's ending chooses the format; "-" is standard output. `bytes` may be NULL.
-bool result_write(const struct baseline *baseline, const struct testcase *testcase,
-                  const char *path, size_t *bytes, char **error);
-bool result_path_is_bitcode(const char *path);
-// How the testcase fails, on one line.
-char *result_summary(const struct baseline *baseline, const struct testcase *testcase);
+// Returns the RUN line, a line that says how the module fails, and the module.
+char *result_text(const struct baseline *baseline, const struct testcase *testcase,
+                  const struct printed_result *printed);
+
+// A result that has no crash to show names its options after these words, as an array of JSON.
+#define KEEP_COMMENT " KEEP: "

@@ -7,11 +7,13 @@
 #include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
+#include <linux/limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -57,7 +59,8 @@ bool file_is_special(const char *path) {
   return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
 }
 
-// Also for a file that does not exist yet, and a link to one.
+// Returns the real path of a file. Unlike realpath(), this function also works for a file that does
+// not exist yet, and for a link to such a file.
 static char *follow_links(const char *path) {
   enum { MAX_LINKS = 40 };
   char *target = realpath(path, NULL), link[PATH_MAX];
@@ -77,27 +80,53 @@ static char *follow_links(const char *path) {
   }
 }
 
-// Random, because machines that share a folder also share process numbers.
+// Returns a name for a temporary file in the folder of `path`. The name is random, because machines
+// that share a folder may have the same process ids.
 static char *scratch_name_beside(const char *path) {
-  unsigned long long noise = (unsigned long long)getpid();
-  (void)!getrandom(&noise, sizeof noise, 0);
+  unsigned long long random_bits = (unsigned long long)getpid();
+  (void)!getrandom(&random_bits, sizeof random_bits, 0);
   FREED char *copy = xstrdup(path);
-  return xformat("%s/.amdgpu-reduce-%016llx", dirname(copy), noise);
+  return xformat("%s/.amdgpu-reduce-%016llx", dirname(copy), random_bits);
 }
 
-static int create_new(const char *path) {
-  return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+static int create_new(const char *path, mode_t mode) {
+  return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 }
 
-static bool replace(const char *path, bool compresses, const void *bytes, size_t length,
-                    char **error) {
+// Creates a file with the owner, the group, the access list and the mode of `model`, the file that
+// it will replace. If the group cannot be kept, the new group gets no access.
+static int create_like(const char *path, const char *model) {
+  static const char acl_name[] = "system.posix_acl_access";
+  struct stat status;
+  if (stat(model, &status) != 0)
+    return create_new(path, 0666);
+  int descriptor = create_new(path, 0600);
+  if (descriptor < 0)
+    return descriptor;
+  bool keeps_group = fchown(descriptor, status.st_uid, status.st_gid) == 0 ||
+                     fchown(descriptor, (uid_t)-1, status.st_gid) == 0;
+  char acl[XATTR_SIZE_MAX];
+  ssize_t acl_bytes = getxattr(model, acl_name, acl, sizeof acl);
+  if (acl_bytes > 0 && keeps_group)
+    keeps_group = fsetxattr(descriptor, acl_name, acl, (size_t)acl_bytes, 0) == 0;
+  else
+    // The new file may have inherited an access list from its folder.
+    fremovexattr(descriptor, acl_name);
+  fchmod(descriptor, status.st_mode & (keeps_group ? 0777 : 0707));
+  return descriptor;
+}
+
+// Writes a temporary file beside the target and renames it, which is atomic within one folder.
+// Links are followed first, so that the rename replaces the file and not the link to it.
+static bool replace_file(const char *path, bool compresses, const void *bytes, size_t length,
+                         char **error) {
   if (file_is_special(path)) {
     int descriptor = open(path, O_WRONLY | O_CLOEXEC);
     return (descriptor >= 0 && write_and_close(descriptor, compresses, bytes, length)) ||
            FAIL_ERRNO(error, "cannot write %s", path);
   }
   FREED char *target = follow_links(path), *scratch = scratch_name_beside(target);
-  int descriptor = create_new(scratch);
+  int descriptor = create_like(scratch, target);
   bool ok = (descriptor >= 0 && write_and_close(descriptor, compresses, bytes, length) &&
              rename(scratch, target) == 0) ||
             FAIL_ERRNO(error, "cannot write %s", path);
@@ -107,11 +136,11 @@ static bool replace(const char *path, bool compresses, const void *bytes, size_t
 }
 
 bool file_replace(const char *path, const void *bytes, size_t length, char **error) {
-  return replace(path, ends_with(path, ".gz"), bytes, length, error);
+  return replace_file(path, ends_with(path, ".gz"), bytes, length, error);
 }
 
 bool file_restore(const char *path, const struct text *content, char **error) {
-  return replace(path, /*compresses=*/false, content->data, content->length, error);
+  return replace_file(path, /*compresses=*/false, content->data, content->length, error);
 }
 
 bool file_check_writable(const char *path, char **error) {
@@ -125,8 +154,9 @@ bool file_check_writable(const char *path, char **error) {
     return FAIL_ERRNO(error, "cannot write %s", path);
   if (file_is_special(path))
     return true;
+  // file_replace() needs a new file in the target's folder, so this check creates one.
   FREED char *target = follow_links(path), *scratch = scratch_name_beside(target);
-  int descriptor = create_new(scratch);
+  int descriptor = create_new(scratch, 0600);
   bool ok = descriptor >= 0 || FAIL_ERRNO(error, "cannot write %s", path);
   if (ok) {
     close(descriptor);
@@ -156,6 +186,7 @@ bool folder_create(const char *path, char **error) {
       reason = errno;
   }
   struct stat status;
+  // Only the outcome counts, because mkdir() may also fail for a parent that exists already.
   return (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) ||
          (errno = reason, FAIL_ERRNO(error, "cannot create the folder %s", path));
 }
@@ -181,4 +212,21 @@ bool file_deliver(const char *path, const void *bytes, size_t length, char **err
     return file_replace(path, bytes, length, error);
   return file_write_all(STDOUT_FILENO, bytes, length) ||
          FAIL_ERRNO(error, "cannot write to standard output");
+}
+
+char *path_from_here(const char *path) {
+  FREED char *real = realpath(path, NULL), *folder = realpath(".", NULL);
+  if (!real || !folder)
+    return xstrdup(path);
+  struct text relative = {0};
+  for (char *slash; *folder && (slash = strrchr(folder, '/')); *slash = '\0') {
+    const char *rest = after_prefix(real, folder);
+    if (rest && *rest == '/') {
+      text_add(&relative, rest + 1);
+      return text_take(&relative);
+    }
+    text_add(&relative, "../");
+  }
+  text_free(&relative);
+  return xstrdup(real);
 }

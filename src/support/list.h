@@ -4,19 +4,21 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-// Zero-initialize. Once not empty, `items` ends with NULL and serves as an argument vector.
+// Zero-initialize a list. Once the list is not empty, `items` ends with NULL and can serve as an
+// argument vector.
 struct list {
   char **items;
   size_t count;
 };
 
 void list_add(struct list *list, const char *string);
-// Takes ownership of the string.
+// Adds the string, and takes ownership of it.
 void list_adopt(struct list *list, char *string);
-// Takes the string. False if the list had it already.
+// Takes ownership of the string, and adds it unless the list has an equal string. Returns whether
+// the string was added.
 bool list_adopt_once(struct list *list, char *string);
 void list_add_all(struct list *list, const struct list *more);
-// Adds the non-empty pieces between any of the separators.
+// Splits the string at any of the separator characters, and adds the pieces that are not empty.
 void list_add_split(struct list *list, const char *string, const char *separators);
 struct list list_split(const char *string, const char *separators);
 void list_remove(struct list *list, size_t index);

@@ -5,8 +5,10 @@ struct map_entry {
   uintptr_t key, value;
 };
 
+// Returns the key's entry, or the empty entry in which the key belongs.
 static struct map_entry *find(const struct map *map, uintptr_t key) {
   size_t mask = map->capacity - 1;
+  // The multiplication spreads keys whose low bits are alike, as those of pointers are.
   size_t slot = (size_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 32) & mask;
   while (map->entries[slot].key && map->entries[slot].key != key)
     slot = (slot + 1) & mask;
@@ -18,6 +20,7 @@ uintptr_t map_get_word(const struct map *map, uintptr_t key) {
 }
 
 void map_put_word(struct map *map, uintptr_t key, uintptr_t value) {
+  // The table stays at most half full, so that find() soon meets an empty entry.
   if (2 * map->count >= map->capacity) {
     struct map old = *map;
     map->capacity = old.capacity ? 2 * old.capacity : 16;

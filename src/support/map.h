@@ -1,17 +1,17 @@
-// A hash table from non-zero words, such as pointers or hashes, to words. It cannot be walked, so
-// nothing can come to depend on the order of addresses.
+// A hash table from non-zero words, such as pointers or hashes, to words. The table cannot be
+// iterated, so nothing can come to depend on the order of addresses.
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-// Zero-initialize.
+// A zero-initialized map is empty.
 struct map {
   struct map_entry *entries;
   size_t capacity, count;
 };
 
-// 0 for a key that is absent.
+// Returns the key's value, or 0 if the key is absent.
 uintptr_t map_get_word(const struct map *map, uintptr_t key);
 void map_put_word(struct map *map, uintptr_t key, uintptr_t value);
 void map_free(struct map *map);

@@ -7,6 +7,7 @@
 void *memory_require(void *allocation) {
   if (!allocation) {
     fputs("amdgpu-reduce: out of memory\n", stderr);
+    // The status 3 says that the tool itself has failed.
     _exit(3);
   }
   return allocation;
@@ -39,6 +40,7 @@ char *xformat(const char *format, ...) {
 }
 
 void *memory_grow(void *items, size_t count, size_t item_size) {
+  // The array is full only when `count` is a power of two.
   if (items && (count & (count - 1)) != 0)
     return items;
   return xrealloc(items, (count ? 2 * count : 1) * item_size);

@@ -1,4 +1,5 @@
-// Allocation that ends the program when memory runs out, free(), and growable arrays.
+// Allocation that ends the program when memory runs out, variables that are freed with their block,
+// and growable arrays.
 #pragma once
 
 #include <stdarg.h>
@@ -6,10 +7,11 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
-// -1, 0 or 1, as qsort() wants it.
+// Compares two numbers, and yields -1, 0 or 1, as qsort() expects.
 #define COMPARE(one, other) (((one) > (other)) - ((one) < (other)))
 
-// On a local variable: it is freed when its block ends, by free() or by the function.
+// A local variable with one of these attributes is freed when its block ends. FREED calls free() on
+// the variable, and FREED_BY() calls the function with the variable's address.
 #define FREED FREED_BY(free_pointer_at)
 #define FREED_BY(function) __attribute__((cleanup(function)))
 
@@ -22,13 +24,14 @@ static inline void replace_string(char **variable, char *fresh) {
   *variable = fresh;
 }
 
-// An array that grows; zero-initialize it, and free() its items.
+// The type of a growable array. Zero-initialize the array, and free() its items.
 #define ARRAY(type) \
   struct {          \
     type *items;    \
     size_t count;   \
   }
-// On a local array, or a structure that starts as one: its items are freed with its block.
+// This attribute frees the `items` of a local array when its block ends. It also suits a structure
+// whose first member is such a pointer.
 #define FREED_ITEMS FREED_BY(free_pointer_at)
 #define ARRAY_PUSH(array, ...)                                                        \
   do {                                                                                \
@@ -37,7 +40,7 @@ static inline void replace_string(char **variable, char *fresh) {
     (array).count++;                                                                  \
   } while (0)
 
-// `free_item` takes the address of each.
+// Calls `free_item` with the address of each item, and then frees the array.
 #define ARRAY_FREE(array, free_item)              \
   do {                                            \
     while ((array).count)                         \
@@ -45,12 +48,12 @@ static inline void replace_string(char **variable, char *fresh) {
     free((array).items);                          \
     (array).items = NULL;                         \
   } while (0)
-// `name` points at each item in turn.
+// Loops over an array. `name` points at each item in turn.
 #define FOR_ITEMS(name, array)                             \
   for (__typeof__(*(array).items) *(name) = (array).items; \
        (name) && (name) < (array).items + (array).count; (name)++)
 
-// Drops the items for which the condition on `name`, which points at each in turn, is false.
+// Drops the items for which the condition is false. In the condition, `name` points at the item.
 #define ARRAY_KEEP(name, array, condition)     \
   do {                                         \
     size_t kept_count = 0;                     \
@@ -71,13 +74,15 @@ __attribute__((returns_nonnull, format(printf, 1, 2))) char *xformat(const char 
 
 __attribute__((returns_nonnull, format(printf, 1, 0))) char *xvformat(const char *format,
                                                                       va_list arguments);
-// In a variadic function: declares `name`, the formatted text, which is freed with its block.
+// Formats the arguments of the enclosing variadic function into a new variable `name`, which is
+// freed when its block ends.
 #define FORMATTED(name, format)                     \
   va_list arguments;                                \
   va_start(arguments, format);                      \
   FREED char *(name) = xvformat(format, arguments); \
   va_end(arguments)
-// Makes room for item number `count`. The capacity is implied: the next power of two.
+// Makes room for the item at index `count`. No capacity is stored, because the capacity is always
+// the next power of two.
 __attribute__((returns_nonnull)) void *memory_grow(void *items, size_t count, size_t item_size);
 
 // Returns `allocation`, or ends the program if it is NULL.

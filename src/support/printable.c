@@ -2,12 +2,14 @@
 
 #include "support/text.h"
 
-// The length of the character at `at`, or 0 if it is invalid, a control character, or one that XML
-// forbids.
+// Returns the length of the UTF-8 character at `at`. Returns 0 if the character is invalid, is a
+// control character, reorders text, or is forbidden in XML.
 static size_t character_length(const unsigned char *at) {
   if (*at < 0x80)
     return (*at >= ' ' && *at != 0x7f) || *at == '\n' || *at == '\t';
   size_t length = *at >= 0xf8 ? 0 : *at >= 0xf0 ? 4 : *at >= 0xe0 ? 3 : *at >= 0xc0 ? 2 : 0;
+  // This table has the least code for each length. It rejects overlong encodings, and the control
+  // characters from U+0080 to U+009F.
   static const uint32_t least[] = {1, 0, 0xa0, 0x800, 0x10000};
   uint32_t code = length ? *at & (0x7fU >> length) : 0;
   for (size_t i = 1; i < length; i++) {
@@ -40,7 +42,7 @@ bool starts_log_command(const char *at) {
 char *printable_in_log(const char *bytes) {
   FREED char *safe = printable(bytes);
   struct text text = {0};
-  bool is_indent = true; // any character beyond ASCII may be a blank
+  bool is_indent = true; // Any character beyond ASCII may be a blank, so it counts as indentation.
   for (const char *at = safe; *at; at++) {
     if (starts_log_command(at) || (is_indent && starts_with(at, "::")))
       text_format(&text, "\\x%02x", *at);

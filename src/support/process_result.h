@@ -6,7 +6,8 @@
 #include <stdint.h>
 
 enum process_end {
-  PROCESS_NOT_RUN, // never started, cancelled, or killed from outside: it tells nothing
+  // The process never started, was cancelled, or was killed from outside, so the run tells nothing.
+  PROCESS_NOT_RUN,
   PROCESS_EXITED,
   PROCESS_SIGNALLED,
   PROCESS_TIMED_OUT,
@@ -14,11 +15,11 @@ enum process_end {
 
 struct process_result {
   enum process_end kind;
-  int code;                // the exit status, or the signal
-  struct text diagnostics; // standard error
-  struct text output;      // standard output, where it was asked for
+  int code;                // The exit status, or the number of the signal.
+  struct text diagnostics; // The process's standard error.
+  struct text output;      // The process's standard output, if the caller asked for it.
   double seconds, processor_seconds;
-  uint64_t peak_memory_kb; // 0 if not known
+  uint64_t peak_memory_kb; // The peak is 0 if it is not known.
 };
 
 static inline bool process_succeeded(const struct process_result *result) {

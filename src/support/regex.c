@@ -5,7 +5,7 @@
 #include <string.h>
 
 bool regex_compile(regex_t *regex, const char *pattern, char **error) {
-  // glibc takes Perl's \d for the letter, which would quietly match nothing.
+  // glibc reads Perl's \d as the letter d, so the pattern would silently fail to match digits.
   for (const char *at = pattern; (at = strchr(at, '\\')) && at[1]; at += 2)
     if (at[1] == 'd')
       return FAIL(error, "bad regular expression \"%s\": POSIX has no \\d; write [0-9]", pattern);

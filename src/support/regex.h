@@ -1,4 +1,4 @@
-// A user's POSIX extended expression, for finding a line.
+// Compiles a user's POSIX extended regular expression, which is matched against single lines.
 #pragma once
 
 #include <regex.h>

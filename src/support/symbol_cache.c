@@ -8,7 +8,8 @@
 
 enum { SLOTS = 4093, PROBES = 8 };
 
-// A child that is killed between the two flags costs only its slot.
+// The slots lie in memory that all children share. A child that is killed between setting the two
+// flags wastes only its slot.
 static struct slot {
   atomic_bool is_taken, is_filled;
   const void *address;
@@ -23,6 +24,8 @@ void symbol_cache_create(void) {
 
 int symbol_cache_find(const void *address, Dl_info *info) {
   struct slot *vacant = NULL;
+  // The search ends at the address or at the first free slot, which it claims. No lock is used,
+  // because a child may be killed at any time.
   for (size_t i = 0; slots && !vacant && i < PROBES; i++) {
     struct slot *slot = &slots[((uintptr_t)address + i) % SLOTS];
     if (slot->is_filled && slot->address == address) {
@@ -31,7 +34,8 @@ int symbol_cache_find(const void *address, Dl_info *info) {
     }
     vacant = atomic_exchange(&slot->is_taken, 1) ? NULL : slot;
   }
-  int found = dladdr1(address, info, NULL, 0); // dladdr() itself may be the caller
+  // A call of dladdr() could recurse, because preload/fork_server.c replaces it with this function.
+  int found = dladdr1(address, info, NULL, 0);
   if (found && vacant) {
     vacant->address = address;
     vacant->info = *info;

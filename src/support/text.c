@@ -49,15 +49,6 @@ void text_free(struct text *text) {
   *text = (struct text){0};
 }
 
-const char *after_prefix(const char *string, const char *prefix) {
-  size_t length = strlen(prefix);
-  return strncmp(string, prefix, length) == 0 ? string + length : NULL;
-}
-
-bool starts_with(const char *string, const char *prefix) {
-  return after_prefix(string, prefix) != NULL;
-}
-
 bool ends_with(const char *string, const char *suffix) {
   size_t length = strlen(string), tail = strlen(suffix);
   return length >= tail && strcmp(string + length - tail, suffix) == 0;

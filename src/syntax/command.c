@@ -6,41 +6,43 @@
 #include "syntax/shell_words.h"
 #include <string.h>
 
-static const struct file_form ir_form = {".ll", ";", "llvm", "< %s", NULL},
-                              mir_form = {".mir", "#", "yaml", "-o - %s", "-x=mir"};
-
-static const struct {
-  const char *name;
-  const struct file_form *form;
-  const char *text_flag; // that makes it print text; NULL if it does so by itself
-} tools[] = {[TOOL_LLC] = {"llc", &ir_form, NULL},
-             [TOOL_OPT] = {"opt", &ir_form, "-S"},
-             [TOOL_LLC_ON_MIR] = {"llc", &mir_form, NULL}};
+const struct file_form ir_form = {.name = "IR",
+                                  .ending = ".ll",
+                                  .comment = ";",
+                                  .language = "llvm",
+                                  .run_input = "< %s",
+                                  .run_discard = " -o /dev/null",
+                                  .is_read_by_library = true};
 
 const struct file_form *command_form(const struct command *command) {
-  return tools[command->tool].form;
+  return command->form ? command->form : &ir_form;
 }
 
 const char *command_tool(const struct command *command) {
-  return tools[command->tool].name;
+  return command->tool == TOOL_OPT ? "opt" : "llc";
+}
+
+bool command_selects_instructions(const struct command *command) {
+  return command->tool == TOOL_LLC && !command_form(command)->is_after_selection;
 }
 
 struct command command_standalone(const struct command *command, enum command_output output) {
-  struct command full = {.tool = command->tool};
+  struct command full = {.tool = command->tool, .form = command->form};
   if (!flags_specify_triple(&command->flags) && command->triple && *command->triple)
     flags_set_value(&full.flags, "mtriple", command->triple);
   list_add_all(&full.flags, &command->flags);
+  // -disable-output would leave nothing to read, and opt without -S would print bitcode.
   if (output == OUTPUT_READ)
     flags_remove(&full.flags, "disable-output");
-  if (tools[full.tool].text_flag && !flags_get(&full.flags, "disable-output"))
-    flags_set(&full.flags, tools[full.tool].text_flag);
+  if (full.tool == TOOL_OPT && !flags_get(&full.flags, "disable-output"))
+    flags_set(&full.flags, "-S");
   return full;
 }
 
 struct command command_in_test_style(const struct command *given, const char *triple,
                                      const char *gpu) {
   const char *given_triple = flags_get(&given->flags, "mtriple");
-  struct command command = {.tool = given->tool};
+  struct command command = {.tool = given->tool, .form = given->form};
   list_adopt(&command.flags, xformat("-mtriple=%s", given_triple ? given_triple : triple));
   gpu = *gpu ? gpu : flags_get(&given->flags, "mcpu");
   if (gpu)
@@ -62,6 +64,7 @@ char *command_line(const struct command *command) {
 
 struct command command_copy(const struct command *command) {
   struct command copy = {.tool = command->tool,
+                         .form = command->form,
                          .binary = command->binary ? xstrdup(command->binary) : NULL,
                          .release = command->release ? xstrdup(command->release) : NULL,
                          .triple = command->triple ? xstrdup(command->triple) : NULL};
@@ -84,7 +87,7 @@ char *binary_beside(const char *llc, const struct command *command) {
                   : xstrdup(llc);
 }
 
-// A wrapper such as llc-from-clang.sh takes llc's flags.
+// A wrapper such as llc-from-clang.sh takes llc's flags, so it does not count as clang.
 bool program_is_clang(const char *path) {
   const char *name = basename(path);
   return strstr(name, "clang") && !strstr(name, "llc") && !strstr(name, "opt");

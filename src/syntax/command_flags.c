@@ -45,6 +45,7 @@ void flags_remove(struct list *flags, const char *name) {
 
 void flags_set(struct list *flags, const char *flag) {
   FREED char *name = flag_name(flag);
+  // The flag is copied first, because it may point into one of the flags that are removed.
   char *copy = xstrdup(flag);
   size_t first = 0;
   while (first < flags->count && !flag_value(flags->items[first], name))

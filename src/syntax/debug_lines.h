@@ -1,4 +1,4 @@
-// Where the instructions of printed IR came from, by their !dbg locations.
+// Finds the source lines that the instructions of printed IR came from, by their !dbg locations.
 #pragma once
 
 #include "support/list.h"
@@ -6,7 +6,9 @@
 struct source_place {
   char *file, *function;
   unsigned long line;
-  bool is_caller; // the place before it is inlined here
+  // The place may be only near the code, as the code is optimized or has no line of its own.
+  bool is_inexact;
+  bool is_caller; // The previous place in the list was inlined at this place.
 };
 
 struct source_places {
@@ -14,7 +16,8 @@ struct source_places {
   size_t count;
 };
 
-// Of the instructions whose operations have these shapes; of all, if none has. No place stands
-// twice.
+// Returns the source places of the instructions whose operations have these shapes (see
+// syntax/operations.h). If that finds none, returns the places of all instructions, or else those
+// of the functions. No place is listed twice.
 struct source_places debug_lines_read(const char *module, const struct list *shapes);
 void source_places_free(struct source_places *places);

@@ -10,8 +10,9 @@ static const struct lookalike lookalikes[] = {
     {"\u2019", "'"}, {"\u201c", "\""}, {"\u201d", "\""}, {"\u201e", "\""},
 };
 
-// A carriage return, and the first bytes of a colour code and of the lookalikes.
-static const char suspects[] = "\r\033\xc2\xe2\xef";
+// Text needs cleaning only if it holds one of these bytes: a carriage return, or the first byte of
+// a colour code or of a lookalike.
+static const char suspect_bytes[] = "\r\033\xc2\xe2\xef";
 
 const struct lookalike *lookalike_at(const char *string) {
   if ((unsigned char)*string < 0x80)
@@ -23,23 +24,24 @@ const struct lookalike *lookalike_at(const char *string) {
 }
 
 static bool is_clean(const struct text *text) {
-  for (const char *suspect = suspects; *suspect && text->length; suspect++)
+  for (const char *suspect = suspect_bytes; *suspect && text->length; suspect++)
     if (memchr(text->data, *suspect, text->length))
       return false;
   return true;
 }
 
-enum place { IN_CODE, IN_COMMENT, IN_STRING, IN_CURLY_STRING };
+enum lexer_state { IN_CODE, IN_COMMENT, IN_STRING, IN_CURLY_STRING };
 
-// IR has no escaped quotes. A string that is left open ends with its line, as prose may do that.
-static enum place place_after(enum place place, char byte, bool is_curly) {
+// Returns the lexer's state after this byte. IR has no escaped quotes. An unclosed string ends with
+// its line, because prose may hold a lone quote.
+static enum lexer_state state_after(enum lexer_state state, char byte, bool is_curly) {
   if (byte == '\n')
     return IN_CODE;
-  if (place == IN_CODE && byte == ';')
+  if (state == IN_CODE && byte == ';')
     return IN_COMMENT;
-  if (byte != '"' || place == IN_COMMENT)
-    return place;
-  if (place != IN_CODE)
+  if (byte != '"' || state == IN_COMMENT)
+    return state;
+  if (state != IN_CODE)
     return IN_CODE;
   return is_curly ? IN_CURLY_STRING : IN_STRING;
 }
@@ -47,23 +49,26 @@ static enum place place_after(enum place place, char byte, bool is_curly) {
 void lookalikes_replace(struct text *text) {
   if (is_clean(text))
     return;
-  enum place place = IN_CODE;
+  enum lexer_state state = IN_CODE;
   char *out = text->data;
   for (const char *in = text->data, *end = in + text->length; in < end;) {
     if (colour_code_length(in)) {
       in += colour_code_length(in);
       continue;
     }
-    const struct lookalike *found = place == IN_STRING ? NULL : lookalike_at(in);
+    // A lookalike in a string with plain quotes is the module's own data. A string with curly
+    // quotes has been through a word processor, so its lookalikes are replaced.
+    const struct lookalike *found = state == IN_STRING ? NULL : lookalike_at(in);
     char byte = *(found ? found->plain : in);
     in += found ? strlen(found->bytes) : 1;
     if (byte == '\r') {
       byte = '\n';
       in += *in == '\n';
     }
+    // An invisible lookalike is replaced by nothing, but a NUL of the text itself is kept.
     if (byte || !found)
       *out++ = byte;
-    place = place_after(place, byte, found != NULL);
+    state = state_after(state, byte, found != NULL);
   }
   text_truncate(text, (size_t)(out - text->data));
 }

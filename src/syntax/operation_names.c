@@ -6,7 +6,7 @@
 #include <ctype.h>
 #include <string.h>
 
-char *operation_squeeze(const char *words) {
+char *operation_normalize(const char *words) {
   char *squeezed = xstrdup(words), *end = squeezed;
   for (; *words; words++)
     if (isalnum((unsigned char)*words))

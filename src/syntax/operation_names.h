@@ -1,9 +1,12 @@
-// Likeness between the name of a DAG node or machine opcode and the words of IR.
+// Measures how much the name of a DAG node or machine opcode resembles the words of an IR
+// instruction, to guess which instruction a failure is about.
 #pragma once
 
-// In lower case, letters and digits only. The others take an operation in this form.
-char *operation_squeeze(const char *words);
-// The length of the longest of the words that the operation holds.
+// Returns only the letters and digits of the text, in lower case. The functions below take
+// `operation` in this form.
+char *operation_normalize(const char *words);
+// Returns the length of the longest of the space-separated `words` that occurs in the operation.
 int operation_longest_word(const char *operation, const char *words);
-// How many letters of an intrinsic's name it holds; 0 if so few that it may be chance.
+// Returns how many letters of the intrinsic's name `callee` occur in the operation, counting whole
+// parts of the name. Returns 0 if they are so few that the match may be chance.
 int operation_intrinsic_letters(const char *operation, const char *callee);

@@ -2,21 +2,22 @@
 
 #include "support/map.h"
 #include "support/text.h"
-#include "syntax/mir_text.h"
 #include "syntax/tokens.h"
 
 #include <ctype.h>
 #include <string.h>
 
-// Any function has the first few; the others start the further lines of one instruction.
-static const char unremarkable[] =
+// A line that starts with one of these words has no operation. The first few words occur in any
+// function, and the others start the continuation lines of an instruction.
+static const char ignored_opcodes[] =
     " ret br unreachable uselistorder to catch cleanup filter unwind ";
 
+// Adds each distinct scalar type, vector type and address space in the rest of the line.
 static void add_types(struct list *words, struct token token) {
   for (; !token_ends_line(token); token = token_after(token)) {
     struct token first = token, next = token_after(token);
     bool is_vector = token_is(token, "<") && next.kind == TOKEN_NUMBER;
-    // Attributes and constant expressions come and go in a reduction, with their types.
+    // Skip the types inside attributes and constant expressions, which come and go in a reduction.
     if (is_vector || (token.kind == TOKEN_WORD && token_is(next, "(")))
       token = token_closing(is_vector ? token : next);
     if (is_vector || token_is(first, "addrspace") || token_is_scalar_type(first))
@@ -30,7 +31,8 @@ char *operation_of(const char *line) {
     opcode = token_after(token_after(opcode));
   if (token_in(opcode, " tail musttail notail "))
     opcode = token_after(opcode);
-  if (*line != ' ' || opcode.kind != TOKEN_WORD || token_in(opcode, unremarkable) ||
+  // Instructions are indented. An indented line that starts with a type is a case of a `switch`.
+  if (*line != ' ' || opcode.kind != TOKEN_WORD || token_in(opcode, ignored_opcodes) ||
       token_is_scalar_type(opcode))
     return NULL;
   struct token name = opcode;
@@ -38,12 +40,13 @@ char *operation_of(const char *line) {
     while (!token_ends_line(name) && !starts_with(name.begin, "@llvm."))
       name = token_after(name);
     if (token_ends_line(name))
-      return xstrdup("call"); // the callee's name and parameters are the user's
+      return xstrdup("call"); // The callee's name and parameters are the user's, and are left out.
     name.begin++;
   }
   FREED_BY(list_free) struct list words = {0};
   list_adopt(&words, token_copy(name));
   if (token_is(opcode, "atomicrmw")) {
+    // The kind of an atomicrmw, such as `fadd`, is part of its operation.
     struct token kind = token_after(opcode);
     list_adopt(&words, token_copy(token_is(kind, "volatile") ? token_after(kind) : kind));
   }
@@ -63,12 +66,6 @@ static const char *find_definition(const char *module, const char *function) {
 }
 
 struct list operations_in(const char *module, const char *function) {
-  if (mir_text_is(module)) {
-    struct list opcodes = {0};
-    mir_operations_in(module, function, &opcodes);
-    list_sort(&opcodes);
-    return opcodes;
-  }
   const char *definition = *function ? find_definition(module, function) : NULL;
   struct list operations = {0};
   FREED_BY(map_free) struct map seen = {0};
@@ -76,6 +73,7 @@ struct list operations_in(const char *module, const char *function) {
     if (definition && *line == '}')
       break;
     FREED char *operation = operation_of(line);
+    // The lowest bit is set, because a map's key cannot be 0.
     uintptr_t hash = operation ? hash_string(operation) | 1 : 0;
     if (operation && !map_get_word(&seen, hash)) {
       map_put_word(&seen, hash, true);

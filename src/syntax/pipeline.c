@@ -6,7 +6,8 @@
 #include <ctype.h>
 #include <string.h>
 
-// A name with its parameters, which may hold any sign.
+// Returns the length of a pass's or adaptor's name with its <parameters>, which may hold any
+// character.
 static size_t element_length(const char *at) {
   size_t length = 0;
   for (int depth = 0; at[length] && (depth > 0 || !strchr(",()", at[length])); length++)
@@ -14,9 +15,10 @@ static size_t element_length(const char *at) {
   return length;
 }
 
-struct opening {
-  size_t place; // in the result, before its comma
-  bool is_spelled;
+// An open adaptor is one whose closing parenthesis has not been read yet.
+struct open_adaptor {
+  size_t offset; // Where the adaptor starts in the result, before its comma.
+  bool is_kept;
 };
 
 static void add_element(struct text *text, const char *at, size_t length) {
@@ -24,27 +26,33 @@ static void add_element(struct text *text, const char *at, size_t length) {
   text_append(text, at, length);
 }
 
-// `goes` may be NULL. Returns the number of such parts.
-static size_t rewrite(const char *at, enum pipeline_part part, const bool *goes,
-                      struct text *text) {
-  FREED_ITEMS ARRAY(struct opening) open = {0};
+// Copies the pipeline to `text` without the parts that `removed` marks, and returns how many parts
+// of this kind the pipeline has. `removed` may be NULL.
+static size_t copy_pipeline(const char *at, enum pipeline_part part, const bool *removed,
+                            struct text *text) {
+  FREED_ITEMS ARRAY(struct open_adaptor) open = {0};
   size_t count = 0;
   for (text_add(text, ""); *at; at += *at != '\0') {
     size_t length = element_length(at), name_length = strcspn(at, "<,()");
     bool is_adaptor = at[length] == '(';
+    // A pass with <parameters> also counts as a PIPELINE_ADAPTOR. Removing that part keeps the
+    // pass's name, just as removing an adaptor keeps the passes inside it.
     bool is_part =
         length && (part == PIPELINE_PASS ? !is_adaptor : is_adaptor || name_length < length);
-    bool is_gone = is_part && goes && goes[count];
+    bool is_removed = is_part && removed && removed[count];
     count += is_part;
     if (is_adaptor)
-      ARRAY_PUSH(open, (struct opening){text->length, !is_gone});
-    if (length && (!is_gone || (part == PIPELINE_FRILL && !is_adaptor)))
-      add_element(text, at, is_gone ? name_length : length + is_adaptor);
+      ARRAY_PUSH(open, (struct open_adaptor){.offset = text->length, .is_kept = !is_removed});
+    if (length && (!is_removed || (part == PIPELINE_ADAPTOR && !is_adaptor)))
+      add_element(text, at, is_removed ? name_length : length + is_adaptor);
     at += length;
-    struct opening last = *at == ')' && open.count ? open.items[--open.count] : (struct opening){0};
-    if (last.is_spelled && text->data[text->length - 1] == '(')
-      text_truncate(text, last.place);
-    else if (last.is_spelled)
+    // A closing parenthesis ends the innermost adaptor, which is taken back if nothing is left in
+    // it.
+    struct open_adaptor last =
+        *at == ')' && open.count ? open.items[--open.count] : (struct open_adaptor){0};
+    if (last.is_kept && text->data[text->length - 1] == '(')
+      text_truncate(text, last.offset);
+    else if (last.is_kept)
       text_add(text, ")");
   }
   return count;
@@ -52,12 +60,12 @@ static size_t rewrite(const char *at, enum pipeline_part part, const bool *goes,
 
 size_t pipeline_count(const char *pipeline, enum pipeline_part part) {
   FREED_BY(text_free) struct text unused = {0};
-  return rewrite(pipeline, part, NULL, &unused);
+  return copy_pipeline(pipeline, part, NULL, &unused);
 }
 
 char *pipeline_without(const char *pipeline, enum pipeline_part part, const bool *goes) {
   struct text text = {0};
-  rewrite(pipeline, part, goes, &text);
+  copy_pipeline(pipeline, part, goes, &text);
   return text_take(&text);
 }
 
@@ -77,7 +85,8 @@ static const struct {
     {"AMDGPUUseNativeCallsPass", "amdgpu-usenative"},
 };
 
-// Any other class has no name, and is left out. So are the passes that opt adds by itself.
+// A class that is not in `classes` has no name that opt accepts, and is left out. The verify and
+// print passes are left out too, because opt adds them by itself.
 char *pipeline_from_print(const char *printed) {
   FREED char *line = xstrndup(printed, strcspn(printed, "\n"));
   FREED_BY(text_free) struct text named = {0};
@@ -93,5 +102,6 @@ char *pipeline_from_print(const char *printed) {
       name = strcmp(element, classes[i].printed) == 0 ? classes[i].name : name;
     text_format(&named, "%s%.1s", name, at);
   }
+  // This copy removes no pass. It drops the commas and the empty adaptors of those left out above.
   return pipeline_without(named.data, PIPELINE_PASS, NULL);
 }

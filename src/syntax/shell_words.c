@@ -23,7 +23,7 @@ static const char *read_double_quoted(const char *next, struct text *word) {
   return next + (*next != '\0');
 }
 
-// The inside of $'...', with the only escape that shell_quote() writes.
+// Reads the inside of $'...'. Only \xNN is decoded, as shell_quote() writes no other escape.
 static const char *read_escaped(const char *next, struct text *word) {
   for (; *next && *next != '\''; next++) {
     char byte = *next;
@@ -37,7 +37,8 @@ static const char *read_escaped(const char *next, struct text *word) {
   return next + (*next != '\0');
 }
 
-// Crash logs, and people, write -passes=function(gvn<pre;memdep>) without quotes.
+// Returns the length of the bracketed group at `start`, or 0 if the word ends before the group
+// does. Crash logs and people write -passes=function(gvn<pre;memdep>) without quotes.
 static size_t bracketed_length(const char *start) {
   size_t depth = 0, length = 0;
   for (; start[length] && !strchr(blanks, start[length]); length++) {
@@ -48,6 +49,8 @@ static size_t bracketed_length(const char *start) {
   return 0;
 }
 
+// Appends one word without its quotes and escapes, and returns the text after it. In the value of a
+// flag, balanced brackets belong to the word and are not the shell's operators.
 static const char *read_word(const char *next, struct text *word) {
   text_add(word, "");
   bool in_value = false;
@@ -74,7 +77,7 @@ static const char *read_word(const char *next, struct text *word) {
   return next;
 }
 
-// The length of `<`, `2>>`, `2>&`, `&>` and the like, or 0.
+// Returns the length of a redirection operator such as `<`, `2>>`, `2>&` or `&>`, or 0.
 static size_t redirection_length(const char *start) {
   size_t source = *start == '&' ? 1 : strspn(start, "0123456789");
   size_t arrows = strspn(start + source, "<>");
@@ -88,6 +91,7 @@ const char *shell_words_read(const char *line, struct list *words) {
     size_t redirection = redirection_length(line);
     if (!redirection && strchr("|&;()", *line))
       return line + 1;
+    // The word after a redirection names its file, so that word is read and dropped.
     line += redirection;
     FREED_BY(text_free) struct text word = {0};
     line = read_word(line + strspn(line, blanks), &word);
@@ -101,12 +105,14 @@ static bool is_plain(char byte) {
   return isalnum((unsigned char)byte) || (byte && strchr("-+=_.,:/@", byte));
 }
 
-// How many bytes would break the line, reach a terminal as a command, or be cleaned away.
+// Returns how many bytes at `next` need an escape, because they would break the line, act as a
+// command to a terminal, or be replaced as a lookalike.
 static size_t unprintable_length(const char *next) {
   const struct lookalike *lookalike = lookalike_at(next);
   return lookalike ? strlen(lookalike->bytes) : (unsigned char)*next < ' ' || *next == 0x7f;
 }
 
+// Appends the next piece of a word in quoted form, and returns the rest of the word.
 static const char *quote_piece(const char *next, struct text *quoted) {
   size_t unprintable = unprintable_length(next);
   if (unprintable) {
@@ -118,7 +124,7 @@ static const char *quote_piece(const char *next, struct text *quoted) {
     text_add(quoted, "\"'\"");
     return next + 1;
   }
-  // A piece ends after each % and #, so that lit finds no %s or %%, and a job's log no ##[.
+  // A piece ends after each % and #, so that lit finds no %s or %%, and a CI runner finds no ##[.
   size_t length = 1;
   while (!strchr("%#", next[length - 1]) && next[length] != '\'' &&
          !unprintable_length(next + length))
@@ -134,6 +140,7 @@ char *shell_quote(const char *word) {
   if (!word[plain])
     return xstrdup(plain ? word : "''");
   struct text quoted = {0};
+  // A plain "-name=" stays outside the quotes, where it is easier to read.
   text_append(&quoted, word, name < plain ? name + 1 : 0);
   for (const char *next = word + quoted.length; *next;)
     next = quote_piece(next, &quoted);

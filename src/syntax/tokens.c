@@ -29,21 +29,22 @@ struct token token_at(const char *at) {
     return (struct token){TOKEN_END, at, at};
   if (*at == '\n')
     return (struct token){TOKEN_NEWLINE, at, at + 1};
-  if (*at == '%' || *at == '@' || *at == '$')
+  // A dollar starts the name of a comdat, but may also start a label.
+  if (*at == '%' || *at == '@' || (*at == '$' && *past_name(at + 1) != ':'))
     return (struct token){TOKEN_NAME, at, past_name(at + 1)};
   if ((*at == '!' || *at == '#') && is_name_character(at[1]))
     return (struct token){TOKEN_METADATA, at, past_name(at + 1)};
-  if (*at == '+' && isalpha((unsigned char)at[1])) // +inf, +qnan
+  if (*at == '+' && isalpha((unsigned char)at[1])) // LLVM prints special floats as +inf or +qnan.
     return (struct token){TOKEN_NUMBER, at, past_name(at + 1)};
   if (*at != '"' && !is_name_character(*at))
-    return (struct token){TOKEN_SIGN, at, at + 1};
+    return (struct token){TOKEN_PUNCTUATION, at, at + 1};
   struct token token = {*at == '"' ? TOKEN_STRING : TOKEN_WORD, at, past_name(at)};
   if (*token.end == ':') {
     token.kind = TOKEN_LABEL;
     token.end++;
   } else if (isdigit((unsigned char)*at) || *at == '-' || starts_with(at, "f0x")) {
     token.kind = TOKEN_NUMBER;
-    if (*token.end == '+') // an exponent
+    if (*token.end == '+') // The number goes on with an exponent.
       token.end = past_name(token.end + 1);
   }
   return token;
@@ -79,7 +80,7 @@ bool token_is_scalar_type(struct token token) {
 struct token token_closing(struct token open) {
   struct token token = open;
   for (int depth = 0; token.kind != TOKEN_END; token = token_after(token)) {
-    if (token.kind == TOKEN_SIGN)
+    if (token.kind == TOKEN_PUNCTUATION)
       depth += token_in(token, " ( [ { < ") - token_in(token, " ) ] } > ");
     if (depth <= 0)
       break;

@@ -1,4 +1,4 @@
-// The tokens of IR as LLVM prints it. The text must end with a NUL.
+// Splits IR, as LLVM prints it, into tokens and lines. The text must end with a NUL.
 #pragma once
 
 #include <stdbool.h>
@@ -7,13 +7,13 @@
 enum token_kind {
   TOKEN_END,
   TOKEN_NEWLINE,
-  TOKEN_WORD,     // a keyword or a type
-  TOKEN_LABEL,    // a word, number or string with a colon after it
-  TOKEN_NUMBER,   // 12, -1.5e+00, f0x3EAAAAAB, +inf
-  TOKEN_STRING,   // with its quotes
-  TOKEN_NAME,     // %x, @x, $x
-  TOKEN_METADATA, // !x, !12, #12, #dbg_value
-  TOKEN_SIGN,     // one other character
+  TOKEN_WORD,        // A keyword or a type.
+  TOKEN_LABEL,       // A word, number or string with a colon after it.
+  TOKEN_NUMBER,      // A number, such as 12, -1.5e+00, f0x3EAAAAAB or +inf.
+  TOKEN_STRING,      // A string, including its quotes.
+  TOKEN_NAME,        // A local, global or comdat name: %x, @x or $x.
+  TOKEN_METADATA,    // Metadata (!x, !12), an attribute group (#12) or a debug record (#dbg_value).
+  TOKEN_PUNCTUATION, // Any other single character.
 };
 
 struct token {
@@ -21,15 +21,15 @@ struct token {
   const char *begin, *end;
 };
 
-// The first token at or after `at`, past blanks and comments.
+// Returns the first token at or after `at`, skipping spaces and comments.
 struct token token_at(const char *at);
 struct token token_after(struct token token);
 bool token_is(struct token token, const char *spelling);
 // Whether the token is one of these words, each with a space on both sides: " add sub ".
 bool token_in(struct token token, const char *words);
-// An integer, byte or floating-point type: i32, b8, double.
+// Whether the token is an integer, byte or floating-point type, such as i32, b8 or double.
 bool token_is_scalar_type(struct token token);
-// The token that closes the bracket `open`.
+// Returns the token that closes the bracket `open`.
 struct token token_closing(struct token open);
 char *token_copy(struct token token);
 
@@ -41,9 +41,10 @@ static inline bool token_ends_line(struct token token) {
   return token.kind <= TOKEN_NEWLINE;
 }
 
-// The start of the line after the one that `at` is in, or the final NUL.
+// Returns the start of the line after the one that `at` is in, or the final NUL.
 const char *line_after(const char *at);
-// The first token from `from` to the end of its line that is one of `words`; else the line's end.
+// Returns the first token between `from` and the end of its line that is one of `words`, which are
+// written as for token_in(). Returns the end of the line if there is none.
 struct token line_find(const char *from, const char *words);
 bool line_has(const char *from, const char *words);
 

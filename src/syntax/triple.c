@@ -51,6 +51,8 @@ char *triple_gpu(const char *triple) {
   long major = strtol(triple + strlen("amdgpu"), &minor, 10);
   minor += *minor == '.';
   int length = (int)strcspn(minor, "-");
+  // Two characters after the dot name one GPU, and a third marks its strict variant. Fewer
+  // characters name a family.
   if (length >= 2)
     return xformat("gfx%ld%.2s%s", major, minor, length > 2 ? "-strict" : "");
   if (major < FIRST_GENERIC_FAMILY)
@@ -64,6 +66,8 @@ char *triple_with_gpu(const char *triple, const char *gpu) {
     return NULL;
   int length = (int)strcspn(number, "-");
   const char *rest = number + length;
+  // The three returns below turn gfx9-generic into amdgpu9, gfx9-4-generic into amdgpu9.4, and
+  // gfx90a into amdgpu9.0a. A GPU whose name ends in "-strict" gets a final "s".
   if (strcmp(rest, "-generic") == 0)
     return xformat("amdgpu%.*s%s", length, number, system);
   if (*rest && ends_with(rest, "-generic"))

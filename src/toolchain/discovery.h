@@ -1,15 +1,33 @@
-// Finds the LLVMs that the build never saw. Each function starts engines for what it finds; call
-// engines_test_new() before they are used.
+// Finds installations of LLVM that were not known when this tool was built. The functions that take
+// `toolchains` add what they find as new releases, and start their engines. Call
+// toolchains_test_new() before using those releases.
 #pragma once
 
-#include "toolchain/engine_list.h"
+#include "toolchain/toolchains.h"
 
-// The prefixes of AMDGPU_REDUCE_LLVM_PATH if that is set, and otherwise where packages, ROCm and
-// conda put theirs, and beside the llc and the clang in PATH.
+// Returns the prefixes to search. If AMDGPU_REDUCE_LLVM_PATH is set, it lists them. Otherwise they
+// are the places where distributions, ROCm and conda install LLVM, and the prefixes of llc, clang,
+// amdclang and hipcc in PATH.
 struct list discover_prefixes(void);
-void discover_usual(struct engines *engines, const struct cancel *cancel);
-// Behind PATH's llc-RELEASE, unless AMDGPU_REDUCE_LLVM_PATH is set.
-void discover_release(struct engines *engines, int release, const struct cancel *cancel);
-// Each returns the path of the shared library, or NULL if there is none.
-char *discover_prefix(struct engines *engines, const char *prefix, const struct cancel *cancel);
-char *discover_tool(struct engines *engines, const char *tool, const struct cancel *cancel);
+// Adds the LLVM under each prefix that discover_prefixes() returns, and that of each llc-N.
+void discover_usual(struct toolchains *toolchains, const struct cancel *cancel);
+// Adds the LLVM that the program llc-RELEASE in PATH loads, unless AMDGPU_REDUCE_LLVM_PATH is set.
+void discover_release(struct toolchains *toolchains, int release, const struct cancel *cancel);
+// These two functions add the LLVM under a prefix, or the LLVM that an llc or opt loads. They
+// return the path of its shared library, or NULL if there is no such library.
+char *discover_prefix(struct toolchains *toolchains, const char *prefix,
+                      const struct cancel *cancel);
+char *discover_tool(struct toolchains *toolchains, const char *tool, const struct cancel *cancel);
+// Returns the llc-RELEASE in PATH as a program, or NULL if there is none or if an engine serves
+// that release. Call toolchains_test_new() first.
+struct toolchain *discover_numbered_program(struct toolchains *toolchains, int release,
+                                            const struct cancel *cancel);
+// Finds and tests every release of the machine, and fills in the toolchains' `numbered` with all
+// such programs. Only the first call does anything.
+void discover_all(struct toolchains *toolchains, const struct cancel *cancel);
+// Returns a toolchain of this release without starting any process: one that is known, or else the
+// llc-N in PATH as a program. Returns NULL if there is neither. Any thread may call this function.
+struct toolchain *discover_numbered(struct toolchains *toolchains, int release);
+// Adds a shared LLVM that some program has loaded, unless it is known. It need not have any tools.
+void discover_library(struct toolchains *toolchains, const char *library,
+                      const struct cancel *cancel);

@@ -1,6 +1,7 @@
 #include "toolchain/engine.h"
 
 #include "process/server_process.h"
+#include "support/clock.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "syntax/command_flags.h"
@@ -15,62 +16,41 @@
 
 enum { MAX_IDLE_CHILDREN = 16 };
 
-void engine_init(struct engine *engine, struct installation *installation, char *path) {
+struct engine *engine_create(struct installation *installation, char *path) {
+  struct engine *engine = xcalloc(1, sizeof *engine);
   *engine = (struct engine){.installation = *installation,
                             .path = path,
                             .lock = PTHREAD_MUTEX_INITIALIZER,
                             .complaints = -1,
                             .idle.limit = MAX_IDLE_CHILDREN};
   *installation = (struct installation){0};
-}
-
-void engine_set_version(struct engine *engine, const char *version, const char *name) {
-  engine->version = xstrdup(version);
-  engine->name = xstrdup(name);
-  engine->release = (int)strtol(version, NULL, 10);
+  return engine;
 }
 
 void engine_hang_up(struct engine *engine) {
-  idle_children_dismiss(&engine->idle);
+  idle_children_end(&engine->idle);
   fork_server_close(&engine->warm);
   if (engine->root.is_open)
     shutdown(engine->root.control, SHUT_WR);
 }
 
-static void reap(struct engine *engine) {
+static void reap_root(struct engine *engine) {
   server_process_end(atomic_exchange(&engine->process, 0), engine->root.control);
   fork_server_close(&engine->root);
 }
 
 void engine_free(struct engine *engine) {
-  reap(engine);
+  reap_root(engine);
   if (engine->complaints >= 0)
     close(engine->complaints);
   installation_free(&engine->installation);
-  free(engine->name);
-  free(engine->version);
   free(engine->path);
   free(engine->shared_object);
-}
-
-bool engine_matches(const struct engine *engine, const char *wanted) {
-  const char *rest = after_prefix(engine->name, wanted);
-  return (rest && (!*rest || *rest == '.')) || file_same(engine->installation.prefix, wanted);
-}
-
-char *engine_tool(const struct engine *engine, const char *name) {
-  FREED char *path = xformat("%s/%s", engine->installation.tool_folder, name);
-  return access(path, X_OK) == 0 ? xstrdup(path) : NULL;
-}
-
-bool engine_is_stale(const struct engine *engine) {
-  struct stat built, library;
-  return !engine->shared_object && stat(engine->path, &built) == 0 &&
-         stat(engine->installation.library, &library) == 0 && library.st_mtime > built.st_mtime;
+  free(engine);
 }
 
 // The build leaves the compiler's first error beside an engine that it could not make.
-char *engine_absence(const struct engine *engine) {
+char *engine_describe_absence(const struct engine *engine) {
   if (access(engine->path, F_OK) == 0)
     return NULL;
   FREED char *path = xformat("%s.failed", engine->path), *error = NULL;
@@ -82,73 +62,83 @@ char *engine_absence(const struct engine *engine) {
                        engine->path);
 }
 
-// The first line that its process has printed, or why there is no process; "" if neither.
-static char *first_words(struct engine *engine) {
-  char said[1024] = "";
+// Returns the first line that the root process has printed on standard error, or the reason why the
+// process could not be spawned. Returns "" if there is neither.
+static char *first_error_line(struct engine *engine) {
+  char line[1024] = "";
   pthread_mutex_lock(&engine->lock);
   int reason = engine->spawn_error;
-  (void)!pread(engine->complaints, said, sizeof said - 1, 0);
+  (void)!pread(engine->complaints, line, sizeof line - 1, 0);
   pthread_mutex_unlock(&engine->lock);
   FREED char *why = error_describe(reason);
-  return reason ? xformat("%s: %s", engine->path, why) : xstrndup(said, strcspn(said, "\n"));
+  return reason ? xformat("%s: %s", engine->path, why) : xstrndup(line, strcspn(line, "\n"));
 }
 
-char *engine_complaint(struct engine *engine) {
-  FREED char *said = first_words(engine);
-  return strstr(said, "LLVMInitializeAMDGPU")
+// An LLVM without the AMDGPU target lacks the functions that initialize it, so the dynamic loader's
+// complaint names one of them.
+char *engine_describe_load_error(struct engine *engine) {
+  FREED char *line = first_error_line(engine);
+  return strstr(line, "LLVMInitializeAMDGPU")
              ? xstrdup("was built without the AMDGPU target")
-             : xformat("cannot be loaded%s%s", *said ? ": " : "", said);
+             : xformat("cannot be loaded%s%s", *line ? ": " : "", line);
 }
 
-char *engine_explain_silence(struct engine *engine) {
-  char *absence = engine_absence(engine);
+char *engine_describe_missing_reply(struct engine *engine) {
+  char *absence = engine_describe_absence(engine);
   if (absence)
     return absence;
-  FREED char *said = first_words(engine);
-  return *said ? xformat("the engine for LLVM %s does not start: %s", engine->name, said)
-               : xformat("the engine for LLVM %s died", engine->name);
+  FREED char *line = first_error_line(engine);
+  return *line ? xformat("the engine for LLVM %s does not start: %s", engine->name, line)
+               : xformat("the process that runs LLVM %s died", engine->name);
 }
 
+// Starts the root process unless it is running. The caller holds the engine's lock.
 static void ensure_root(struct engine *engine) {
   if (fork_server_is_alive(&engine->root))
     return;
-  reap(engine);
-  // The dynamic loader tells of a missing library there.
+  reap_root(engine);
+  // Standard error is kept, because the dynamic loader reports a missing library there.
   if (engine->complaints >= 0)
     close(engine->complaints);
   engine->complaints = memfd_create("complaints", MFD_CLOEXEC);
   // Only the launcher reads its arguments.
   char *arguments[] = {engine->path, engine->installation.library, engine->shared_object, NULL};
-  struct server_launch launch = {arguments,
-                                 engine->installation.host ? engine->shared_object : NULL,
+  // A host is the installation's own llc or opt. It knows nothing of the engine, which therefore
+  // has to be preloaded into it.
+  struct server_launch launch = {.arguments = arguments,
+                                 .preload =
+                                     engine->installation.host ? engine->shared_object : NULL,
                                  .errors = engine->complaints};
   pid_t process;
   int control;
   engine->spawn_error = server_process_start(&launch, &process, &control);
   engine->process = process;
-  engine->root = (struct fork_server){control >= 0, control, -1};
+  // The root needs no lifeline, because it ends when its control socket closes.
+  engine->root = (struct fork_server){.is_open = control >= 0, .control = control, .lifeline = -1};
 }
 
-void engine_wake(struct engine *engine) {
+void engine_start(struct engine *engine) {
   pthread_mutex_lock(&engine->lock);
   ensure_root(engine);
   pthread_mutex_unlock(&engine->lock);
 }
 
 void engine_start_self_test(struct engine *engine, struct job *job) {
-  engine_wake(engine);
+  engine_start(engine);
   job_fork(job, &engine->root, NULL, 0);
   job_send(job, &(struct message){.kind = MESSAGE_SELF_TEST}, 1);
 }
 
-// The flags that LLVM keeps in its own global state, as opposed to a target machine's.
+// Returns the tool's name and the flags that LLVM keeps in global state rather than in a target
+// machine, one on each line. A process can parse such flags only once.
 static char *global_options(const struct engine_setup *setup) {
-  static const char *const of_machine[] = {"mtriple", "march", "mcpu", "mattr", "O", "filetype"};
+  static const char *const target_machine_flags[] = {"mtriple", "march", "mcpu",
+                                                     "mattr",   "O",     "filetype"};
   FREED_BY(list_free) struct list options = {0};
   list_add(&options, setup->configure.tool == TOOL_OPT ? "opt" : "llc");
   list_add_all(&options, setup->flags);
-  for (size_t i = 0; i < COUNT_OF(of_machine); i++)
-    flags_remove(&options, of_machine[i]);
+  for (size_t i = 0; i < COUNT_OF(target_machine_flags); i++)
+    flags_remove(&options, target_machine_flags[i]);
   return list_join(&options, "\n");
 }
 
@@ -163,14 +153,17 @@ struct fork_server engine_warm_up(const struct fork_server *server, const char *
   return job_keep_server(&job);
 }
 
-// Call it with the lock held.
+// Returns the server that should fork a child for these global options, and starts the server if
+// necessary. The caller holds the engine's lock.
 static const struct fork_server *server_for(struct engine *engine, const char *options) {
   ensure_root(engine);
-  // LLVM settles on its register allocators at the first compile of a process.
+  // LLVM chooses its register allocators at the first compile of a process, so a warm server would
+  // ignore a flag that selects them.
   if (!engine->stays_warm || strstr(options, "regalloc"))
     return &engine->root;
   if (!fork_server_is_alive(&engine->warm)) {
     fork_server_close(&engine->warm);
+    // The modules to come are not known yet, so the server warms up on a common GPU.
     engine->warm = engine_warm_up(&engine->root, DEFAULT_TRIPLE, "gfx900");
   }
   return &engine->warm;
@@ -192,4 +185,19 @@ void engine_start_job(const struct engine_setup *setup, enum child_use use,
       &(struct message){MESSAGE_CONFIGURE, .configure = setup->configure, .strings = *setup->flags},
       1);
   job_send(job, messages, count);
+}
+
+// LLVM prints the help on standard error, so the reply only tells that the child has finished.
+char *engine_help_gpus(struct engine *engine, enum tool tool, const char *triple) {
+  const double patience_seconds = 60;
+  struct job job;
+  struct reply reply;
+  struct text help = {0};
+  struct engine_setup setup = {engine, {.tool = tool}, &(struct list){0}};
+  struct message ask = {MESSAGE_LIST_GPUS, .strings = {(char *[]){(char *)triple}, 1}};
+  engine_start_job(&setup, CHILD_FRESH, &ask, 1, &job);
+  job_next(&job, clock_seconds() + patience_seconds, NULL, &reply, &help);
+  job_read_diagnostics(&job, &help);
+  job_close(&job);
+  return text_take(&help);
 }

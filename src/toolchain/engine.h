@@ -1,4 +1,6 @@
-// The engine on one LLVM, and its root process.
+// The driver's handle on the engine of one LLVM release. The engine is the code that calls LLVM,
+// and it runs in processes of its own. Its root process loads LLVM once, and all other processes of
+// the engine are forked from the root; see protocol/messages.h.
 #pragma once
 
 #include "toolchain/installation.h"
@@ -8,45 +10,46 @@
 #include <sys/types.h>
 
 struct engine {
-  char *name;    // its version, made unique: "19.1.7", "22.1.8-2"
-  char *version; // "19.1.7"
-  int release;   // 19
+  const char *name; // The name of the engine's release, which owns the string.
   struct installation installation;
-  char *path;          // of the program that runs: the launcher, a host, or one linked to LLVM
-  char *shared_object; // the engine for the first two to load; else NULL
-  bool is_built_for;   // the build has met this LLVM
-  bool stays_warm;     // set before its first job, where many modules will pass through
+  // The program that runs the engine: the launcher, the installation's own llc or opt (the host),
+  // or an engine that is linked to LLVM.
+  char *path;
+  // The engine as a library for the launcher or the host to load, or NULL for a linked engine.
+  char *shared_object;
+  // Whether jobs fork from the warm server. Set this before the first job if many modules will
+  // come.
+  bool stays_warm;
 
   pthread_mutex_t lock;
   _Atomic pid_t process;
-  int complaints; // its standard error, once it has been started
+  int complaints; // The root's standard error, or -1 until the root has been started.
+  // The error number of the last attempt to spawn the root, or 0.
   int spawn_error;
+  // The warm server is a child of the root that has already compiled a function.
   struct fork_server root, warm;
   struct idle_children idle;
 };
 
-// Takes the installation and the path.
-void engine_init(struct engine *engine, struct installation *installation, char *path);
-void engine_set_version(struct engine *engine, const char *version, const char *name);
-// Tells its processes to end, without waiting. Close all its jobs and servers first.
+// Creates an engine without starting it. The engine takes ownership of the installation and the
+// path.
+struct engine *engine_create(struct installation *installation, char *path);
+// Tells the engine's processes to end, and does not wait for them. Close all jobs and servers of
+// the engine first.
 void engine_hang_up(struct engine *engine);
 void engine_free(struct engine *engine);
 
-// Whether --llvm's argument means this engine: a release, a name, the start of one, or a prefix.
-bool engine_matches(const struct engine *engine, const char *wanted);
-// The release's own llc or opt, or NULL if that is not installed.
-char *engine_tool(const struct engine *engine, const char *name);
-bool engine_is_stale(const struct engine *engine);
-// Why its program is not there, or NULL if it is.
-char *engine_absence(const struct engine *engine);
-// Why a job had no answer: the engine is absent, does not start, or died.
-char *engine_explain_silence(struct engine *engine);
+// Returns why the engine's program does not exist, or NULL if it exists.
+char *engine_describe_absence(const struct engine *engine);
+// Returns why a job got no reply: the engine is missing, does not start, or has died.
+char *engine_describe_missing_reply(struct engine *engine);
 
-// The same for one that has never run, as the rest of a sentence about its library.
-char *engine_complaint(struct engine *engine);
+// Returns why an engine that has never run does not start. The text continues a sentence whose
+// subject is the LLVM library, as in "cannot be loaded".
+char *engine_describe_load_error(struct engine *engine);
 // Starts loading LLVM, without waiting for it.
-void engine_wake(struct engine *engine);
-// See MESSAGE_SELF_TEST.
+void engine_start(struct engine *engine);
+// Starts a job that runs the engine's self-test; see MESSAGE_SELF_TEST.
 void engine_start_self_test(struct engine *engine, struct job *job);
 // What a child is told before it reads a module.
 struct engine_setup {
@@ -57,10 +60,15 @@ struct engine_setup {
 
 enum child_use { CHILD_FRESH, CHILD_REUSED };
 
-// Sends the setup and the messages to a child. A reused one has had the same LLVM options. Safe in
-// any thread; an engine that died is started again.
+// Starts a job in a child of the engine, and sends the child the setup and the messages. A child is
+// reused only if it has parsed the same global LLVM options. An engine that has died is started
+// again. Any thread may call this function.
 void engine_start_job(const struct engine_setup *setup, enum child_use use,
                       const struct message *messages, size_t count, struct job *job);
-// A server below this one that has compiled a function. Calls wait in its socket until it serves.
+// Forks a child of `server` that compiles a small function and then becomes a server itself, so
+// that its children find LLVM's tables built. The function does not wait: calls queue in the new
+// server's socket until it is ready.
 struct fork_server engine_warm_up(const struct fork_server *server, const char *triple,
                                   const char *gpu);
+// Returns what -mcpu=help prints.
+char *engine_help_gpus(struct engine *engine, enum tool tool, const char *triple);

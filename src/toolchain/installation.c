@@ -8,20 +8,22 @@
 #include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-// ROCm keeps its LLVM in one of the last two.
+// The folders of a prefix that may hold an LLVM. ROCm uses one of the last two.
 static const char *const subfolders[] = {"", "/llvm", "/lib/llvm"};
 static const char *const library_names[] = {"libLLVM.so*", "libLLVM-*.so*",
                                             "libLLVMAMDGPUCodeGen.so*"};
 
-static void describe(struct installation *found, const char *prefix, const char *library,
-                     const char *host) {
+static void installation_init(struct installation *found, const char *prefix, const char *library,
+                              const char *host) {
   *found = (struct installation){xstrdup(prefix), xformat("%s/bin", prefix), xstrdup(library),
                                  host ? xstrdup(host) : NULL};
 }
 
-// The program's own loader lists them without running it: "\tNAME => PATH (0x7f...)". For a script
-// they are the shell's.
+// Returns the LLVM library that the tool loads, or NULL. The dynamic loader lists a program's
+// libraries without running the program, in lines like "\tNAME => PATH (0x7f...)". For a script the
+// loader lists the libraries of the shell.
 static char *library_loaded_by(const char *tool, const struct cancel *cancel) {
   enum { TIMEOUT_SECONDS = 20 };
   FREED_BY(process_result_free)
@@ -36,6 +38,7 @@ static char *library_loaded_by(const char *tool, const struct cancel *cancel) {
     char *path = strstr(entry, " => /"), *address = strrchr(entry, '(');
     if (!path || !address || address < path)
       continue;
+    // Cut the line in two, so that the name, which follows a tab, and the path each end in a NUL.
     *path = address[-1] = '\0';
     if (MATCHES_ANY(library_names, entry + 1))
       return realpath(path + strlen(" => "), NULL);
@@ -50,7 +53,8 @@ bool installation_of_tool(const char *tool, const struct cancel *cancel,
     return false;
   FREED char *folder = xstrndup(real, (size_t)(strrchr(real, '/') - real)),
              *prefix = xstrdup(folder);
-  describe(found, dirname(prefix), library, real);
+  installation_init(found, dirname(prefix), library, real);
+  // The tool's folder need not be called bin.
   replace_string(&found->tool_folder, xstrdup(folder));
   return true;
 }
@@ -65,7 +69,8 @@ char *installation_tool_in(const char *prefix, const char *name) {
   return NULL;
 }
 
-// One that is whole: the many libraries of BUILD_SHARED_LIBS need a program that loads them all.
+// Returns the newest libLLVM in the folder, or NULL. Only the first two library names count here,
+// because the many libraries of a BUILD_SHARED_LIBS build need a program that loads them all.
 static char *library_in(const char *folder) {
   struct dirent **entries;
   char *library = NULL;
@@ -81,6 +86,8 @@ static char *library_in(const char *folder) {
   return library;
 }
 
+// An llc is asked first, because it tells which library belongs to it and can host the engine.
+// Without such an llc, the library folders are searched.
 bool installation_in(const char *prefix, const struct cancel *cancel, struct installation *found) {
   static const char *const library_folders[] = {"lib", "lib64"};
   FREED char *tool = installation_tool_in(prefix, "llc");
@@ -92,12 +99,17 @@ bool installation_in(const char *prefix, const struct cancel *cancel, struct ins
       FREED char *folder = xformat("%s/%s", real, library_folders[l]),
                  *library = library_in(folder);
       if (library) {
-        describe(found, real, library, NULL);
+        installation_init(found, real, library, /*host=*/NULL);
         return true;
       }
     }
   }
   return false;
+}
+
+char *installation_tool(const struct installation *installation, const char *name) {
+  FREED char *path = xformat("%s/%s", installation->tool_folder, name);
+  return access(path, X_OK) == 0 ? xstrdup(path) : NULL;
 }
 
 void installation_free(struct installation *installation) {

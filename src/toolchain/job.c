@@ -14,11 +14,13 @@
 #include <unistd.h>
 
 enum { MAX_DIAGNOSTICS_BYTES = 64 << 20 };
-// A child that can be reused is worth more than the rest of a short test, so that is not cancelled.
-static const double short_test_seconds = 0.01;
+// Replacing a reusable child costs more than the rest of a short test, so a cancelled test may run
+// on until it is this old.
+static const double short_test_seconds = 0.02;
 
-// A file in memory, not a pipe: LLVM prints in hundreds of tiny writes, and none should wake a
-// thread. Its size is sealed, so a flood of output just fails.
+// Creates the child's standard error. It is a file in memory rather than a pipe, because LLVM
+// prints in hundreds of tiny writes, and none of them should wake a thread. The file's size is
+// sealed, so the writes of a flood simply fail.
 static int open_diagnostics(void) {
   int file = memfd_create("diagnostics", MFD_CLOEXEC | MFD_ALLOW_SEALING);
   if (file >= 0 && ftruncate(file, MAX_DIAGNOSTICS_BYTES) == 0)
@@ -32,16 +34,17 @@ static void close_all(const int *descriptors, size_t count) {
       close(descriptors[i]);
 }
 
+// Removes a child from the pool, and returns it as a job that starts now.
 static struct job take_idle(struct idle_children *idle, size_t index) {
   struct job job = idle->jobs.items[index];
   memmove(&idle->jobs.items[index], &idle->jobs.items[index + 1],
           (--idle->jobs.count - index) * sizeof job);
-  job.can_go_on = false;
+  job.is_reusable = false;
   job.started = clock_seconds();
   return job;
 }
 
-// The one that worked last has the most of LLVM in its page tables.
+// The lookup starts with the child that worked last, which has the most of LLVM in its page tables.
 bool job_resume(struct job *job, struct idle_children *idle, uint64_t key) {
   if (!idle)
     return false;
@@ -59,17 +62,18 @@ void job_fork(struct job *job, const struct fork_server *server, struct idle_chi
               uint64_t key) {
   int channel[2] = {-1, -1}, control[2] = {-1, -1}, lifeline[2] = {-1, -1};
   int diagnostics = open_diagnostics();
-  bool has_all = diagnostics >= 0 &&
-                 socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 &&
-                 socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
-                 pipe2(lifeline, O_CLOEXEC) == 0;
-  int error = has_all ? 0 : errno;
-  if (has_all && server->is_open) {
-    int theirs[CALL_DESCRIPTORS] = {[CALL_CHANNEL] = channel[1],
-                                    [CALL_DIAGNOSTICS] = diagnostics,
-                                    [CALL_LIFELINE] = lifeline[0],
-                                    [CALL_CONTROL] = control[1]};
-    call_send(server->control, theirs, CALL_DESCRIPTORS);
+  bool has_descriptors = diagnostics >= 0 &&
+                         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, channel) == 0 &&
+                         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, control) == 0 &&
+                         pipe2(lifeline, O_CLOEXEC) == 0;
+  int error = has_descriptors ? 0 : errno;
+  // If no call is sent, closing the child's ends below makes job_next() report JOB_GONE.
+  if (has_descriptors && server->is_open) {
+    int child_ends[CALL_DESCRIPTORS] = {[CALL_CHANNEL] = channel[1],
+                                        [CALL_DIAGNOSTICS] = diagnostics,
+                                        [CALL_LIFELINE] = lifeline[0],
+                                        [CALL_CONTROL] = control[1]};
+    call_send(server->control, child_ends, CALL_DESCRIPTORS);
   }
   close_all((int[]){channel[1], control[1], lifeline[0]}, 3);
   *job = (struct job){.is_open = true,
@@ -95,8 +99,8 @@ void job_open_inline(struct job *job, const struct fork_server *server) {
 }
 
 void job_send(struct job *job, const struct message *messages, size_t count) {
-  job->can_go_on = false;
-  messages_send(job->channel, messages, count); // a failure shows as JOB_GONE
+  job->is_reusable = false;
+  messages_send(job->channel, messages, count); // job_next() reports a failure as JOB_GONE.
 }
 
 enum job_event job_next(struct job *job, double deadline, const struct cancel *cancel,
@@ -104,6 +108,7 @@ enum job_event job_next(struct job *job, double deadline, const struct cancel *c
   if (job->channel < 0)
     return JOB_GONE;
   enum wait_result waited = cancel_wait(cancel, job->channel, deadline);
+  // A job with a home has a reusable child, which is saved if its reply comes soon.
   if (waited == WAIT_CANCELLED && job->home &&
       cancel_wait(NULL, job->channel, job->started + short_test_seconds) == WAIT_READY)
     waited = WAIT_READY;
@@ -111,17 +116,19 @@ enum job_event job_next(struct job *job, double deadline, const struct cancel *c
     return waited == WAIT_LATE ? JOB_LATE : JOB_CANCELLED;
   if (!reply_receive(job->channel, reply, text))
     return JOB_GONE;
-  job->can_go_on = reply->can_go_on;
+  job->is_reusable = reply->is_reusable;
   job->error = reply->kind == REPLY_NOT_FORKED ? (int)reply->count : 0;
   return job->error ? JOB_GONE : JOB_REPLIED;
 }
 
-// From what LLVM printed before its stack dump.
+// Sets the problem from what a dying child printed before its stack dump, and returns false.
 static bool explain_death(const struct job *job, struct problem *problem) {
   FREED_BY(text_free) struct text printed = {0};
   job_read_diagnostics(job, &printed);
   const char *fatal = after_prefix(printed.data, "LLVM ERROR: ");
   int length = (int)strcspn(fatal ? fatal : printed.data, "\n");
+  // LLVM speaks of a subarch if the triple itself names a GPU and -mcpu names another. Output that
+  // starts with "0  " or "PLEASE " is a bare crash report, with no message to quote.
   if (fatal && strstr(fatal, " for subarch "))
     problem_set(problem, PROBLEM_BAD_TARGET,
                 xformat("%.*s: that triple names another GPU; to change the GPU, give -mtriple too",
@@ -155,6 +162,7 @@ bool job_expect(struct job *job, enum reply_kind expected, double deadline,
   enum job_event event = job_next(job, deadline, cancel, reply, text);
   if (event == JOB_REPLIED && reply->kind == expected)
     return true;
+  // A limit of the system comes first among the explanations, because it is no fault of the module.
   if (!job_check_resources(job, problem))
     return false;
   if (event == JOB_REPLIED && reply->kind == REPLY_PROBLEM)
@@ -163,12 +171,14 @@ bool job_expect(struct job *job, enum reply_kind expected, double deadline,
     return problem_set(problem, PROBLEM_CRASH, xstrdup("LLVM does not finish reading it"));
   if (event == JOB_REPLIED)
     return explain_death(job, problem);
-  return problem_set(problem, PROBLEM_NOT_RUN,
-                     xstrdup(event == JOB_GONE ? "the engine died" : "it was stopped"));
+  return problem_set(
+      problem, PROBLEM_NOT_RUN,
+      xstrdup(event == JOB_GONE ? "the process that runs LLVM died" : "it was stopped"));
 }
 
 void job_read_diagnostics(const struct job *job, struct text *diagnostics) {
-  off_t written = lseek(job->diagnostics, 0, SEEK_CUR); // the offset is shared with the writer
+  // The child shares the file's offset, so the offset tells how much the child has written.
+  off_t written = lseek(job->diagnostics, 0, SEEK_CUR);
   size_t length = written > 0 ? (size_t)written : 0;
   text_truncate(diagnostics, 0);
   ssize_t got = pread(job->diagnostics, text_extend(diagnostics, length), length, 0);
@@ -184,9 +194,10 @@ struct fork_server job_keep_server(struct job *job) {
 
 void job_close(struct job *job) {
   struct idle_children *home = job->home;
-  if (job->is_open && job->can_go_on && home) {
+  if (job->is_open && job->is_reusable && home) {
     pthread_mutex_lock(&home->lock);
     ARRAY_PUSH(home->jobs, *job);
+    // If the pool is now too full, its oldest child takes this job's place and is killed below.
     *job = home->limit && home->jobs.count > home->limit ? take_idle(home, 0) : (struct job){0};
     pthread_mutex_unlock(&home->lock);
   }
@@ -197,7 +208,7 @@ void job_close(struct job *job) {
   *job = (struct job){0};
 }
 
-void idle_children_dismiss(struct idle_children *idle) {
+void idle_children_end(struct idle_children *idle) {
   while (idle->jobs.count) {
     struct job job = take_idle(idle, idle->jobs.count - 1);
     job_close(&job);
@@ -206,6 +217,7 @@ void idle_children_dismiss(struct idle_children *idle) {
   idle->jobs.items = NULL;
 }
 
+// A poll that asks for no events still reports a hang-up, which means that the server has died.
 bool fork_server_is_alive(const struct fork_server *server) {
   return server->is_open && poll(&(struct pollfd){.fd = server->control}, 1, 0) == 0;
 }

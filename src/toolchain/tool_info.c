@@ -10,7 +10,8 @@
 
 enum { TIMEOUT_SECONDS = 20 };
 
-// `flag` may be NULL. The parser complains of each flag as it meets it, and --version then exits.
+// Runs the program with --version, after `flag` unless that is NULL. LLVM's option parser complains
+// about an unknown flag as soon as it meets the flag, before --version makes the program exit.
 static struct process_result ask_version(const char *program, const char *flag,
                                          const struct cancel *cancel) {
 
@@ -22,6 +23,7 @@ static struct process_result ask_version(const char *program, const char *flag,
 }
 
 char *tool_info_banner(const char *program, const struct cancel *cancel) {
+  // Under its plain name, lld refuses to run until it is told which linker to imitate.
   bool is_lld = program_is_lld(program);
   const char *arguments[] = {program, is_lld ? "-flavor" : "--version", is_lld ? "gnu" : NULL,
                              "--version", NULL};
@@ -31,9 +33,9 @@ char *tool_info_banner(const char *program, const struct cancel *cancel) {
                                                                .timeout_seconds = TIMEOUT_SECONDS,
                                                                .cancel = cancel});
   FOR_LINES(line, result.output.data) {
-    FREED char *one = xstrndup(line, strcspn(line, "\n"));
-    if (strstr(one, " version ") || strstr(one, "LLD "))
-      return xstrdup(line_trim(one));
+    FREED char *line_text = xstrndup(line, strcspn(line, "\n"));
+    if (strstr(line_text, " version ") || strstr(line_text, "LLD "))
+      return xstrdup(line_trim(line_text));
   }
   return xstrdup("an unknown LLVM");
 }
@@ -44,6 +46,7 @@ char *tool_info_build(const char *program, const struct cancel *cancel) {
   struct text build = {0};
   for (char *line; (line = lines_next(&lines));) {
     line = line_trim(line);
+    // The lines are joined into one phrase, so they lose their capital and their full stop.
     if (starts_with(line, "Optimized build"))
       *line = 'o';
     if (strstr(line, "LLVM version") || strstr(line, "clang version") || strstr(line, " build"))
@@ -70,7 +73,7 @@ bool tool_info_knows_flag(const char *program, const char *flag, const struct ca
   return !strstr(result.diagnostics.data, "Unknown command line argument");
 }
 
-// "  gfx900 - Select the gfx900 processor."
+// The line for a GPU looks like "  gfx900 - Select the gfx900 processor."
 void tool_info_read_gpus(const char *help, struct list *gpus) {
   FOR_LINES(line, help) {
     if (starts_with(line, "Available features"))

@@ -1,16 +1,18 @@
-// What a real llc or opt says of itself.
+// Asks a real llc, opt, clang or lld about itself: its version, its flags and its GPUs.
 #pragma once
 
 #include "process/cancel.h"
 #include "support/list.h"
 
-// "Debian LLVM version 19.1.7, optimized build"; "" if it says nothing of the kind.
+// Returns the program's version and kind of build, as in "Debian LLVM version 19.1.7, optimized
+// build". Returns "" if --version prints neither.
 char *tool_info_build(const char *program, const struct cancel *cancel);
-// The first line of its --version, also for clang and lld.
+// Returns the first line of --version that names a version, or "an unknown LLVM". The program may
+// also be clang or lld.
 char *tool_info_banner(const char *program, const struct cancel *cancel);
-// "19.1.7", or "unknown".
+// Returns the program's version number, such as "19.1.7", or "unknown".
 char *tool_info_version(const char *program, const struct cancel *cancel);
-// The same from the output of --version.
+// Returns the version number in `said`, which is the output of --version, or "unknown".
 char *tool_info_read_version(const char *said);
 bool tool_info_knows_flag(const char *program, const char *flag, const struct cancel *cancel);
 // Adds the GPUs in the output of -mcpu=help.

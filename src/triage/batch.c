@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-bool batch_owns(const struct batch *batch, uint64_t number) {
+bool batch_is_in_shard(const struct batch *batch, uint64_t number) {
   return number % batch->options->shard_count + 1 == batch->options->shard;
 }
 

@@ -2,14 +2,15 @@
 
 #include "input/gunzip.h"
 #include "process/program.h"
-#include "reduce/attempts.h"
 #include "syntax/tokens.h"
+#include "toolchain/release.h"
 #include "triage/journal_keys.h"
 
 #include <string.h>
 #include <sys/stat.h>
 
-// The linker's build id, near the start of a file, is a hash of the whole.
+// Adds a file's content to the identity. For a large file that has a build id, the start of the
+// file is enough, because the build id is there and is a hash of the whole.
 static void add_file(struct text *identity, const char *path, const struct cancel *cancel) {
   enum { LARGE_BYTES = 16 << 20 };
   static const char build_id_note[] = "\3\0\0\0GNU";
@@ -26,12 +27,13 @@ static void add_file(struct text *identity, const char *path, const struct cance
     key_add_content(identity, path, cancel);
 }
 
-// The dynamic loader names every program and library that takes part, also behind a script. The
-// shell and the C library differ between machines, and do not count.
+// Adds a program's version and files to the identity. Under LD_DEBUG, the dynamic loader names
+// every program and library that takes part, even behind a wrapper script. The shell and the C
+// library differ between machines, so they do not count.
 static void add_binary(struct text *identity, const char *binary, const struct cancel *cancel) {
   enum { TIMEOUT_SECONDS = 20 };
   static const char *const labels[] = {"calling init: ", "initialize program: "};
-  static const char *const of_llvm[] = {"LLVM", "llvm", "llc", "opt"};
+  static const char *const llvm_names[] = {"LLVM", "llvm", "llc", "opt"};
   char *arguments[] = {"env", "LD_DEBUG=libs", "sh", "-c", "\"$0\" --version", (char *)binary,
                        NULL};
   FREED_BY(process_result_free)
@@ -39,6 +41,7 @@ static void add_binary(struct text *identity, const char *binary, const struct c
                                                                .wants_output = true,
                                                                .timeout_seconds = TIMEOUT_SECONDS,
                                                                .cancel = cancel});
+  // The output of --version names the machine's processor, which is no part of the build.
   FOR_LINES(line, result.output.data)
     if (!starts_with(line + strspn(line, " "), "Host CPU"))
       text_append(identity, line, strcspn(line, "\n"));
@@ -48,9 +51,9 @@ static void add_binary(struct text *identity, const char *binary, const struct c
       at += strlen(labels[i]);
       FREED char *name = xstrndup(at, strcspn(at, "\n"));
       char *path = strchr(name, '/') ? xstrdup(name) : program_find(name);
-      bool is_systems = starts_with(name, "/lib") || starts_with(name, "/usr/lib") ||
-                        !strchr(name, '/') || strstr(name, "bin/");
-      if (path && (!is_systems || CONTAINS_ANY(name, of_llvm)))
+      bool is_system_file = starts_with(name, "/lib") || starts_with(name, "/usr/lib") ||
+                            !strchr(name, '/') || strstr(name, "bin/");
+      if (path && (!is_system_file || CONTAINS_ANY(name, llvm_names)))
         list_adopt_once(&files, path);
       else
         free(path);
@@ -63,11 +66,14 @@ static void add_binary(struct text *identity, const char *binary, const struct c
 
 uint64_t compiler_identity(const struct settings *settings, const struct cancel *cancel) {
   FREED_BY(text_free) struct text identity = {0};
-  const char *asked = attempts_asked_llvm(settings);
-  if (settings->command.binary)
-    add_binary(&identity, settings->command.binary, cancel);
-  for (size_t i = 0; !settings->command.binary && i < settings->engines->count; i++)
-    if (!asked || engine_matches(&settings->engines->items[i], asked))
-      add_file(&identity, settings->engines->items[i].installation.library, cancel);
+  const struct compiler_choice *choice = &settings->compilers;
+  const char *asked = choice_asked_llvm(choice);
+  if (choice->program)
+    add_binary(&identity, choice->program->program, cancel);
+  // Without a program of the user's, any release that --llvm allows may judge an input, so all
+  // their libraries count.
+  FOR_ITEMS(release, *choice->toolchains)
+    if (!choice->program && (!asked || release_matches(*release, asked)))
+      add_file(&identity, (*release)->installation->library, cancel);
   return hash_bytes(identity.data, identity.length);
 }

@@ -19,16 +19,19 @@ const char *entry_status_name(enum entry_status status) {
                                                     [ENTRY_INVALID] = "invalid",
                                                     [ENTRY_TIMED_OUT] = "timed-out",
                                                     [ENTRY_OUT_OF_MEMORY] = "out-of-memory",
+                                                    [ENTRY_NOT_CAPTURED] = "not-captured",
+                                                    [ENTRY_CANNOT_JUDGE] = "cannot-judge",
                                                     [ENTRY_ERROR] = "error"};
   return names[status];
 }
 
-bool entry_is_trouble(const struct entry *entry) {
+bool entry_is_unjudged(const struct entry *entry) {
   return entry->status > ENTRY_NO_FAILURE;
 }
 
-// NULL for a file that may be opened. Opening a FIFO would wait for ever.
-static char *obstacle_of(const FTSENT *node) {
+// Returns the reason why the file cannot be an input, or NULL if it may be opened. Only regular
+// files may, as opening a FIFO would wait for ever.
+static char *why_unreadable(const FTSENT *node) {
   switch (node->fts_info) {
   case FTS_F:
     return NULL;
@@ -43,37 +46,42 @@ static char *obstacle_of(const FTSENT *node) {
   }
 }
 
+// Adds one node of the walk to the corpus, as an entry or as a file that is passed over. A file
+// that the user has named is always an entry.
 static void visit(FTS *walk, FTSENT *node, const char *output, struct corpus *corpus) {
   bool is_named = node->fts_level == FTS_ROOTLEVEL;
   if (node->fts_info == FTS_D && !is_named &&
       (file_same(node->fts_path, output) || journal_is_in(node->fts_path)))
-    fts_set(walk, node, FTS_SKIP); // reports, of this triage or of an earlier one
+    fts_set(walk, node, FTS_SKIP); // This folder holds the reports of this triage or of another.
   if (node->fts_info == FTS_D || node->fts_info == FTS_DP)
     return;
+  // A folder that cannot be entered becomes an unreadable entry, so that its inputs are not missed
+  // in silence.
   bool may_hide_inputs =
       node->fts_info == FTS_DC || node->fts_info == FTS_DNR || node->fts_info == FTS_ERR;
-  // The compiler's own: what cannot be compiled there is not meant to be, before it is linked.
+  // The compiler's own device libraries are no inputs. Some of their code is not meant to compile
+  // before it is linked.
   static const char *const device_libraries[] = {
       "*/amdgcn/bitcode/*.bc", "*/ocml.bc",    "*/ockl.bc",
       "*/oclc_*.bc",           "*/asanrtl.bc", "*/libomptarget-*.bc"};
   if (!is_named && !may_hide_inputs &&
       (MATCHES_ANY(device_libraries, node->fts_path) ||
-       (!input_is_likely(node->fts_path) &&
+       (!has_input_ending(node->fts_path) &&
         !(node->fts_info == FTS_F && input_holds_module(node->fts_path))))) {
     list_add(&corpus->passed_over, node->fts_path);
     return;
   }
-  FREED char *obstacle = obstacle_of(node);
-  ARRAY_PUSH(
-      *corpus,
-      (struct entry){.path = xstrdup(node->fts_path),
-                     .status = obstacle ? ENTRY_UNREADABLE : ENTRY_PENDING,
-                     .message = obstacle ? xformat("%s: %s", node->fts_path, obstacle) : NULL});
+  FREED char *reason = why_unreadable(node);
+  ARRAY_PUSH(*corpus,
+             (struct entry){.path = xstrdup(node->fts_path),
+                            .status = reason ? ENTRY_UNREADABLE : ENTRY_PENDING,
+                            .message = reason ? xformat("%s: %s", node->fts_path, reason) : NULL});
 }
 
 static void entry_free(struct entry *entry) {
   free(entry->path);
   free(entry->message);
+  free(entry->source_file);
   free(entry->operations.items);
 }
 

@@ -9,9 +9,9 @@ void escape_add(struct text *text, enum escape escape, const char *bytes) {
   static const struct {
     const char *special;
     bool is_entity;
-  } escapes[] = {[ESCAPE_XML] = {"<>&\"\n\t", true},
-                 [ESCAPE_MESSAGE] = {"%\n", false},
-                 [ESCAPE_PROPERTY] = {"%\n:,", false}};
+  } escapes[] = {[ESCAPE_XML] = {"<>&\"\n\t", .is_entity = true},
+                 [ESCAPE_MESSAGE] = {"%\n", .is_entity = false},
+                 [ESCAPE_PROPERTY] = {"%\n:,", .is_entity = false}};
   FREED char *safe = escape == ESCAPE_XML ? printable(bytes) : printable_in_log(bytes);
   for (const char *at = safe; *at;) {
     size_t plain = strcspn(at, escapes[escape].special);

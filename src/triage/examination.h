@@ -1,8 +1,8 @@
-// The first stage of a triage: how does each input fail?
+// The first stage of a triage compiles each input to find out whether and how it fails.
 #pragma once
 
 #include "triage/batch.h"
 
-// Examines this shard's inputs, but for those that the journal knows, and then takes in what other
+// Examines those of this shard's inputs that the journal does not know, and then reads what other
 // shards have found so far.
 void examination_run(struct batch *batch);

@@ -14,7 +14,7 @@
 #define FORMAT_NAME "amdgpu-reduce triage "
 static const char format_line[] = FORMAT_NAME "1\n";
 
-// The text of a small file in the journal's folder; "" if there is none.
+// Returns the text of a small file in the journal's folder, or "" if there is no such file.
 static char *read_note(const char *folder, const char *name) {
   enum { MAX_NOTE_BYTES = 256 };
   FREED char *path = xformat("%s/journal/%s", folder, name), *error = NULL;
@@ -34,7 +34,8 @@ bool journal_is_in(const char *folder) {
   return starts_with(format, FORMAT_NAME);
 }
 
-static bool settle_format(const char *folder, char **error) {
+// Marks a new journal with its format, or checks that an existing journal has this format.
+static bool write_or_check_format(const char *folder, char **error) {
   FREED char *format = read_note(folder, "format");
   return !*format ? write_note(folder, "format", format_line, error)
                   : strcmp(format, format_line) == 0 ||
@@ -44,19 +45,24 @@ static bool settle_format(const char *folder, char **error) {
                              folder);
 }
 
-// Names sort by age. They end at random, as machines that share a folder share process numbers.
-static char *fresh_name(const char *inner) {
+// Returns a path for this run's file. The names sort by age. They end in a random number, because
+// runs on different machines that share a folder can have the same process id.
+static char *fresh_name(const char *journal_folder) {
   struct timespec now;
   clock_gettime(CLOCK_REALTIME, &now);
   unsigned noise = (unsigned)getpid();
   (void)!getentropy(&noise, sizeof noise);
-  return xformat("%s/%011lld%09ld-%08x.jsonl", inner, (long long)now.tv_sec, now.tv_nsec, noise);
+  return xformat("%s/%011lld%09ld-%08x.jsonl", journal_folder, (long long)now.tv_sec, now.tv_nsec,
+                 noise);
 }
 
 bool journal_open(struct journal *journal, const char *folder, char **error) {
-  FREED char *inner = xformat("%s/journal", folder);
-  *journal = (struct journal){folder, fresh_name(inner), -1, PTHREAD_MUTEX_INITIALIZER};
-  if (!folder_create(inner, error) || !settle_format(folder, error))
+  FREED char *journal_folder = xformat("%s/journal", folder);
+  *journal = (struct journal){.folder = folder,
+                              .path = fresh_name(journal_folder),
+                              .descriptor = -1,
+                              .lock = PTHREAD_MUTEX_INITIALIZER};
+  if (!folder_create(journal_folder, error) || !write_or_check_format(folder, error))
     return false;
   journal->descriptor = open(journal->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
   return journal->descriptor >= 0 || FAIL_ERRNO(error, "cannot write %s", journal->path);
@@ -83,6 +89,8 @@ bool journal_append(struct journal *journal, uint64_t key, json_t *record, char 
   return ok;
 }
 
+// Calls `take` with each record of one run's file. A line that a killed run has cut off does not
+// parse, so it has no key and is skipped.
 static void replay_file(const char *path, void (*take)(void *, uint64_t, json_t *), void *context) {
   FILE *file = fopen(path, "re");
   if (!file)
@@ -101,11 +109,11 @@ static void replay_file(const char *path, void (*take)(void *, uint64_t, json_t 
 
 void journal_replay(const struct journal *journal,
                     void (*take)(void *context, uint64_t key, json_t *record), void *context) {
-  FREED char *inner = xformat("%s/journal", journal->folder);
+  FREED char *journal_folder = xformat("%s/journal", journal->folder);
   struct dirent **names = NULL;
-  int count = scandir(inner, &names, NULL, alphasort);
+  int count = scandir(journal_folder, &names, NULL, alphasort);
   for (int i = 0; i < count; i++) {
-    FREED char *path = xformat("%s/%s", inner, names[i]->d_name);
+    FREED char *path = xformat("%s/%s", journal_folder, names[i]->d_name);
     if (ends_with(path, ".jsonl"))
       replay_file(path, take, context);
     free(names[i]);

@@ -17,6 +17,13 @@ struct list list_of_json(const json_t *array) {
   return list;
 }
 
+char *string_of_json(const json_t *object, const char *key) {
+  const char *string = json_string_value(json_object_get(object, key));
+  return string ? xstrdup(string) : NULL;
+}
+
+// Copies the failures of a parsed summary.json into `known`. Only "id" is required of each, so
+// users can write such a file by hand.
 static bool take_summary(const char *path, const json_t *summary, struct known *known,
                          char **error) {
   const json_t *failures = json_object_get(summary, "failures");
@@ -32,9 +39,12 @@ static bool take_summary(const char *path, const json_t *summary, struct known *
     if (!id_is_valid(id))
       return FAIL(error, "--known: failure %zu of %s has no \"id\" of 12 hexadecimal digits", i + 1,
                   path);
-    ARRAY_PUSH(*known,
-               (struct known_failure){xstrdup(id), signature_id ? xstrdup(signature_id) : NULL,
-                                      list_of_json(json_object_get(failure, "operations"))});
+    ARRAY_PUSH(*known, (struct known_failure){
+                           xstrdup(id), signature_id ? xstrdup(signature_id) : NULL,
+                           list_of_json(json_object_get(failure, "operations")),
+                           list_of_json(json_object_get(failure, "places")),
+                           list_of_json(json_object_get(failure, "inputs")),
+                           string_of_json(failure, "title"), string_of_json(failure, "cause")});
   }
   return true;
 }
@@ -72,7 +82,11 @@ void known_free(struct known *known) {
   for (size_t i = 0; i < known->count; i++) {
     free(known->items[i].id);
     free(known->items[i].signature_id);
+    free(known->items[i].title);
+    free(known->items[i].cause);
     list_free(&known->items[i].operations);
+    list_free(&known->items[i].places);
+    list_free(&known->items[i].inputs);
   }
   free(known->items);
 }

@@ -7,6 +7,8 @@
 #include <string.h>
 
 char *operations_id(const char *signature_id, const struct list *reduced) {
+  // The id is made from shapes, which are operations without their vector lengths, because
+  // reductions of one bug may end at different lengths. It has 48 bits, like a signature's id.
   FREED_BY(list_free) struct list shapes = operation_shapes(reduced);
   list_add(&shapes, signature_id);
   FREED char *all = list_join(&shapes, "\n");
@@ -26,7 +28,8 @@ struct list operations_kept(const struct list *original, const struct list *redu
         list_adopt_once(&kept, xstrdup(original->items[j]));
       }
     }
-    // A reduction adds stores to keep values alive. Anything else came from another function.
+    // A store that the failing function lacks was added by the reduction to keep a value alive. Any
+    // other such operation came from another function of the input.
     if (!is_original && !starts_with(wanted, "store"))
       list_adopt_once(&kept, xstrdup(reduced->items[i]));
   }
@@ -40,16 +43,16 @@ static int compare_hashes(const void *left, const void *right) {
 }
 
 struct fingerprint fingerprint_of(const struct list *operations) {
-  struct fingerprint print = {xcalloc(operations->count, sizeof *print.items), operations->count};
-  for (size_t i = 0; i < print.count; i++) {
+  struct fingerprint hashes = {xcalloc(operations->count, sizeof *hashes.items), operations->count};
+  for (size_t i = 0; i < hashes.count; i++) {
     uint64_t hash = hash_string(operations->items[i]);
-    print.items[i] = (uint32_t)(hash ^ hash >> 32);
+    hashes.items[i] = (uint32_t)(hash ^ hash >> 32);
   }
-  qsort(print.items, print.count, sizeof *print.items, compare_hashes);
-  return print;
+  qsort(hashes.items, hashes.count, sizeof *hashes.items, compare_hashes);
+  return hashes;
 }
 
-bool fingerprint_holds(const struct fingerprint *whole, const struct fingerprint *part) {
+bool fingerprint_contains(const struct fingerprint *whole, const struct fingerprint *part) {
   size_t found = 0;
   for (size_t i = 0; i < whole->count && found < part->count; i++)
     found += whole->items[i] == part->items[found];

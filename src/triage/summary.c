@@ -1,6 +1,7 @@
 #include "triage/summary.h"
 
 #include "report/result_json.h"
+#include "triage/attribution.h"
 #include "triage/reduce_entry.h"
 
 #include <string.h>
@@ -10,6 +11,10 @@ size_t summary_count_new(const struct batch *batch) {
   for (size_t i = 0; i < batch->bugs.count; i++)
     count += batch->bugs.items[i]->is_new;
   return count;
+}
+
+const char *summary_linked_file(const struct batch *batch) {
+  return batch->options->skips_reports ? "" : "report.md";
 }
 
 char *summary_totals(const struct batch *batch) {
@@ -28,6 +33,11 @@ char *summary_totals(const struct batch *batch) {
     }
   }
   text_add(&text, batch->corpus.count ? ")." : ".");
+  size_t gone = 0;
+  FOR_ITEMS(known, batch->known)
+    gone += known_failure_is_gone(batch, known);
+  if (gone)
+    text_format(&text, " %zu known failure%s no longer seen.", gone, gone == 1 ? " is" : "s are");
   if (batch->is_partial)
     text_add(&text, " Work is left; a run without --shard finishes it.");
   return text_take(&text);
@@ -40,9 +50,9 @@ char *bug_title(const struct bug *bug) {
   text_add(&title, bug->source->symptom->title);
   for (size_t i = 0; i < operations->count && i <= MAX_SHOWN; i++)
     text_format(&title, "%s%s", i ? ", " : ", with ", i < MAX_SHOWN ? operations->items[i] : "...");
-  if (bug->is_new && bug->was_known_by_former_id)
-    text_format(&title, " (new only by its corrected id: it was known as %s)",
-                bug->source->symptom->former_id);
+  const struct list *places = &bug->source->symptom->places;
+  for (size_t i = 0; i < places->count && i <= MAX_SHOWN; i++)
+    text_format(&title, "%s%s", i ? ", " : ", in ", i < MAX_SHOWN ? places->items[i] : "...");
   return text_take(&title);
 }
 
@@ -50,6 +60,9 @@ bool bugs_are_related(const struct bug *one, const struct bug *other) {
   return one != other && strcmp(one->source->symptom->family, other->source->symptom->family) == 0;
 }
 
+// Returns one element of "failures". The symptom is the failure as the input showed it, and one
+// symptom may turn out to be several bugs, so a bug has both its own id and its signature's. In
+// json_pack(), a `*` leaves out a member whose value is NULL.
 static json_t *json_of_bug(const struct batch *batch, const struct bug *bug) {
   const struct symptom *symptom = bug->source->symptom;
   json_t *related = json_array(), *inputs = json_array();
@@ -59,15 +72,21 @@ static json_t *json_of_bug(const struct batch *batch, const struct bug *bug) {
   for (size_t i = 0; i < bug->entries.count; i++)
     json_array_append_new(inputs, json_of_bytes(bug->entries.items[i]->path));
   bool has_report = bug_status_has_result(bug->status);
-  return json_pack(
-      "{ss ss* ss ss sb ss ss sb ss so ss so ss ss* so* ss* so so}", "id", bug->id, "known_as",
-      bug->is_new && bug->was_known_by_former_id ? symptom->former_id : NULL, "kind", symptom->kind,
-      "signature", symptom->signature, "new", bug->is_new, "status", bug_status_name(bug->status),
-      "title", symptom->title, "weak", symptom->is_weak, "signature_id", symptom->id, "operations",
-      json_of_list(&bug->operations), "family", symptom->family, "related", related, "llvm",
-      symptom->llvm, "report", has_report ? bug->id : NULL, "instructions",
-      has_report ? json_integer((json_int_t)bug->instructions) : NULL, "message", bug->message,
-      "example", json_of_bytes(bug->source->path), "inputs", inputs);
+  const char *file = bug_source_file(bug);
+  json_t *json = json_pack(
+      "{ss ss ss sb ss ss sb ss so so* ss so ss ss* so* ss* so so}", "id", bug->id, "kind",
+      symptom->kind, "signature", symptom->signature, "new", bug->is_new, "status",
+      bug_status_name(bug->status), "title", symptom->title, "weak", symptom->is_weak,
+      "signature_id", symptom->id, "operations", json_of_list(&bug->operations), "places",
+      symptom->places.count ? json_of_list(&symptom->places) : NULL, "family", symptom->family,
+      "related", related, "llvm", symptom->llvm, "report", has_report ? bug->id : NULL,
+      "instructions", has_report ? json_integer((json_int_t)bug->instructions) : NULL, "message",
+      bug->message, "example", json_of_bytes(bug->source->path), "inputs", inputs);
+  json_object_update_new(json,
+                         json_pack("{so so* so*}", "cause", json_of_bytes(bug_cause(batch, bug)),
+                                   "source", file ? json_of_bytes(file) : NULL, "line",
+                                   bug->file ? json_integer((json_int_t)bug->line) : NULL));
+  return json;
 }
 
 static json_t *json_of_entry(const struct entry *entry) {
@@ -76,7 +95,8 @@ static json_t *json_of_entry(const struct entry *entry) {
                    "message", entry->message ? json_of_bytes(entry->message) : NULL);
 }
 
-// Row by row, as a tree of all inputs would take several times the memory of its text.
+// Appends one element of a JSON array, and frees it. The summary is written row by row, because a
+// JSON tree of all inputs would take several times the memory of its text.
 static void add_row(struct text *text, json_t *row) {
   FREED char *dump = memory_require(json_dumps(row, 0));
   text_format(text, "%s\n    %s", text->data[text->length - 1] == '[' ? "" : ",", dump);
@@ -88,6 +108,10 @@ void summary_json(const struct batch *batch, struct text *text) {
               SUMMARY_VERSION, batch->is_partial ? "false" : "true");
   for (size_t i = 0; i < batch->bugs.count; i++)
     add_row(text, json_of_bug(batch, batch->bugs.items[i]));
+  text_add(text, "\n  ],\n  \"gone\": [");
+  FOR_ITEMS(known, batch->known)
+    if (known_failure_is_gone(batch, known))
+      add_row(text, json_pack("{ss ss*}", "id", known->id, "title", known->title));
   text_add(text, "\n  ],\n  \"inputs\": [");
   for (size_t i = 0; i < batch->corpus.count; i++)
     if (batch->corpus.items[i].status != ENTRY_PENDING)

@@ -1,4 +1,6 @@
-// junit.xml: a test case for each input, in a class named after its failure.
+// Writes junit.xml, which has a test case for each input. The class of a test case is the id of the
+// input's bug, or else the input's status.
+#include "triage/attribution.h"
 #include "triage/escape.h"
 #include "triage/reduce_entry.h"
 #include "triage/summary.h"
@@ -9,7 +11,7 @@ static void add_attribute(struct text *text, const char *name, const char *value
   text_add(text, "\"");
 }
 
-static void add_failure(struct text *text, const struct entry *entry) {
+static void add_failure(const struct batch *batch, struct text *text, const struct entry *entry) {
   const struct bug *bug = entry->bug;
   FREED char *title = bug_title(bug);
   text_add(text, "<failure");
@@ -19,19 +21,28 @@ static void add_failure(struct text *text, const struct entry *entry) {
   escape_add(text, ESCAPE_XML, entry->symptom->llvm);
   text_add(text, ": ");
   escape_add(text, ESCAPE_XML, entry->symptom->signature);
+  // The line is that of the bug's report, and so of one input alone.
+  FREED char *place =
+      entry == bug->source ? bug_place(bug) : xstrdup(entry->source_file ? entry->source_file : "");
+  text_add(text, *place ? "&#10;In the source: " : "");
+  escape_add(text, ESCAPE_XML, place);
+  text_add(text, "&#10;Cause: ");
+  escape_add(text, ESCAPE_XML, bug_cause(batch, bug));
   if (bug_status_has_result(bug->status))
-    text_format(text, "&#10;See %s/report.md", bug->id);
+    text_format(text, "&#10;See %s/%s", bug->id, summary_linked_file(batch));
   text_add(text, "</failure>");
 }
 
-static void add_case(struct text *text, const struct entry *entry) {
+static void add_case(const struct batch *batch, struct text *text, const struct entry *entry) {
   const char *status = entry_status_name(entry->status);
   text_format(text, "    <testcase classname=\"%s\"", entry->bug ? entry->bug->id : status);
   add_attribute(text, "name", entry->path);
+  if (entry->source_file)
+    add_attribute(text, "file", entry->source_file);
   text_add(text, ">");
   if (entry->bug) {
-    add_failure(text, entry);
-  } else if (entry_is_trouble(entry)) {
+    add_failure(batch, text, entry);
+  } else if (entry_is_unjudged(entry)) {
     text_format(text, "<error type=\"%s\" message=\"%s\">", status, status);
     escape_add(text, ESCAPE_XML, entry->message ? entry->message : "");
     text_add(text, "</error>");
@@ -50,6 +61,6 @@ void summary_junit(const struct batch *batch, struct text *text) {
       tests, failures, tests - failures - corpus_count(corpus, ENTRY_NO_FAILURE));
   for (size_t i = 0; i < corpus->count; i++)
     if (corpus->items[i].status != ENTRY_PENDING)
-      add_case(text, &corpus->items[i]);
+      add_case(batch, text, &corpus->items[i]);
   text_add(text, "  </testsuite>\n</testsuites>\n");
 }

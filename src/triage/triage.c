@@ -2,7 +2,10 @@
 
 #include "support/error.h"
 #include "support/file.h"
+#include "toolchain/release.h"
+#include "triage/evidence.h"
 #include "triage/examination.h"
+#include "triage/reduce_entry.h"
 #include "triage/reduce_groups.h"
 #include "triage/summary.h"
 
@@ -45,11 +48,13 @@ static bool write_summaries(const struct batch *batch, char **error) {
 }
 
 bool triage_run(const struct triage_options *options, struct batch *batch) {
-  *batch =
-      (struct batch){.options = options,
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .alarm = {.on_fire = engines_continue, .context = options->settings->engines},
-                     .reductions = json_object()};
+  *batch = (struct batch){
+      .options = options,
+      .lock = PTHREAD_MUTEX_INITIALIZER,
+      .alarm = {.on_fire = toolchains_continue, .context = options->settings->compilers.toolchains},
+      .reductions = json_object()};
+  // The batch's alarm has no time limit. When it fires, it also wakes any engine that a signal has
+  // suspended, as a thread that is writing to that engine would never see the cancel.
   alarm_start(&batch->alarm, options->stop, 0);
   if (!check_folder(options, &batch->error) ||
       (options->known && !known_load(options->known, &batch->known, &batch->error)) ||
@@ -57,11 +62,13 @@ bool triage_run(const struct triage_options *options, struct batch *batch) {
       !journal_open(&batch->journal, options->folder, &batch->error))
     return false;
   if (cancel_is_fired(options->stop))
-    return true; // not even the inputs are known, so the summaries stay as they are
-  for (size_t i = 0; i < options->settings->engines->count; i++)
-    options->settings->engines->items[i].stays_warm = true;
+    return true; // The list of inputs may be incomplete, so the summaries stay as they are.
+  // Each engine is told to fork its jobs from a server that has compiled before, so that LLVM's
+  // first-time setup is not repeated for every input.
+  FOR_ITEMS(release, *options->settings->compilers.toolchains)
+    release_expect_many_modules(*release);
   examination_run(batch);
-  reduce_groups(batch);
+  reduce_groups(batch, &(struct entry_worker){entry_reduce, evidence_find});
   return !batch->error && write_summaries(batch, &batch->error);
 }
 
@@ -73,6 +80,8 @@ void triage_free(struct batch *batch) {
   free(batch->bugs.items);
   for (size_t i = 0; i < batch->symptoms.count; i++) {
     json_decref(batch->symptoms.items[i]->json);
+    list_free(&batch->symptoms.items[i]->places);
+    free(batch->symptoms.items[i]->bug_id);
     free(batch->symptoms.items[i]);
   }
   free(batch->symptoms.items);

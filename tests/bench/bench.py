@@ -2,8 +2,9 @@
 """amdgpu-reduce beside the same release's llvm-reduce, in one run. Prints Markdown.
 
 Parts: small, own (the same, naming llc by its path), mir, large (builds its inputs from
-Debian's packages; llvm-reduce needs about 20 minutes), worse, report, command, growth, workers,
-triage; unseen, which needs --llvm-tests; and tree, which also needs --tree and llvm-reduce-23.
+Debian's packages; llvm-reduce needs about 20 minutes), worse, wrong, report, command, growth,
+workers, triage; collect, which needs hipcc and rocPRIM; unseen and fixed, which need
+--llvm-tests; and tree, which also needs --tree and llvm-reduce-23.
 """
 
 import argparse
@@ -18,7 +19,9 @@ import tempfile
 from pathlib import Path
 
 import chart
+import collect
 import regressions
+import wrong_code
 from measure import ENV, Case, Reduction, llc_fails, read_cases, run, run_peer, run_tool
 
 HERE = Path(__file__).resolve().parent
@@ -143,6 +146,17 @@ class Bench:
              "--seed=1226", "--failures=20", "--each=1"]))
         self.race(self.cases(table), self.llvm_tests.resolve())
 
+    def fixed(self) -> None:
+        """The share of each tool's results that the release with the input's fix compiles."""
+        if not self.llvm_tests:
+            print("This part needs --llvm-tests.")
+            return
+        slips = [str(HERE.parent / "sweep" / "slips.py"), str(self.llvm_tests),
+                 f"--build={self.build}", f"--cases={HERE / 'fixed.tsv'}", "--limit=30"]
+        for title, option in ("hidden", "--peer"), ("installed", "--show-fixed"):
+            print(f"With the later releases {title}:\n", flush=True)
+            subprocess.run([*slips, option], check=True)
+
     def large_inputs(self) -> Path:
         if not all((self.inputs / case.file).exists() for case in read_cases(HERE / "large.tsv")):
             subprocess.run([HERE / "make-inputs", self.inputs], check=True)
@@ -154,6 +168,9 @@ class Bench:
     def worse(self) -> None:
         regressions.race(self.tool, HERE / "regressions.tsv", self.large_inputs(), self.folder,
                          self.jobs, self.limit, self.only)
+
+    def wrong(self) -> None:
+        wrong_code.race(self.tool, self.folder, self.jobs, self.limit, self.only)
 
     def report(self) -> None:
         for option in "--json", "--report":
@@ -192,6 +209,9 @@ class Bench:
         print(f"The failing compile takes {alone.seconds:.2f} s, and the tool "
               f"{ours.seconds:.2f} s with it: {ours.seconds / alone.seconds:.1f} times as long.")
 
+    def healthy_build(self) -> None:
+        collect.race(self.tool, self.folder / "hip", self.jobs, self.limit)
+
     def workers(self) -> None:
         subprocess.run([self.build / "tests/tools/simulate_workers"], check=True)
 
@@ -221,7 +241,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "--parts",
-        default="small,own,unseen,mir,large,worse,report,command,growth,workers,triage,tree")
+        default="small,own,unseen,fixed,mir,large,worse,wrong,report,command,collect,growth,"
+                "workers,triage,tree")
     parser.add_argument("--build", type=Path, default=Path("."), help="the build tree")
     parser.add_argument("--inputs", type=Path, help="where the large inputs are, or go")
     parser.add_argument("--tree", type=Path, help="a static build of LLVM 23 with assertions")
@@ -234,8 +255,9 @@ def main() -> None:
         bench = Bench(args, Path(folder))
         parts = {"small": bench.small, "own": bench.own, "mir": bench.mir, "large": bench.large,
                  "unseen": bench.unseen, "worse": bench.worse, "report": bench.report,
-                 "growth": bench.growth, "workers": bench.workers,
-                 "command": bench.command, "triage": bench.triage, "tree": bench.build_tree}
+                 "growth": bench.growth, "workers": bench.workers, "fixed": bench.fixed,
+                 "command": bench.command, "triage": bench.triage, "tree": bench.build_tree,
+                 "collect": bench.healthy_build, "wrong": bench.wrong}
         for name in args.parts.split(","):
             if name not in parts:
                 parser.error(f"unknown part {name}")

@@ -4,7 +4,7 @@
 The peer is what a team would otherwise script: llc on every input, then one
 llvm-reduce for each bug. It runs on as many CPUs as the tool, with the
 symbolizer off, and is told each bug's message. Both are told each input's
-LLVM release.
+LLVM release. The peer writes no reports, so the tool's are timed apart.
 """
 
 import argparse
@@ -163,7 +163,7 @@ def main() -> None:
         "--jobs", type=int, default=len(os.sched_getaffinity(0))
     )
     parser.add_argument(
-        "--no-peer", action="store_true", help="time only the tool"
+        "--no-peer", action="store_true", help="time only the tool, without reports"
     )
     parser.add_argument(
         "--peer-limit",
@@ -197,17 +197,20 @@ def main() -> None:
             f"-j{args.jobs}",
             str(work / "inputs"),
         ]
-        cost = run_tool([*command, "-o", str(work / "triage")])
+        cost = run_tool([*command, "--no-reports", "-o", str(work / "triage")])
         check_summary(work / "triage", inputs)
         bugs = len(set(inputs.values()))
         print(f"{len(inputs)} inputs, {bugs} bugs, {args.jobs} jobs")
         print(
-            f"triage: {cost.seconds:.1f} s; "
+            f"triage: {cost.seconds:.1f} s without reports; "
             f"peak memory {cost.driver_mb:.1f} MB in the driver, "
             f"{cost.largest_mb:.0f} MB in the largest process",
             flush=True,
         )
         if not args.no_peer:
+            whole = run_tool([*command, "-o", str(work / "reported")])
+            check_summary(work / "reported", inputs)
+            print(f"        the reports add {whole.seconds - cost.seconds:.1f} s")
             seconds = run_peer(
                 inputs, work / "peer", args.jobs, args.peer_limit
             )

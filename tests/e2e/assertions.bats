@@ -46,7 +46,7 @@ END
 @test "an assertion is reduced in the engine, and reported" {
   needs_assertions
   write_bad_casts
-  run -0 amdgpu-reduce write.ll --llvm 23 --strict --oracle assertion -mtriple=amdgpu9.00 --report bug
+  run -0 amdgpu-reduce -v write.ll --llvm 23 --strict --oracle assertion -mtriple=amdgpu9.00 --report bug
   lacks "$output" "did not confirm"
   jq -e '.output.instructions == 2 and .confirmed' bug/result.json
   has "$(cat bug/report.md)" "with assertions"

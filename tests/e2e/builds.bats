@@ -1,39 +1,9 @@
 #!/usr/bin/env bats
 # A command in place of an input, and `collect`.
-# shellcheck disable=SC2016
+# shellcheck disable=SC2016,SC2154
 
 load common
-
-needs() {
-  local program
-  for program; do
-    command -v "$program" >/dev/null || skip "needs $program"
-  done
-  ! ldd "$BUILD_DIR/amdgpu-reduce" | grep -q 'lib[at]san' || skip "sanitizers cannot run in a build"
-}
-
-# Sets `clang` to one of a release that the build has, and `hip` to its flags for a GPU without ROCm.
-a_clang() {
-  release=19
-  has_llvm 19 || release=23
-  needs "clang-$release"
-  needs_llvm $release
-  clang=clang-$release
-  hip=(-x hip -O2 -nogpulib -nogpuinc --offload-device-only)
-}
-
-# In the last line of an inlined template, a sine that cannot be selected.
-wave_source() {
-  cat >"$1" <<'EOF'
-template <class T> __attribute__((device)) T secret_wave(T x) {
-  return __builtin_sin(x);
-}
-__attribute__((global)) void secret_kernel(double *p) {
-  p[1] = p[2] * p[3];
-  p[0] = secret_wave(p[0]);
-}
-EOF
-}
+load builds
 
 is_the_sine() {
   jq -e '.failure.signature == "cannot select: fsin f64" and .failure.cause == "compiler" and
@@ -46,12 +16,12 @@ is_the_sine() {
   run -0 amdgpu-reduce --json facts.json -- "$clang" "${hip[@]}" --offload-arch=gfx90a -c source/wave.hip -o wave.o
   chmod -R u+w source
   is_the_sine
-  has "$output" "In the source: source/wave.hip:2, in secret_wave"
+  has "$output" "In the source: source/wave.hip:2 or near it, in secret_wave"
   has "$output" "called from source/wave.hip:6, in secret_kernel"
   has "$output" "This is a bug in the compiler."
   jq -e '[.source[].line] == [2, 6]' facts.json
   grep -q "; LLVM $release\\." reduced.ll
-  [[ $(echo ./*) == "./facts.json ./reduced.ll ./source" && -z $(ls -A "$TMPDIR") ]]
+  [[ $(echo ./*) == "./facts.json ./reduced.ll ./source" && -z $(find "$TMPDIR" -name 'amdgpu-reduce*') ]]
 }
 
 @test "the module is the optimized one, of the GPU that fails" {
@@ -81,7 +51,8 @@ kernel void k(global int *p) {
 }
 EOF
   run -0 amdgpu-reduce --report bug -- "$clang" -target amdgcn-amd-amdhsa -mcpu=gfx900 -nogpulib -c tile.cl
-  has "$output" "This is an error in the program"
+  has "$output" "This is probably an error in the program"
+  has "$output" "The input needs: 80000 bytes, and the limit is 65536."
   has "$output" "tile.cl:"
   grep -q "probably no compiler bug" bug/report.md
   jq -e '.failure.cause == "program"' bug/result.json
@@ -94,7 +65,7 @@ define i32 @f(i32 %a) {
 declare i32 @llvm.amdgcn.sdot4(i32, i32, i32, i1)
 EOF
   run -0 amdgpu-reduce lacks.ll -mcpu=gfx900 --json facts.json
-  has "$output" "it compiles for gfx906"
+  has "$output" "Compiles for: gfx906"
   jq -e '.failure.cause == "program"' facts.json
 }
 
@@ -103,7 +74,7 @@ EOF
   mkdir out "$TMPDIR/with: blank" && wave_source secret.hip && cd out
   run -0 env "TMPDIR=$TMPDIR/with: blank" amdgpu-reduce --anonymize --report bug --json facts.json -- \
     "$clang" "${hip[@]}" -g --offload-arch=gfx90a -c ../secret.hip
-  has "$output" "Safe to send: reduced.ll, all of bug, facts.json"
+  has "$output" "Safe to share: reduced.ll, bug/, facts.json"
   run -1 grep -r secret .
 }
 
@@ -185,7 +156,7 @@ EOF
   has "$output" "amdgpu-reduce -- ld.lld @FILE"
 }
 
-@test "a script's llc: its file is not overwritten, standard input is seen, and a pipe is named" {
+@test "a script's llc: its file is not overwritten, and standard input is seen, also from a pipe" {
   a_clang
   llc="$(llvm_tool "$release" llc) -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 -o /dev/null"
   cp "$CRASH" reduced.ll
@@ -194,8 +165,8 @@ EOF
   cmp "$CRASH" reduced.ll
   amdgpu-reduce -q -o result.ll --json facts.json -- sh -c "$llc <reduced.ll"
   jq -e '.confirmed and .output.instructions < 5' facts.json
-  run -1 amdgpu-reduce -o result.ll -- sh -c "cat reduced.ll | $llc"
-  has "$output" "from a pipe"
+  run -0 amdgpu-reduce -o result.ll -- sh -c "cat reduced.ll | $llc -O1 -enable-misched=false"
+  has "$output" "-O1 -enable-misched=false"
   run -2 amdgpu-reduce --good "$release" --worse vgprs -- sh -c "$llc reduced.ll"
   has "$output" "needs a module as its input"
 }
@@ -210,6 +181,8 @@ EOF
   grep -q G_FSIN reduced.mir
   run amdgpu-reduce collect -o crashes -- sh -c "$llc -run-pass=instruction-select in.mir -o /dev/null"
   amdgpu-reduce check crashes/*.mir --match G_FSIN
+  run -1 amdgpu-reduce -- sh -c "cat in.mir | $llc -x mir -run-pass=instruction-select -o /dev/null"
+  has "$output" "from a pipe"
 }
 
 @test "collect keeps the failure that follows many warnings" {
@@ -266,12 +239,13 @@ EOF
   g++ -D__HIP_PLATFORM_AMD__ jit.cpp -lhiprtc -o jit
   amdgpu-reduce -q --json facts.json -- ./jit '__global__ void k(double *p) { *p = __builtin_sin(*p); }'
   is_the_sine
+  jq -e '.source[0].line == 1' facts.json
   # This one only reaches the program's log, and the program ends well.
   amdgpu-reduce -q --json facts.json -- ./jit \
     '__global__ void k(int *p) { __shared__ int t[20000]; t[p[0]] = 1; p[1] = t[p[2]]; }'
   jq -e '.failure.cause == "program"' facts.json
   run -1 amdgpu-reduce -- ./jit '__global__ void k() {}'
-  [[ -z $(ls -A "$TMPDIR") ]]
+  [[ -z $(find "$TMPDIR" -name 'amdgpu-reduce*') ]]
 }
 
 @test "triage warns of all that it has not judged, and can go red for it" {
@@ -281,8 +255,8 @@ EOF
   echo 'a log' >crashes/build.txt
   cp "$CRASH" crashes/amdgcn/bitcode/ocml.bc
   run -5 amdgpu-reduce triage crashes --fail-on-unjudged
-  has "$output" "warning: passed over crashes/build.txt"
-  has "$output" "warning: passed over crashes/amdgcn/bitcode/ocml.bc"
+  has "$output" "warning: skipped crashes/build.txt"
+  has "$output" "warning: skipped crashes/amdgcn/bitcode/ocml.bc"
   cp "$CRASH" crashes/crash.ll
   run -0 amdgpu-reduce triage crashes --fail-on-unjudged
   echo 'define nonsense' >crashes/bad.ll
@@ -311,7 +285,7 @@ EOF
     "${sine/define/define available_externally}" 'define double @g(double %x) {' \
     '  %y = call double @f(double %x)' '  ret double %y' '}' >piped.ll
   run -0 amdgpu-reduce check piped.ll --match fsin
-  has "$output" "the module is the output of opt"
+  has "$output" "fails only on the output of opt"
 }
 
 @test "a build log, preprocessed source and unoptimized bitcode show the command that would work" {

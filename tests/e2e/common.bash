@@ -19,9 +19,15 @@ setup() {
   cd "$BATS_TEST_TMPDIR/work" || return
 }
 
-# The names of all engines, newest first.
+# The names of all engines, newest first. They come from the build and not from the program, so that
+# a broken program cannot make a loop over them empty, or have a test skipped.
 engines() {
-  amdgpu-reduce --list-llvm | cut -d' ' -f1
+  cut -f1 "$BUILD_DIR/engines/index" | sort -rV
+}
+
+# The names of all passes that users can choose, from the source for the same reason.
+passes() {
+  grep -v HIDDEN "$SOURCE_DIR/src/protocol/passes.def" | grep -oP '^PASS\(\w+, "\K[^"]+'
 }
 
 has_llvm() {
@@ -104,6 +110,11 @@ runnable_cases() {
   tail -n +2 "$CASES/cases.tsv" | while IFS=$'\t' read -r name _ llvm _; do
     ! has_llvm "$llvm" || echo "$name"
   done | grep .
+}
+
+# A filter for a long loop over cases or passes. With CASE_STEP=N, a slow build takes only every Nth.
+sampled() {
+  sed -n "1~${CASE_STEP:-1}p"
 }
 
 # needs_cases COUNT: skips the test unless so many can run. Each is a bug of one release.

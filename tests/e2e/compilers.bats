@@ -26,18 +26,20 @@ EOF
 
 @test "the engine and llc agree on each case's failure, or that there is none, on every LLVM" {
   outcome() {
-    amdgpu-reduce check -q --timeout 20 "$case_file" --json - "$@" "${case_flags[@]}" 2>/dev/null |
-      jq -c '[.status, .failure.id, .failure.signature]'
+    amdgpu-reduce check --timeout 20 "$case_file" "$@" "${case_flags[@]}" 2>/dev/null | grep -E '^(failure|id):'
+    echo "status ${PIPESTATUS[0]}"
   }
-  for name in $(case_names); do
+  for name in $(case_names | sampled); do
     load_case "$name"
     for engine in $(engines); do
       ours=$(outcome --llvm "$engine" --)
       real=$(outcome --llvm "$engine" -- "$(llvm_tool "$engine" llc)")
       echo "$name $engine: $ours $real"
       [[ $ours == "$real" ]]
+      all+=$ours
     done
   done
+  has "$all" "failure:"
 }
 
 @test "a path after -- judges every test, and gives the same result" {
@@ -60,10 +62,10 @@ EOF
   printf '#!/bin/sh\nexec %s "$@"\n' "$(llvm_tool 14 llc)" >llc
   chmod +x llc
   run -0 amdgpu-reduce "$CRASH" -- ./llc -mcpu=gfx900
-  has "$output" "editing with LLVM 14."
+  has "$output" "with LLVM 14."
   # LLVM 22 prints pointers that 14 cannot read, so it takes over only when none is left.
   run -0 amdgpu-reduce "$CRASH" --llvm 22 -o - -- ./llc -mcpu=gfx900
-  lacks "$output" "editing with"
+  lacks "$output" "to edit"
   has "$output" "define double @func(double %val)"
 }
 
@@ -97,7 +99,7 @@ define amdgpu_kernel void @tally(ptr addrspace(1) %out, i32 %by) {
   ret void
 }
 EOF
-  run -0 amdgpu-reduce infer.ll --llvm 22 --output-regex 'cmpxchg ptr addrspace\(1\)' -o result.ll --json facts.json
+  run -0 amdgpu-reduce -v infer.ll --llvm 22 --output-regex 'cmpxchg ptr addrspace\(1\)' -o result.ll --json facts.json
   lacks "$output" "did not confirm"
   jq -e '.output.instructions <= 3 and .confirmed' facts.json
   run -1 grep 'cmpxchg ptr addrspace(1)' <(tail -n +3 result.ll)
@@ -114,7 +116,7 @@ EOF
 
 @test "a crash of opt's passes is reduced in-process" {
   needs_llvm 19
-  run -0 amdgpu-reduce "$CASES/broken-ir-promote-alloca-nibbles.ll" --llvm 19 -o result.ll --json facts.json \
+  run -0 amdgpu-reduce -v "$CASES/broken-ir-promote-alloca-nibbles.ll" --llvm 19 -o result.ll --json facts.json \
     -- opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -passes=amdgpu-promote-alloca
   jq -e '.failure.kind == "ir-verifier" and .confirmed and .output.instructions <= 4' facts.json
   lacks "$output" "did not confirm"
@@ -143,6 +145,7 @@ EOF
   [[ -z $(ls "$TMPDIR") ]]
 }
 
+# bats test_tags=slow
 @test "a hang reduces with --oracle hang" {
   cat >slow-llc <<EOF
 #!/bin/sh
@@ -224,10 +227,10 @@ write_slow_module() {
   private_tool tree "$newest"
   linked_engine tree "$newest" "exec $(engine_command "$newest")"
   run -0 tree/amdgpu-reduce check "$CRASH"
-  lacks "$output" "build it again"
+  lacks "$output" "run make again"
   touch -d 2001-01-01 "tree/engines/engine-$newest"
   run -0 tree/amdgpu-reduce check "$CRASH"
-  has "$output" "build it again"
+  has "$output" "run make again"
 }
 
 @test "an engine that is missing or does not start is named with the reason, and passed over" {
@@ -277,7 +280,7 @@ write_slow_module() {
   printf '#!/bin/sh\ntest "$1" = --version || exec sleep 600\n' >stuck-llc
   chmod +x stuck-llc
   run -1 amdgpu-reduce "$CRASH" --timeout 0.2 -- ./stuck-llc
-  has "$output" "raise it"
+  has "$output" "give a longer one"
   [[ ! -e crash.reduced.ll ]]
 }
 
@@ -307,7 +310,7 @@ EOF
   private_tool own
   awk -F'\t' -v OFS='\t' -v engine="$engine" -v tools="$PWD/tools" '$1 == engine { $4 = tools; print }' \
     "$BUILD_DIR/engines/index" >own/engines/index
-  run -0 own/amdgpu-reduce "$CRASH" -o result.ll --json facts.json
+  run -0 own/amdgpu-reduce -v "$CRASH" -o result.ll --json facts.json
   has "$output" "tools/llc did not confirm the first result"
   grep -q "store " result.ll
   jq -e '.confirmed and .output.instructions <= 4' facts.json

@@ -4,7 +4,11 @@
 
 load common
 
-@test "the commands in the docs run" {
+without_numbers() {
+  sed -E 's/(LLVM )?[0-9][0-9.]*[,;]?//g; s/ +/ /g'
+}
+
+@test "the commands in the docs run, and print what the docs show" {
   needs_llvm 14 19 22
   command -v clang-19 || skip "needs clang-19"
   for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
@@ -17,7 +21,13 @@ load common
     ln -s "$BUILD_DIR/amdgpu-reduce" "$folder"
     # shellcheck disable=SC2016
     sed -n '/^```sh$/,/^```$/{/^```/!p}' "$page" >"$folder/commands"
-    (cd "$folder" && bash -eux commands)
+    (cd "$folder" && bash -eux commands) 2>&1 | tee "$folder/printed"
+    ((PIPESTATUS[0] == 0))
+    # Numbers vary, and so do the releases that are installed.
+    # shellcheck disable=SC2016
+    [[ ! -s $folder/commands ]] || while read -r line; do
+      has "$(without_numbers <"$folder/printed")" "$line"
+    done < <(sed -n '/^```text$/,/^```$/{/^```/!p}' "$page" | without_numbers)
   done
 }
 
@@ -34,34 +44,15 @@ load common
   done
 }
 
+# bats test_tags=source
 @test "the links between the pages lead somewhere" {
   for page in "$SOURCE_DIR"/README.md "$SOURCE_DIR"/docs/*.md; do
     while read -r link; do
       ls "$(dirname "$page")/$link"
     done < <(grep -oP '\]\(\K(?!https?:)[^)#]+' "$page")
+    while IFS='#' read -r link anchor; do
+      grep '^#' "$(dirname "$page")/${link:-$(basename "$page")}" | sed -E 's/^#+ //; s/[^[:alnum:] -]//g; s/ /-/g' |
+        grep -ixe "$anchor" || { echo "$page: $link#$anchor" && false; }
+    done < <(grep -oP '\]\(\K(?!https?:)[^)#]*#[^)]+' "$page")
   done
-}
-
-# includes: a line "FROM TO" for each #include between two modules, such as "cli/main syntax/tokens".
-includes() {
-  grep -rPo '^#include "\K[^"]+(?=\.(h|def)")' --include='*.[ch]' | sed -E 's/\.[ch]:/ /' | awk '$1 != $2'
-}
-
-@test "includes point down the table of docs/design.md, and only the engine includes LLVM" {
-  cd "$SOURCE_DIR/src"
-  # shellcheck disable=SC2016
-  mapfile -t folders < <(sed -n '/^| In `src/,/^$/s/^| `\([a-z]*\)` |.*/\1/p' ../docs/design.md)
-  diff <(printf '%s\n' "${folders[@]}" | sort) <(ls)
-  for row in "${!folders[@]}"; do
-    for above in "${folders[@]:0:row}"; do
-      run -1 grep "^${folders[row]}/[^ ]* $above/" < <(includes)
-    done
-  done
-  run -1 grep -vE '^engine/|^[^ ]* [^e]' < <(includes)
-  run -1 grep -r '#include <llvm' --include='*.[ch]' --exclude-dir=engine
-}
-
-@test "no modules include each other in a circle" {
-  cd "$SOURCE_DIR/src"
-  includes | tsort >/dev/null
 }

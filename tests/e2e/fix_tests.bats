@@ -63,7 +63,9 @@ define void @signal(i32 %waves, i32 %groups) {
   ret void
 }
 END
-  amdgpu-reduce -q in.ll --llvm 22 -mcpu=gfx900 --report bug -- -verify-machineinstrs
+  private_tool alone "$(engines | grep '^22\.')"
+  alone/amdgpu-reduce -q in.ll -mcpu=gfx900 --report bug -- -verify-machineinstrs
+  has "$(head -n 1 bug/report.md)" "si-fold-operands makes bad machine code: "
   has "$(cat bug/report.md)" '`livevars`, which only analyses the code. It accepts the code before `si-fold-operands`'
   has "$(head -n 1 bug/test.mir)" "-run-pass=si-fold-operands,livevars "
   [[ -e bug/before-pass.mir ]]
@@ -105,4 +107,42 @@ END
   chmod +x both.sh
   run -0 amdgpu-reduce -q masks.ll --test both.sh -o -
   [[ $output =~ and\ i32\ %[a-z0-9]+,\ (1|-16|%) && $output =~ shl\ i32\ %[a-z0-9]+,\ (1|%) ]]
+}
+
+@test "a release that compiles the module finds the machine pass at fault, and passes its test" {
+  needs_llvm 19 22
+  cat >in.ll <<'END'
+define void @swap(ptr addrspace(1) %slot, ptr addrspace(3) %left, ptr addrspace(3) %right) {
+  %one = insertelement <2 x ptr addrspace(3)> zeroinitializer, ptr addrspace(3) %right, i32 0
+  %both = insertelement <2 x ptr addrspace(3)> %one, ptr addrspace(3) %left, i32 1
+  store <2 x ptr addrspace(3)> %both, ptr addrspace(1) %slot
+  ret void
+}
+END
+  flags=(-q in.ll -mcpu=gfx942 -global-isel --report bug)
+  amdgpu-reduce --llvm 19 "${flags[@]}"
+  has "$(head -n 1 bug/test.mir)" "-start-before=legalizer"
+  has "$(head -n 1 bug/report.md)" "G_STORE in addrspace 1 left by legalizer"
+  run_lit 22 bug/test.mir
+  has "$output" "Passed: 1"
+  # Without that release nothing shows whether the selector or the legalizer has to change.
+  private_tool alone "$(engines | grep '^19\.')"
+  alone/amdgpu-reduce "${flags[@]}"
+  [[ ! -e bug/test.mir ]]
+  has "$(cat bug/report.md)" "as it is not known which pass is at fault"
+}
+
+@test "test.ll varies the failing operation, and no instruction that only stands by" {
+  needs_llvm 22
+  cat >in.ll <<'END'
+define ptr @round_down(ptr addrspace(3) %tile, i64 %bits, i64 %index) {
+  %generic = addrspacecast ptr addrspace(3) %tile to ptr
+  %row = call ptr @llvm.ptrmask.p0.i64(ptr %generic, i64 %bits)
+  %cell = getelementptr i16, ptr %row, i64 %index
+  ret ptr %cell
+}
+END
+  amdgpu-reduce -q in.ll --llvm 22 --report bug -- opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -passes=infer-address-spaces,instsimplify
+  jq -e '[.neighbours[] | select(.property == "type" and .outcome == "same")] | length > 1' bug/result.json
+  [[ $(grep -oE 'getelementptr i[0-9]+' bug/test.ll | sort -u | wc -l) == 1 ]]
 }

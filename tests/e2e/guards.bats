@@ -4,6 +4,7 @@
 
 load common
 
+# bats test_tags=threads
 @test "it stays with the first of two failures that differ only in their operation" {
   cat >both.ll <<'EOF'
 define void @f(double %x, double addrspace(1)* %p) {
@@ -26,11 +27,12 @@ EOF
   lacks "$output" "@f("
 }
 
+# bats test_tags=threads
 @test "under a weak signature, opcodes and element types stay; --loose lifts that" {
   needs_llvm 19
   load_case libcall-fp128-multiply
-  run -0 amdgpu-reduce "$case_file" --llvm 19 -o -
-  has "$output" "signature is weak"
+  run -0 amdgpu-reduce "$case_file" --llvm 19 -o - -v
+  has "$output" "the message names no operation"
   has "$output" "fmul fp128"
   run -0 amdgpu-reduce "$case_file" --llvm 19 --loose --match "unsupported libcall" -o -
   has "$output" "fadd fp128"
@@ -52,6 +54,19 @@ EOF
   has "$output" "i32 inreg %uniform"
   run -0 amdgpu-reduce mixed.ll --passes attributes --loose --match illegal "${flags[@]}"
   lacks "$output" inreg
+}
+
+@test "for an unselectable intrinsic, a kernel becomes a function whose arguments stay uniform" {
+  needs_llvm 22
+  cat >kernel.ll <<'END'
+define amdgpu_kernel void @f(i16 %in, ptr addrspace(1) %out) {
+  %all = call i16 @llvm.amdgcn.wave.reduce.or.i16(i16 %in, i32 1)
+  store i16 %all, ptr addrspace(1) %out
+  ret void
+}
+END
+  run -0 amdgpu-reduce -q kernel.ll --llvm 22 -mcpu=gfx1010 -o -
+  has "$output" "define i16 @func(i16 inreg %val)"
 }
 
 @test "for an unselectable intrinsic, only features that the GPU implies may go" {

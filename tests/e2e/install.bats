@@ -41,7 +41,8 @@ copy_source() {
   [[ -z $output ]]
   sed 's/\\-/-/g' "$SOURCE_DIR/docs/amdgpu-reduce.1" | grep -A1 '^\.TP' >entries
   for list in options oracles passes; do
-    for name in $(amdgpu-reduce "--list-$list" | cut -d' ' -f1); do
+    names=$(amdgpu-reduce "--list-$list" | cut -d' ' -f1 | grep .)
+    for name in $names; do
       grep -qE -- "[ \"]$name([ ,]|$)" entries || { echo "missing: $name" && false; }
     done
   done
@@ -81,6 +82,7 @@ completions() {
   [[ $(wc -l <engines/index) == 1 ]]
 }
 
+# bats test_tags=slow
 @test "an engine builds against a build tree, whose generated headers lie apart" {
   config=$(newest_tool llvm-config)
   includes=$("$config" --includedir)
@@ -105,6 +107,7 @@ EOF
   ./amdgpu-reduce check -q "$CRASH" --oracle cannot-select
 }
 
+# bats test_tags=slow
 @test "an LLVM that cannot be built for costs its own engine, and says why" {
   config=$(newest_tool llvm-config)
   mkdir future

@@ -39,7 +39,8 @@ script() {
   script llc 'touch asked; exec sleep 600'
   run -1 timeout 15 amdgpu-reduce "$CRASH" --time-limit 0.3 -- ./llc
   rm asked
-  timeout 15 amdgpu-reduce "$CRASH" -- ./llc 3>&- &
+  # --foreground keeps timeout from sending SIGCONT, which can hang LeakSanitizer at the exit.
+  timeout --foreground 15 amdgpu-reduce "$CRASH" -- ./llc 3>&- &
   eventually test -e asked
   kill $!
   wait $! || status=$?
@@ -53,6 +54,7 @@ script() {
   for fate in "kill -STOP \$\$; exec $(engine_command "$engine")" 'exec sleep 600'; do
     linked_engine . "$engine" "$fate"
     run -1 timeout -s KILL 15 ./amdgpu-reduce large.ll --time-limit 0.3
+    has "$output" "stopped before the input was seen to fail"
   done
 }
 
@@ -135,7 +137,7 @@ exec '"$(llvm_tool 22 llc)"' "$@" <<<"$module"'
   run -0 amdgpu-reduce check file.ll -- -mcpu=gfx900 -filetype=obj
   has "$output" "reads files of this machine"
   has "$output" "inline asm: invalid instruction"
-  run -0 amdgpu-reduce file.ll -o out.ll -- -mcpu=gfx900 -filetype=obj
+  run -0 amdgpu-reduce -v file.ll -o out.ll -- -mcpu=gfx900 -filetype=obj
   lacks "$output" "did not confirm"
 }
 

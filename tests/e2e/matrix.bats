@@ -31,13 +31,14 @@ check_every_cell() {
   grep -q ' same ' cells
 }
 
+# bats test_tags=threads
 @test "every cell is what the real llc does: a GlobalISel failure" {
   check_every_cell gisel-legalize-vector-reduce-fmax
 }
 
 @test "every cell is what the real llc does: a segfault in one wave size" {
   check_every_cell segv-peephole-sdwa-ballot-or
-  has "$(jq -r .matrix.summary bug/result.json)" "-O2 only, wave32 only, on gfx1030;"
+  has "$(jq -r .matrix.summary bug/result.json)" "-O2 but not -O0, wave32 (another failure with wave64), on gfx1030;"
 }
 
 @test "every cell is what the real llc does: R600, which has no GlobalISel" {
@@ -46,12 +47,13 @@ check_every_cell() {
   lacks "$(cat bug/report.md)" GlobalISel
 }
 
+# bats test_tags=threads
 @test "it finds the flags for an input that came without any" {
   needs_llvm 19 22
   write_extending_load in.ll
   run -1 amdgpu-reduce check in.ll
   run -0 amdgpu-reduce check --matrix in.ll --json facts.json
-  has "$output" "GlobalISel only, gfx7 and later; fails on LLVM "
+  has "$output" "GlobalISel only, every GPU tried from gfx7 on; fails on LLVM "
   has "$output" "compiles on 22"
   has "$output" "| SelectionDAG -O0 | SelectionDAG -O2 | GlobalISel -O0 "
   [[ $(jq -r .status facts.json) == fails ]]
@@ -77,7 +79,7 @@ attributes #0 = { "target-cpu"="gfx600" "target-features"="+wavefrontsize64" }
 END
   "$(llvm_tool 22 llvm-as)" in.ll -o in.bc
   run -0 amdgpu-reduce check --matrix in.bc --json facts.json
-  has "$output" "SelectionDAG only, on gfx600;"
+  has "$output" "SelectionDAG (another failure with GlobalISel), on gfx600;"
   has "$output" "attributes were removed"
   [[ $(jq -c '[.matrix.cells[] | select(.gpu == "gfx900" and .llvm >= "22") | .outcome] | unique' \
     facts.json) == '["compiles"]' ]]
@@ -92,6 +94,7 @@ END
   has "$(gpus 22)" gfx942
 }
 
+# bats test_tags=slow
 @test "a cell that hangs is called so, and ends its column" {
   write_slow_llc llc -global-isel
   run -0 amdgpu-reduce check --matrix "$CRASH" --json facts.json -- ./llc -mcpu=gfx900

@@ -78,6 +78,7 @@ expansion() {
   done < <(tail -n +2 "$CASES/mir.tsv")
 }
 
+# bats test_tags=slow
 @test "the result is the same for any -j, and without shortcuts" {
   dump_case regalloc-mfma
   reduce_case -q in.mir -j1 -o one.mir
@@ -154,7 +155,7 @@ expansion() {
   grep -q '= G_VECREDUCE_FMAX' two.reduced.1.mir
   grep -q '= G_VECREDUCE_FADD' two.reduced.2.mir
   run -0 amdgpu-reduce two.mir --oracle legalize --match G_VECREDUCE_FADD -o - "${run[@]}"
-  has "$output" "one function alone fails as asked"
+  has "$output" "starts from one function that fails as asked"
   write_illegal_copy | sed 's/$sgpr0/$vgpr3/' >moves.mir
   amdgpu-reduce -q moves.mir --llvm 19 --output-regex V_MOV_B32 -- -mcpu=gfx900 -run-pass=postrapseudos
   [[ $(body moves.reduced.mir) == '    $vgpr3 = COPY $vgpr2' ]]
@@ -189,4 +190,31 @@ expansion() {
   has "$output" "unable to legalize"
   run_lit 22 "$report/test.mir"
   ((status == 0))
+}
+
+@test "a symbol is not renamed to the name of another" {
+  cat >in.mir <<'END'
+---
+name: f
+body: |
+  bb.0:
+    $sgpr0 = S_MOV_B32 &sym1
+    $sgpr1 = S_MOV_B32 &private_name
+...
+END
+  amdgpu-reduce -q in.mir --test "$(command -v grep)" --test-arg -z --test-arg '&.*&' -mcpu=gfx900 -o out.mir
+  [[ $(grep -o '&sym[0-9]*' out.mir | sort -u | wc -l) == 2 ]]
+}
+
+@test "MIR without an IR section is tested in forks of an llc that has built its tables" {
+  # Only that llc is given /dev/stdin. Field 11 of its status counts the page faults of its children.
+  printf '#!/bin/bash\n[[ $* != */dev/stdin* ]] || echo $$ >%q/late\nexec %q "$@"\n' "$PWD" "$(newest_tool llc)" >llc
+  printf '#!/bin/bash\ncd %q\n[[ ! -s late ]] || cut -d" " -f11 "/proc/$(<late)/stat" >>faults\n' "$PWD" >watch
+  chmod +x llc watch
+  write_illegal_copy >in.mir
+  read -ra flags <<<"$(target_flags gfx900) -run-pass=$(expansion)"
+  amdgpu-reduce in.mir --oracle crash --test ./watch -o late.mir -- ./llc "${flags[@]}"
+  (($(tail -n 1 faults) > 0))
+  amdgpu-reduce in.mir --no-shortcuts -o plain.mir -- ./llc "${flags[@]}"
+  diff <(body late.mir) <(body plain.mir)
 }

@@ -17,7 +17,7 @@ END
 }
 
 id_of() {
-  amdgpu-reduce check -q --json - "$@" | jq -er .failure.id
+  amdgpu-reduce check -q --json - "$@" | jq -er .failure.id | grep .
 }
 
 @test "the GPU in the triple makes target-cpu, and the features that it implies, needless" {
@@ -155,16 +155,6 @@ END
   has "$output" "-passes='default<O2>'"
 }
 
-@test "a bug that is new only by its corrected id is said to be so" {
-  needs_llvm 23
-  printf 'define fp128 @f(fp128 %%x) {\n %%r = call fp128 @llvm.sqrt.f128(fp128 %%x)\n ret fp128 %%r\n}\n' >root.ll
-  # What release 1.0 made of LLVM 23's f128.
-  echo '{"failures": [{"id": "328593aac6f8"}]}' >known.json
-  run -4 amdgpu-reduce triage root.ll --llvm 23 -mcpu=gfx900 -global-isel --known known.json
-  has "$output" "new only by its corrected id: it was known as 328593aac6f8"
-  jq -e '.failures[0].known_as == "328593aac6f8"' triage/summary.json
-}
-
 @test "an illegal instruction has its opcode in the engine as in llc" {
   needs_llvm 23
   cat >in.ll <<'END'
@@ -174,7 +164,7 @@ define amdgpu_ps <4 x half> @f(ptr addrspace(8) %p, i32 %i) {
 }
 END
   flags=(-mtriple=amdgcn-mesa-mesa3d -mcpu=gfx908 -O1 -filetype=obj)
-  run -0 amdgpu-reduce in.ll --llvm 23 -- "${flags[@]}"
+  run -0 amdgpu-reduce -v in.ll --llvm 23 -- "${flags[@]}"
   has "$output" "incorrect register class: TBUFFER_LOAD_FORMAT_D16_XYZW_BOTHEN"
   lacks "$output" "did not confirm"
   id=$(id_of in.ll --llvm 23 -- "${flags[@]}")

@@ -66,9 +66,9 @@ shared_llvm() {
   has "$output" "it numbers opcodes"
   tool=(env "AMDGPU_REDUCE_LLVM_PATH=$PWD/text:$PWD/partial:$PWD/changed" ./amdgpu-reduce)
   run -0 "${tool[@]}" --list-llvm
-  has "$output" "text/lib/libLLVM.so is passed over: it cannot be loaded"
-  has "$output" "partial/lib/libLLVM.so is passed over: it "
-  has "$output" "changed/lib/libLLVM.so is passed over: it fails the engine's self-test: it numbers opcodes"
+  has "$output" "text/lib/libLLVM.so cannot be used: it cannot be loaded"
+  has "$output" "partial/lib/libLLVM.so cannot be used: it "
+  has "$output" "changed/lib/libLLVM.so cannot be used: it fails the engine's self-test: it numbers opcodes"
   [[ $("${tool[@]}" --list-llvm 2>/dev/null | cut -d' ' -f1) == "$llvm" ]]
   "${tool[@]}" check -q "$CRASH"
 }
@@ -93,6 +93,7 @@ shared_llvm() {
   has "$output" "neither lib/libLLVM.so nor bin/llc"
 }
 
+# bats test_tags=slow
 @test "a binary forks for its tests, and gives the bytes that new processes give" {
   needs_cases 2
   local tried=0
@@ -100,9 +101,10 @@ shared_llvm() {
     load_case "$name"
     program bin/llc "echo >>'$PWD/starts'; exec $(llvm_tool "$case_llvm" llc) \"\$@\""
     rm -f starts
-    run -0 amdgpu-reduce -v "$case_file" -o warm.ll --json facts.json -- bin/llc "${case_flags[@]}"
+    run -0 amdgpu-reduce -v "$case_file" -o warm.ll -- bin/llc "${case_flags[@]}"
     has "$output" "Tests were forked from one running llc"
     (($(wc -l <starts) <= 10))
+    amdgpu-reduce -q "$case_file" -o warm.ll --json facts.json -- bin/llc "${case_flags[@]}"
     jq -e '.confirmed and .peak_memory_kb > 5000' facts.json
     amdgpu-reduce -q "$case_file" -o cold.ll --no-shortcuts --json facts.json -- bin/llc "${case_flags[@]}"
     jq -e '.peak_memory_kb > 5000' facts.json
@@ -185,6 +187,15 @@ EOF
   ((tried))
 }
 
+@test "plain text keeps a kernel without a name, and a label that starts with a dollar" {
+  needs_llvm 19
+  private_tool .
+  printf '%s\n' '@tile = addrspace(3) global i32 undef' 'define amdgpu_kernel void @0() {' "  br label %\$1" "\$1:" \
+    '  store i32 1, ptr addrspace(3) @tile' '  ret void' '}' >anonymous.ll
+  ./amdgpu-reduce -q anonymous.ll -o result.ll -- "$(llvm_tool 19 llc)" "${FSIN[@]}"
+  llc_prints 19 result.ll 'nonymous kernels' "${FSIN[@]}"
+}
+
 @test "plain text may be typed in any layout, or be bitcode, and every command takes it" {
   private_tool .
   program bin/llc "exec $(newest_tool llc) \"\$@\""
@@ -195,7 +206,8 @@ EOF
   "$(newest_tool opt)" typed.ll -o typed.bc
   for input in typed.ll typed.bc; do
     run -0 ./amdgpu-reduce "$input" --anonymize -o result.ll -- bin/llc "${FSIN[@]}"
-    has "$output" "No name or string of the input is left"
+    # No library is at hand to show that the intrinsic's name is a word of LLVM's.
+    has "$output" $'of the input:\n  | sin\nReduced'
     llc_prints "$(engines | head -n 1)" result.ll 'Cannot select.*fsin' "${FSIN[@]}"
     [[ $(grep -c '^  ' result.ll) == 2 ]]
     run -1 grep -E 'secret|hidden|private' result.ll

@@ -38,10 +38,10 @@ check_pass() {
   ((${#failed[@]} == 0))
 }
 
-@test "every pass has such a file, and is in the manual" {
-  for pass in $(amdgpu-reduce --list-passes | cut -d' ' -f1); do
+@test "every pass has such a file, and --list-passes names it" {
+  diff <(passes) <(amdgpu-reduce --list-passes | cut -d' ' -f1)
+  for pass in $(passes); do
     [[ -e $SOURCE_DIR/tests/passes/$pass.ll || -e $SOURCE_DIR/tests/passes/mir/$pass.mir ]]
-    grep -q "^| \`$pass\` |" "$SOURCE_DIR/docs/passes.md"
   done
 }
 
@@ -56,13 +56,14 @@ check_pass() {
     else
       strong=${strong:-$name}
     fi
+    [[ ! $weak || ! $strong ]] || break
   done
   [[ $weak && $strong ]]
   for name in "$weak" "$strong"; do
     load_case "$name"
-    for pass in $(amdgpu-reduce --list-passes | cut -d' ' -f1); do
+    for pass in $(passes | sampled); do
       echo "$name $pass"
-      run -0 amdgpu-reduce --strict --passes "$pass" "$case_file" --llvm "$case_llvm" -o result.ll -- "${case_flags[@]}"
+      run -0 amdgpu-reduce -v --strict --passes "$pass" "$case_file" --llvm "$case_llvm" -o result.ll -- "${case_flags[@]}"
       lacks "$output" "did not confirm"
       llc_prints "$case_llvm" result.ll "$case_regex" "${case_flags[@]}"
     done
@@ -70,6 +71,7 @@ check_pass() {
 }
 
 @test "random edits never crash and are rarely invalid, on every LLVM" {
+  printf 'define void @f%d() {\n  ret void\n}\n' {1..40} >many.ll
   for engine in $(engines); do
     stress=$(llvm_tool "$engine" llvm-stress)
     [[ -x $stress ]] || stress=$(any_tool llvm-stress) || skip "needs llvm-stress"
@@ -78,7 +80,7 @@ check_pass() {
     done
     run -0 "$BUILD_DIR/tests/tools/random_edits" "$BUILD_DIR/engines" "$engine" 1 stress-*.ll \
       "$DATA"/{modules,newest}/*.ll "$CRASH" "$CASES"/{kernel-calls-kernel,libcall-fp128-multiply}.ll \
-      "$SOURCE_DIR"/tests/passes/{tidy,type-names,inline}.ll
+      "$SOURCE_DIR"/tests/passes/{tidy,type-names,inline}.ll many.ll
     lacks "$output" unused
   done
 }

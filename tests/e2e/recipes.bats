@@ -29,6 +29,7 @@ commands_in() {
   "$RECIPES/parallel.sh" 2 next "the {} crashes" --known triage/summary.json -- -mcpu=gfx900
 }
 
+# bats test_tags=source
 @test "actionlint accepts the GitHub workflow" {
   command -v actionlint >/dev/null || skip "needs actionlint"
   actionlint "$RECIPES/github-actions.yml"

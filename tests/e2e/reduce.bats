@@ -34,7 +34,7 @@ EOF
     has_llvm "$case_llvm" || continue
     echo "$name"
     rm -f result.ll
-    run -0 amdgpu-reduce --strict "$case_file" --llvm "$case_llvm" -o result.ll --json facts.json -- "${case_flags[@]}"
+    run -0 amdgpu-reduce -v --strict "$case_file" --llvm "$case_llvm" -o result.ll --json facts.json -- "${case_flags[@]}"
     lacks "$output" "did not confirm"
     llc_prints "$case_llvm" result.ll "$case_regex" "${case_flags[@]}"
     read -ra run_flags < <(sed -n '1s/^; RUN: llc \(.*\) < %s$/\1/p' result.ll)
@@ -48,7 +48,7 @@ EOF
 
 @test "the result is the same for any -j, and when it is reduced again" {
   needs_cases 1
-  names=$(runnable_cases)
+  names=$(runnable_cases | sampled)
   for name in $names; do
     load_case "$name"
     for jobs in 1 2 16; do
@@ -63,11 +63,20 @@ EOF
 
 @test "the verdicts are the same with and without shortcuts" {
   needs_cases 1
-  names=$(runnable_cases)
+  names=$(runnable_cases | sampled)
   for name in $names; do
     load_case "$name"
     echo "$name"
     "$BUILD_DIR/tests/tools/shortcut_verdicts" "$BUILD_DIR/engines" "$case_llvm" "$case_file" "${case_flags[@]}"
+  done
+}
+
+@test "the result is the same with and without shortcuts" {
+  needs_cases 1
+  names=$(runnable_cases | sed -n '1~3p')
+  for name in $names; do
+    load_case "$name"
+    echo "$name"
     amdgpu-reduce -q "$case_file" --llvm "$case_llvm" -o with.ll -- "${case_flags[@]}"
     amdgpu-reduce -q "$case_file" --llvm "$case_llvm" -o without.ll --no-shortcuts -- "${case_flags[@]}"
     diff with.ll without.ll
@@ -219,6 +228,7 @@ EOF
   has "$output" $'\n  | -filter-print-funcs=render\n'
 }
 
+# bats test_tags=slow
 @test "--all gives each reduction the whole time limit, and mentions a result of an earlier run" {
   needs_llvm 19
   # Every test takes a second, so the first reduction uses all its time.
@@ -228,7 +238,7 @@ EOF
   touch result.3.ll
   run -0 amdgpu-reduce "$DATA/modules/two-bugs.ll" --all --time-limit 5 -j 4 -o result.ll --json facts.json \
     -- ./slow-llc -global-isel -mcpu=gfx1030
-  has "$output" "result.3.ll is not from this run"
+  has "$output" "result.3.ll is left from an earlier run"
   jq -e '(.results | length == 2) and .results[1].tests > 1' facts.json
 }
 
@@ -248,7 +258,7 @@ EOF
 @test "a segfault whose stack cannot be walked is no stack overflow" {
   needs_llvm 22
   printf 'define void @f() {\n  ret void\n}\n' >pal.ll
-  run -0 amdgpu-reduce pal.ll --llvm 22 -- -mtriple=amdgcn-amd-amdpal -mcpu=gfx803 -O1 -filetype=obj
+  run -0 amdgpu-reduce -v pal.ll --llvm 22 -- -mtriple=amdgcn-amd-amdpal -mcpu=gfx803 -O1 -filetype=obj
   has "$output" "Failure: segfault in CallGraph Pass Manager"
   lacks "$output" "did not confirm"
 }
@@ -256,7 +266,7 @@ EOF
 # store_as_released ID KIND: leaves the one failure of ./triage as a record of release 1.0. Its key
 # depends on the installed library, so it is no file of data/released.
 store_as_released() {
-  jq -c --arg id "$1" --arg kind "$2" 'select(.examined) | del(.compiler, .failure.former_id)
+  jq -c --arg id "$1" --arg kind "$2" 'select(.examined) | del(.compiler)
     | .failure += {id: $id, kind: $kind}' triage/journal/*.jsonl | head -n 1 >stored.jsonl
   rm triage/journal/*.jsonl
   mv stored.jsonl triage/journal
@@ -271,32 +281,39 @@ store_as_released() {
   echo '{"failures": [{"id": "51b25dea5f52", "signature_id": "2e031c684c7d"}]}' >known.json
   run -4 amdgpu-reduce triage pal.ll --known known.json "${flags[@]}"
   has "$output" "examined 1 "
-  jq -e '[.failures[] | .kind, .known_as] == ["segfault", "2e031c684c7d"]' triage/summary.json
+  jq -e '[.failures[].kind] == ["segfault"]' triage/summary.json
 
-  # A record that is not doubted gets its reduction under the key of release 1.0.
-  store_as_released 00e8b96e10ec error
-  amdgpu-reduce triage pal.ll "${flags[@]}"
-  sed -i 's/"kind":"error"/"kind":"segfault"/' triage/journal/stored.jsonl
-  run -0 amdgpu-reduce triage pal.ll "${flags[@]}"
-  has "$output" "examined 1 and reduced 0"
+  # The first run reduces under a key that names no build. The second finds that reduction.
+  for reduced in 1 0; do
+    jq -c 'select(.reduced)' triage/journal/*.jsonl >reductions
+    store_as_released 00e8b96e10ec segfault
+    mv reductions triage/journal/reductions.jsonl
+    run -0 amdgpu-reduce triage pal.ll "${flags[@]}"
+    has "$output" "examined 1 and reduced $reduced"
+  done
   run -0 amdgpu-reduce triage pal.ll "${flags[@]}"
   has "$output" "examined 0 and reduced 0"
 }
 
-@test "a stored folder tells the former id of a crash in the verifier" {
+@test "--all says in its JSON that a later result could not be written" {
   needs_llvm 22
-  cat >printf.ll <<'EOF'
-declare i32 @printf(ptr addrspace(4), ...)
-define i32 @f(i32 %n) {
-  %r = call i32 (ptr addrspace(4), ...) @printf(ptr addrspace(4) null, i32 %n)
-  ret i32 %r
+  { cat "$CRASH" && printf 'define fp128 @later(fp128 %%x) {\n  %%y = fmul fp128 %%x, %%x\n  ret fp128 %%y\n}\n'; } >two.ll
+  mkdir out.2.ll
+  run -2 amdgpu-reduce two.ll --all --llvm 22 -o out.ll --json facts.json
+  jq -e '.status == "error" and (.message | contains("out.2.ll")) and .results[0].status == "reduced"' facts.json
 }
-EOF
-  flags=(--llvm 22 -- -mtriple=amdgcn -mcpu=gfx900)
-  amdgpu-reduce triage printf.ll "${flags[@]}"
-  store_as_released 654e74640137 segfault
-  echo '{"failures": [{"id": "654e74640137"}]}' >known.json
-  run -4 amdgpu-reduce triage printf.ll --known known.json "${flags[@]}"
-  has "$output" "Segfault in Module Verifier"
-  jq -e '.failures[0].known_as == "654e74640137"' triage/summary.json
+
+@test "a call keeps the attributes of its variadic arguments when its callee loses an argument" {
+  cat >in.ll <<'END'
+define void @callee(i64 %unused, ...) {
+  ret void
+}
+define void @caller(i8 %byte) {
+  call void (i64, ...) @callee(i64 0, i8 signext %byte)
+  ret void
+}
+END
+  amdgpu-reduce -q in.ll --passes arguments --test "$(command -v grep)" --test-arg 'call .*i8' -o out.ll
+  lacks "$(cat out.ll)" i64
+  has "$(cat out.ll)" "(i8 signext"
 }

@@ -55,7 +55,7 @@ define <8 x i4> @f(<16 x i4> %all, ptr addrspace(5) %other) {
 }
 END
   run -0 amdgpu-reduce in.ll --llvm 19 --good 16 -o result.ll
-  has "$output" "the module is the output of opt"
+  has "$output" "fails only on the output of opt"
   llc_prints 19 result.ll 'Broken' -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
   "$(llvm_tool 16 llc)" -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 result.ll -o /dev/null
 }
@@ -68,7 +68,7 @@ END
   run -1 amdgpu-reduce opaque.ll --llvm 19 --good 14 -mcpu=gfx900 -global-isel
   has "$output" "the good LLVM 14.0.6 cannot read the module"
   run -2 amdgpu-reduce "$CRASH" --good ./absent
-  has "$output" "no release, prefix or program"
+  has "$output" "./absent was not found"
   [[ $(echo ./*) == ./opaque.ll ]]
 }
 
@@ -87,7 +87,7 @@ END
   grep -qE "^define amdgpu_kernel void @$kernel\(.*!reqd_work_group_size" result.ll
   grep -q '"amdgpu-flat-work-group-size"="64,64"' result.ll
   run -1 grep -E 'undef|poison|null|unreachable' result.ll
-  [[ $(sed -n 2,3p result.ll) =~ VGPRs,\ against.*The\ input:\ [0-9]+\ VGPRs ]]
+  [[ $(sed -n 2,4p result.ll) =~ VGPRs,\ against.*The\ input:\ [0-9]+\ VGPRs ]]
   [[ $(echo bug/*) == "bug/good.s bug/original.ll.gz bug/reduced.ll bug/report.md bug/result.json bug/worse.s" ]]
   has "$(cat bug/report.md)" $'--- good.s\n+++ worse.s'
   amdgpu-reduce -q "${run[@]}" -j1 --no-shortcuts -o - | cmp - result.ll
@@ -118,6 +118,7 @@ END
   run -2 amdgpu-reduce "${run[@]}" --worse vgprs
 }
 
+# bats test_tags=slow
 @test "time is that of the processor: a compiler that waits is not worse, and one that works is" {
   llc=$(newest_tool llc)
   printf '#!/bin/sh\nsleep 1\nexec %s "$@"\n' "$llc" >waiting-llc
@@ -143,14 +144,93 @@ END
   [[ $(signature "$kernel" kept.ll) == "$(signature "$kernel" "$KERNELS")" ]]
   grep -q '"amdgpu-flat-work-group-size"="64,64"' kept.ll
   run -1 grep -E 'undef|poison|null' kept.ll
-  (($(grep -c '^  ' kept.ll) <= 3))
+  # Each work-item still stores to a place of its own.
+  (($(grep -c '^  ' kept.ll) <= 5))
+}
+
+# bats test_tags=slow
+@test "--keep-abi hands the script no kernel that hangs or faults, however its values are spelled" {
+  needs_llvm 19
+  cat >in.ll <<'EOF'
+define internal i32 @share(i32 %total, i8 %parts) noinline optnone {
+  %slot = alloca i8, addrspace(5)
+  store i8 %parts, ptr addrspace(5) %slot
+  %narrow = load i8, ptr addrspace(5) %slot
+  %wide = sext i8 %narrow to i32
+  %quotient = sdiv i32 %total, %wide
+  ret i32 %quotient
+}
+define amdgpu_kernel void @walk(ptr addrspace(1) %table, i32 %count) {
+entry:
+  %base = load i64, ptr addrspace(1) %table
+  %parts = load i8, ptr addrspace(1) %table
+  br label %loop
+loop:
+  %index = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %offset = zext i32 %index to i64
+  %address = add i64 %base, %offset
+  %pointer = inttoptr i64 %address to ptr addrspace(1)
+  %value = call i32 @share(i32 %index, i8 %parts)
+  store i32 %value, ptr addrspace(1) %pointer
+  %next = add i32 %index, 4
+  %more = icmp ult i32 %next, %count
+  br i1 %more, label %loop, label %done
+done:
+  ret void
+}
+EOF
+  mkdir seen
+  for wanted in 'sdiv' 'inttoptr.*store' 'phi.*store.*br i1' 'call.*sdiv|sdiv.*call'; do
+    printf '#!/bin/sh\ncp "$1" "$(mktemp seen/XXXXXX)"; tr -d "\\n" <"$1" | grep -qE "%s"\n' "$wanted" >wanted
+    chmod +x wanted
+    amdgpu-reduce -q in.ll --llvm 19 -mcpu=gfx90a --keep-abi --test ./wanted -o out.ll
+    (($(grep -c '^  ' out.ll) < 15))
+  done
+  (($(find seen -type f | wc -l) > 20))
+  # LLVM's own optimizer and lint judge every candidate that a GPU would have run.
+  for candidate in seen/*; do
+    cat "$candidate"
+    sed 's/noinline//; s/optnone//; s/^\(attributes.*{\) *}/\1 nounwind }/' "$candidate" |
+      "$(llvm_tool 19 opt)" -S -passes='cgscc(inline),function(sroa,instsimplify,lint),default<O1>' >folded.ll 2>lint
+    lacks "$(<lint)" "Undefined behavior"
+    lacks "$(sed -n '/^define.*@walk/,/^}/p' folded.ll)" poison
+    ! grep -q '^define.*@walk' folded.ll || grep -q 'ret void' folded.ll
+  done
 }
 
 @test "--output-regex sees remarks, in the engine" {
   needs_llvm 19
-  run -0 amdgpu-reduce "$KERNELS" --llvm 19 --output-regex '^remark: .*LDS Size \[bytes/block\]: [1-9]' -o result.ll \
+  run -0 amdgpu-reduce -v "$KERNELS" --llvm 19 --output-regex '^remark: .*LDS Size \[bytes/block\]: [1-9]' -o result.ll \
     -- -mcpu=gfx90a -pass-remarks-analysis=kernel-resource-usage
   lacks "$output" "did not confirm"
   grep -q 'addrspace(3) global' result.ll
   (($(grep -c '^  ' result.ll) <= 3))
+}
+
+@test "a result of --worse or --output-regex is resumed from its own header" {
+  needs_llvm 19 22
+  amdgpu-reduce -q "$DATA/modules/stencils.ll" --llvm 22 --good 19 --worse vgprs -mcpu=gfx90a --passes functions -o first.ll --json first.json
+  amdgpu-reduce -q first.ll --passes blocks,instructions -o second.ll --json second.json
+  jq -se '.[1].regression.input == .[0].regression.output and .[1].good == .[0].good
+    and .[1].output.instructions < .[0].output.instructions' first.json second.json
+  [[ $(grep KEEP first.ll) == "$(grep KEEP second.ll)" ]]
+
+  amdgpu-reduce -q "$DATA/modules/healthy.ll" -mcpu=gfx900 --output-regex 'ds_read_b64|RUN: #"' --passes names -o first.ll
+  [[ $(grep -c RUN: first.ll) == 1 ]]
+  sed 's/$/\r/' first.ll >windows.ll
+  run -0 amdgpu-reduce windows.ll -o second.ll
+  has "$output" 'the output matches ds_read_b64|RUN: #"'
+  amdgpu-reduce check -q - <second.ll
+  run -1 amdgpu-reduce check second.ll --oracle crash
+  # Looking for the header takes nothing from a pipe.
+  amdgpu-reduce check -q <(cat "$CRASH")
+}
+
+@test "a header can name no program for --good" {
+  printf '#!/bin/sh\ntouch ran\n' >llc
+  chmod +x llc
+  { echo '; KEEP: ["--worse", "vgprs", "--good", "./llc"]' && cat "$CRASH"; } >in.ll
+  run -2 amdgpu-reduce in.ll
+  has "$output" "the KEEP line of its header is not valid"
+  [[ ! -e ran ]]
 }

@@ -24,6 +24,7 @@ check_every_neighbour() {
   done
 }
 
+# bats test_tags=threads
 @test "the command is the shortest, and the result still fails under the user's own" {
   local flags=(-O3 -mcpu=gfx90a '-mattr=+cumode,+dpp' -verify-machineinstrs -filetype=obj)
   run -0 amdgpu-reduce "$CRASH" --report bug --json facts.json -- "${flags[@]}"
@@ -93,6 +94,7 @@ END
   has "$(cat bug/report.md)" "- vector width"
 }
 
+# bats test_tags=threads
 @test "a late failure comes as MIR too, and a rerun removes the files that no longer apply" {
   report_case verifier-scheduler-asm-physreg-swap
   has "$(head -n 1 bug/before-pass.mir)" "-run-pass=machine-scheduler"
@@ -180,6 +182,7 @@ END
   [[ $(echo ./*) == "./bug ./file" ]]
 }
 
+# bats test_tags=threads
 @test "SIGINT ends it, with the result saved and no half of a report" {
   write_slow_llc llc -global-isel
   env --default-signal=INT amdgpu-reduce "$CRASH" --report bug -o out.ll -- ./llc -mcpu=gfx900 3>&- &

@@ -58,6 +58,7 @@ read_pair() {
   IFS=$'\t' read -ra fields <&4 && llvm=${fields[0]} real=("${fields[@]:1:3}") decoy=("${fields[@]:4:3}")
 }
 
+# bats test_tags=slow
 @test "no decoy with the same weak message takes the real cause's place" {
   needs_llvm 19 22
   local inputs=0 slips=0
@@ -68,6 +69,7 @@ read_pair() {
   ((inputs >= 100 && slips == 0))
 }
 
+# bats test_tags=slow
 @test "nor does one where the failure is a signal, a hang or a lack of memory" {
   needs_llvm 19
   read_pair 4<"$DATA/decoys.tsv"

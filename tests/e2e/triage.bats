@@ -92,6 +92,7 @@ for path in sys.argv[2:]:
 ' "$SOURCE_DIR/docs/schemas/$1.schema.json" "${@:2}"
 }
 
+# bats test_tags=threads
 @test "each bug gets one report, from its smallest input" {
   corpus
   run -0 --separate-stderr triage in
@@ -120,6 +121,7 @@ for path in sys.argv[2:]:
     -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
 }
 
+# bats test_tags=threads
 @test "two real bugs with one weak message get two ids, whatever else is triaged" {
   needs_llvm 19
   module in/div.ll "fmul float" "fdiv fp128"
@@ -172,7 +174,7 @@ define void @f([60000 x i64] addrspace(1)* %p) {
 }
 END
   # A sanitizer's allocator knows no such limit.
-  if grep -q __asan_init "$BUILD_DIR/amdgpu-reduce"; then
+  if grep -qE '__[at]san_init' "$BUILD_DIR/amdgpu-reduce"; then
     rm in/hungry.ll
   fi
   amdgpu-reduce triage in -mcpu=gfx900 --memory-limit 60
@@ -184,6 +186,7 @@ END
   [ "$(xmllint --xpath 'count(//error) = //@errors and //@errors >= 6' triage/junit.xml)" = true ]
 }
 
+# bats test_tags=slow
 @test "an input that hangs is set aside, once; with --timeout it is a failure" {
   fake_llc
   module in/fails.ll "urem i32"
@@ -270,6 +273,7 @@ END
   same_summaries whole triage
 }
 
+# bats test_tags=threads
 @test "SIGINT and SIGTERM end a run at either stage, and it resumes" {
   fake_llc
   module in/a.ll "urem i32"
@@ -369,7 +373,7 @@ END
   echo '{"failures": []}' >known.json
   run -0 amdgpu-reduce triage in --known known.json --github -q
   [ "$output" = "" ]
-  holds '. == {version: 1, complete: true, failures: [], inputs: []}'
+  holds '. == {version: 1, complete: true, failures: [], gone: [], inputs: []}'
   xmllint --noout triage/junit.xml
 }
 
@@ -422,6 +426,9 @@ END
   cp -r "$DATA"/released/triage-1/. .
   chmod -R u+w .
   cp triage/summary.json released.json
+  run -0 triage crashes
+  has "$output" "and reduced 0"
+  rm calls
   triage crashes
   run -1 grep -vx -e --version calls
   essence='[.failures[] | .id, .status, .report, .inputs], [.inputs[] | .path, .status, .id]'
@@ -454,7 +461,8 @@ END
   holds '[.failures[].inputs | length] == [5]'
 }
 
-@test "inputs that share a weak failure cost one reduction, and those known at a glance keep their own size" {
+# bats test_tags=threads
+@test "inputs that share a weak failure cost one reduction, and each input keeps its own size" {
   mkdir in
   for number in 1 2 3 4; do
     module "in/weak$number.ll" "fmul fp128" "add i$((8 * number))"
@@ -463,4 +471,20 @@ END
   run -0 amdgpu-reduce triage in -o triage -j1 -mcpu=gfx900
   has "$output" "This run examined 8 and reduced 2"
   [[ $(grep -h '"examined".*fsin' triage/journal/* | grep -oP '"instructions": *\K\d+' | sort | xargs) == "52 53 54 55" ]]
+}
+
+@test "--no-reports leaves each bug's module, and a later run adds the reports" {
+  corpus
+  run -0 triage in --no-reports -o out
+  id=$(jq -r '.failures[] | select(.signature | test("srem")) | .id' out/summary.json)
+  [[ $(echo "out/$id"/*) == "out/$id/reduced.ll out/$id/result.json" ]]
+  grep -q srem "out/$id/reduced.ll"
+  lacks "$(cat out/summary.md out/junit.xml)" report.md
+  run -0 triage in --no-reports -o out
+  has "$output" "examined 0 and reduced 0"
+  run -0 triage in -o out
+  grep -q srem "out/$id/report.md"
+  run -0 triage in --no-reports -o out
+  has "$output" "examined 0 and reduced 0"
+  [[ -e out/$id/report.md ]]
 }

@@ -11,7 +11,7 @@ script() {
 }
 
 id_of() {
-  amdgpu-reduce check -q --json - "$@" | jq -er .failure.id
+  amdgpu-reduce check -q --json - "$@" | jq -er .failure.id | grep .
 }
 
 @test "an id does not depend on who compiles, on --match, or on shortcuts" {
@@ -59,7 +59,7 @@ define amdgpu_ps void @f(ptr addrspace(7) %p) {
 declare void @llvm.unknown(ptr addrspace(7) captures(none))
 EOF
   flags=(-mtriple=amdgcn-amd-amdpal -mcpu=gfx1200 -filetype=obj)
-  run -0 amdgpu-reduce in.ll --llvm 22 -o result.ll -- "${flags[@]}"
+  run -0 amdgpu-reduce -v in.ll --llvm 22 -o result.ll -- "${flags[@]}"
   lacks "$output" "did not confirm"
   llc_prints 22 result.ll 'Broken module' "${flags[@]}"
 }
@@ -124,7 +124,8 @@ EOF
   load_case segv-branch-relaxation-permlane64-cdna
   script llc "$(llvm_tool 22 llc) \"\$@\" || exit 1"
   # shellcheck disable=SC2154
-  [[ $(id_of "$case_file" -- ./llc "${case_flags[@]}") == "$(id_of "$case_file" --llvm 22 -- "${case_flags[@]}")" ]]
+  id=$(id_of "$case_file" -- ./llc "${case_flags[@]}")
+  [[ $id == "$(id_of "$case_file" --llvm 22 -- "${case_flags[@]}")" ]]
 }
 
 @test "a result on which the compiler does not end is not taken, unless that is so for the input" {

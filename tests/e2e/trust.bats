@@ -102,6 +102,7 @@ ends_with() {
   done
 }
 
+# bats test_tags=slow
 @test "killed engine processes are replaced, and the result is the same" {
   long_crash
   passes=(--passes "cuts,names,linkage")
@@ -132,6 +133,7 @@ ends_with() {
   [[ -z $(find . -name '.amdgpu*') ]]
 }
 
+# bats test_tags=slow
 @test "tests that hang, flood, eat memory or leave children behind are contained" {
   cat >wild-llc <<EOF
 #!/bin/bash
@@ -252,6 +254,8 @@ EOF
   mkfifo silent
   exec 7<>silent
   run -2 amdgpu-reduce - --time-limit 0.2 <silent
-  run -143 timeout --preserve-status -k 60 0.5 amdgpu-reduce - <silent
+  # Without --foreground, timeout also sends SIGCONT. That signal can discard the SIGSTOP with which
+  # LeakSanitizer halts an exiting process, and LeakSanitizer then waits for ever.
+  run -143 timeout --foreground --preserve-status -k 60 0.5 amdgpu-reduce - <silent
   exec 7>&-
 }

@@ -39,7 +39,7 @@ refuses() {
   refuses "bad value in -O7" "$CRASH" -O7
   refuses "unknown GPU 'gfx9000'" "$CRASH" -mcpu=gfx9000
   refuses "unknown target feature '+wings'" "$CRASH" -mattr=+wings
-  refuses "no engine for LLVM 3;" "$CRASH" --llvm 3
+  refuses "LLVM 3 was not found;" "$CRASH" --llvm 3
   refuses "cannot-select" "$CRASH" --oracle canot-select
   refuses "unknown pass 'shred'" "$CRASH" --passes names,shred
   refuses "-passes: " "$CRASH" -- opt -passes=no-such-pass
@@ -66,8 +66,7 @@ refuses() {
     refuses "the value of --$option is empty" "$CRASH" "--$option" ""
   done
   refuses "the value of --output is empty" triage "$CRASH" -o ""
-  run -0 amdgpu-reduce check "$CRASH" --regex "" --clang "" -- "" -mcpu=gfx900
-  has "$output" "the first word after -- is empty"
+  run -0 amdgpu-reduce check "$CRASH" --regex "" --clang "" -mcpu=gfx900
 }
 
 @test "an output that cannot be written, or is the input, which never changes" {
@@ -132,5 +131,13 @@ refuses() {
 
 @test "opaque pointers on LLVM 14 get a hint" {
   needs_llvm 14
-  refuses $'^\n  | `ptr` needs LLVM 15 or later' "$DATA/modules/two-bugs.ll" --llvm 14
+  refuses $'^\n  | The type `ptr` needs LLVM 15 or later' "$DATA/modules/two-bugs.ll" --llvm 14
+}
+
+@test "a pass that does not apply to the input is pointed out" {
+  run -0 amdgpu-reduce "$CRASH" --passes functions,liveins
+  has "$output" "note: the pass liveins does not apply to IR"
+  lacks "$output" "the pass functions"
+  run -0 amdgpu-reduce "$CRASH" --skip-passes keys
+  has "$output" "note: the pass keys does not apply to IR"
 }

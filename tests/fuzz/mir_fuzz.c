@@ -1,8 +1,8 @@
 // Any text as MIR: every pass lists its sites and makes a candidate, and llc's complaints mend it.
-#include "domain/mir_domain.h"
-#include "domain/mir_read_back.h"
 #include "every_pass.h"
-#include "syntax/operations.h"
+#include "format/mir/mir_editor.h"
+#include "format/mir/read_back.h"
+#include "format/mir/text.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   static const struct command command;
@@ -18,11 +18,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   testcase.failure =
       (struct failure){.signature = xstrdup(""), .operation = xstrdup(length % 2 ? "PHI" : "COPY")};
   failure_complete(&testcase.failure);
-  FREED_BY(text_free) struct text details = mir_details(text, &command);
-  FREED_BY(list_free) struct list words = operations_in(text, "f");
-  free(mir_list_own_words(&testcase, &words));
+  FREED_BY(editor_free) struct editor *editor = mir_editor_create(&command, &testcase.module);
+  FREED_BY(list_free) struct list words = {0};
+  mir_operations_in(text, "f", &words);
+  free(editor->kind->list_own_names(editor, &testcase, &words));
   free(mir_mend_print(text, complaints[length % COUNT_OF(complaints)], &(const char *){NULL}));
-  FREED_BY(domain_free) struct domain *domain = domain_of_mir(&policy);
-  run_every_pass(domain, &testcase);
+  run_every_pass(editor, &testcase, &policy);
   return 0;
 }

@@ -1,6 +1,6 @@
 // Any text as IR that no library reads: every pass lists its sites, and makes candidates of them.
-#include "domain/plain_ir_domain.h"
 #include "every_pass.h"
+#include "format/text_ir/text_editor.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   static const struct command command;
@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   FREED_BY(testcase_free) struct testcase testcase = {.command = &command};
   text_append(&testcase.module, (const char *)bytes, length);
   FREED_BY(text_free) struct text details = plain_ir_details(testcase.module.data, &command);
-  FREED_BY(domain_free) struct domain *domain = domain_of_plain_ir(&policy);
-  run_every_pass(domain, &testcase);
+  FREED_BY(editor_free) struct editor *editor = text_editor_create();
+  run_every_pass(editor, &testcase, &policy);
   return 0;
 }

@@ -20,7 +20,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   struct input input = {0};
   char *error = NULL;
   bool ok = saved_report_read(text.data, &input, &error);
-  if (ok ? !input.module.length : !error)
+  if (ok ? !input.pasted_modules.count : !error)
     abort();
   input_free(&input);
   free(error);

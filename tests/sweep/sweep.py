@@ -69,6 +69,12 @@ def failure_of(llc: Path, flags: list[str], module: Path) -> str | None:
     return headline[2] or re.sub(r"\b\d+\b", "N", next(found[1] for found in essences if found))
 
 
+def regex_of(failure: str) -> str:
+    """A pattern that finds such a failure in llc's output."""
+    words = re.sub(r"^signal in ", "Running pass '", failure)
+    return re.sub(r"\bN\b", r"\\d+", re.escape(words))
+
+
 def random_flags(chance: random.Random, release: int) -> list[str]:
     gpu, system = chance.choice(GPUS), chance.choice(SYSTEMS)
     if release >= 23 and chance.random() < 0.75:
@@ -112,7 +118,7 @@ def reduce_case(args: argparse.Namespace, llc: Path, case: Case, result: Path) -
     """The instructions of a correct result, or what went wrong."""
     done = subprocess.run(
         [args.build / "amdgpu-reduce", case.test, "--llvm", args.llvm, "--json", "-", "-o", result,
-         "--time-limit", str(args.limit), "--", *case.flags],
+         "-v", "--time-limit", str(args.limit), "--", *case.flags],
         capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         return f"exit status {done.returncode}: {done.stderr.strip()}"
@@ -155,10 +161,8 @@ def list_cases(args: argparse.Namespace, llc: Path) -> None:
     release = args.llvm.split(".")[0]
     print("name\tfile\tllvm\tflags\tregex")
     for number, case in zip(range(args.failures), find_cases(args, llc, int(release))):
-        words = re.sub(r"^signal in ", "Running pass '", case.failure)
-        regex = re.sub(r"\bN\b", r"\\d+", re.escape(words))
         print(f"{number}-{case.test.stem}", case.test.relative_to(args.tests), release,
-              shlex.join(case.flags), regex, sep="\t")
+              shlex.join(case.flags), regex_of(case.failure), sep="\t")
 
 
 def main() -> int:

@@ -1,37 +1,37 @@
 // engine_output ENGINES RELEASE FILE FLAG...
 //
 // Prints what the engine compiles the file to, for comparison with llc.
-#include "compiler/compiler.h"
+#include "support/clock.h"
 #include "support/file.h"
-#include "toolchain/engine_list.h"
+#include "syntax/command.h"
+#include "toolchain/run.h"
+#include "toolchain/toolchain.h"
+#include "toolchain/toolchains.h"
 
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
-  struct engines engines;
+  struct toolchains toolchains;
   struct command command = {0};
   struct text module = {0};
   char *error = NULL;
-  if (argc < 4 || !engines_load(argv[1], &engines, &error) ||
+  if (argc < 4 || !toolchains_load(argv[1], &toolchains, &error) ||
       !file_read(argv[3], SIZE_MAX, &module, &error))
     abort();
-  engines_test_new(&engines, NULL);
+  toolchains_test_new(&toolchains, NULL);
   for (int i = 4; i < argc; i++)
     list_add(&command.flags, argv[i]);
-  struct engine *engine = engines.items;
-  while (!engine_matches(engine, argv[2]))
-    engine++;
-  struct compiler compiler = compiler_in_engine(engine);
-  struct candidate candidate = candidate_of_module(&command, &module);
-  struct compilation compilation =
-      compiler_run(&compiler, &candidate, &(struct compile_options){.output = OUTPUT_READ}, NULL);
+  struct run_request request = {
+      RUN_WHOLE, TO_THE_END, {NO_LIMIT, NO_LIMIT, 0}, .output = OUTPUT_READ};
+  struct compilation compilation = toolchain_run_module(toolchains_find(&toolchains, argv[2]),
+                                                        &command, &module, &request, NULL);
   const struct text *output = &compilation.result.output;
   bool compiled = process_succeeded(&compilation.result) &&
                   file_deliver("-", output->data, output->length, &error);
   compilation_free(&compilation);
-  candidate_free(&candidate);
+
   text_free(&module);
   list_free(&command.flags);
-  engines_free(&engines);
+  toolchains_free(&toolchains);
   return !compiled;
 }

@@ -4,10 +4,17 @@
 // come of it. Fails if an edit crashes, or if more than 2% of any pass's candidates are invalid.
 #include "../unit/random.h"
 #include "protocol/guards.h"
+#include "protocol/passes.h"
+#include "protocol/problem.h"
+#include "search/search_host.h"
+#include "support/clock.h"
 #include "support/file.h"
 #include "syntax/tokens.h"
-#include "testcase/candidate.h"
-#include "toolchain/engine_list.h"
+#include "toolchain/budget.h"
+#include "toolchain/candidate.h"
+#include "toolchain/job.h"
+#include "toolchain/session.h"
+#include "toolchain/toolchains.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -56,12 +63,12 @@ static size_t choose_ranges(struct trial_run *run, unsigned pass, size_t count, 
 static void try_edit(struct trial_run *run, unsigned pass, size_t count, unsigned set) {
   struct site_range ranges[MAX_RANGES];
   size_t range_count = choose_ranges(run, pass, count, set, ranges);
-  struct candidate candidate =
-      candidate_of_edit(NULL, &run->session, CHILD_FRESH, pass, ranges, range_count);
+  struct candidate candidate = candidate_of_edit(
+      NULL, &run->session, &(struct trial){pass, ranges, .range_count = range_count}, NULL);
   struct problem problem = {0};
   struct tally *tally = &run->tallies[pass];
   tally->candidates++;
-  if (!candidate_await(&candidate, 0, NULL, &problem)) {
+  if (!candidate_await(&candidate, &(struct budget){NO_LIMIT, NO_LIMIT, 0}, NULL, &problem)) {
     bool crashed = problem.kind == PROBLEM_CRASH || problem.kind == PROBLEM_NOT_RUN;
     struct text printed = {0};
     job_read_diagnostics(&candidate.job, &printed);
@@ -132,16 +139,16 @@ static void try_file(struct trial_run *run) {
 }
 
 int main(int argc, char **argv) {
-  struct engines engines;
+  struct toolchains toolchains;
   char *error = NULL;
-  if (argc < 5 || !engines_load(argv[1], &engines, &error))
+  if (argc < 5 || !toolchains_load(argv[1], &toolchains, &error))
     return 2;
-  engines_test_new(&engines, NULL);
+  toolchains_test_new(&toolchains, NULL);
   struct list flags = {(char *[]){"-mtriple=amdgcn-amd-amdhsa"}, 1};
-  struct trial_run run = {.session.setup = {engines.items, {.only_edits = true}, &flags},
+  struct trial_run run = {.session.setup = {toolchains_find(&toolchains, argv[2])->engine,
+                                            {.only_edits = true},
+                                            &flags},
                           .random = strtoull(argv[3], NULL, 10)};
-  while (!engine_matches(run.session.setup.engine, argv[2]))
-    run.session.setup.engine++;
   for (int i = 4; i < argc; i++) {
     run.path = argv[i];
     try_file(&run);
@@ -150,7 +157,7 @@ int main(int argc, char **argv) {
   bool is_any_too_invalid = false;
   for (size_t pass = 0; pass < EDIT_COUNT; pass++) {
     const struct tally *tally = &run.tallies[pass];
-    if (!tally->candidates && !(pass < PASS_COUNT && pass_infos[pass].properties & ONLY_FOR_MIR))
+    if (!tally->candidates && engine_has_pass(pass))
       printf("unused: %s\n", name_of(pass));
     if (tally->invalid * 50 > tally->candidates) {
       printf("too many invalid: %s, %lu of %lu\n", name_of(pass), tally->invalid,
@@ -163,6 +170,6 @@ int main(int argc, char **argv) {
   printf("%lu candidates, %lu invalid, %lu crashed\n", total.candidates, total.invalid,
          total.crashed);
   session_close(&run.session);
-  engines_free(&engines);
+  toolchains_free(&toolchains);
   return total.crashed || is_any_too_invalid || !total.candidates;
 }

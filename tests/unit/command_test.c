@@ -192,8 +192,10 @@ static void hostile_flags_stay_text(void **state) {
     assert_string_equal(input.commands.items[0].flags.items[0], flags[i]);
 
     char *script = xformat("llc() { printf %%s \"$#$1\"; }; %s", line);
-    struct process_result result = program_run(&(struct program){
-        .arguments = (char *[]){"bash", "-c", script, NULL}, .wants_output = true});
+    struct process_result result =
+        program_run(&(struct program){.arguments = (char *[]){"bash", "-c", script, NULL},
+                                      .wants_output = true,
+                                      .timeout_seconds = 60});
     assert_int_equal(result.output.data[0], '1');
     assert_string_equal(result.output.data + 1, flags[i]);
     process_result_free(&result);

@@ -12,10 +12,10 @@
 // for loading an accepted module, during which no test runs.
 static const double test_seconds = 0.005, element_seconds = 0.0002, load_share = 0.02;
 
-static const struct pass_info passes[FAKE_PASSES] = {{"coarse", MODE_SETS, 0, 0, ""},
-                                                     {"fine", MODE_SETS, 0, 0, ""},
-                                                     {"late", MODE_SETS, 1, 0, ""},
-                                                     {"single", MODE_EACH, 1, 0, ""}};
+static const struct pass_info passes[FAKE_PASSES] = {{"coarse", .mode = MODE_SETS},
+                                                     {"fine", .mode = MODE_SETS},
+                                                     {"late", MODE_SETS, .first_phase = 1},
+                                                     {"single", MODE_EACH, .first_phase = 1}};
 
 struct element {
   size_t pass;
@@ -99,7 +99,7 @@ static struct trial *wait_for_one(void *context) {
   struct trial *trial = first->trial;
   fake->outcome.seconds = first->ends > fake->outcome.seconds ? first->ends : fake->outcome.seconds;
   *first = fake->flights[--fake->running];
-  trial->verdict = fails(fake, trial->work) ? VERDICT_KEEPS : VERDICT_COMPILES;
+  trial->verdict = fails(fake, trial->work) ? VERDICT_INTERESTING : VERDICT_COMPILES;
   uintptr_t key = hash_bytes(trial->work, fake->bug->elements);
   fake->outcome.tests++;
   fake->outcome.repeats += map_get_word(&fake->asked, key);
@@ -147,8 +147,8 @@ static void make_module(struct fake *fake) {
 struct fake_outcome fake_reduce(const struct fake_bug *bug, size_t workers, size_t stop_after) {
   struct fake fake = {.bug = bug, .stop_after = stop_after};
   make_module(&fake);
-  struct search_host host = {&fake,        workers, list,       size, start,
-                             wait_for_one, release, accept_one, NULL};
+  struct search_host host = {&fake, workers,      list,    size,
+                             start, wait_for_one, release, .accept = accept_one};
   struct fake_outcome *outcome = &fake.outcome;
   outcome->finished = search_run(&host, passes, FAKE_PASSES, NULL) && !fake.running;
   outcome->keeps_failure = fails(&fake, fake.present);

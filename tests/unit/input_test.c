@@ -312,7 +312,7 @@ static void knows_names_of_inputs(void **state) {
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     char *stem = input_stem(cases[i].path);
     assert_string_equal(stem, cases[i].stem);
-    assert_int_equal(input_is_likely(cases[i].path), cases[i].is_likely);
+    assert_int_equal(has_input_ending(cases[i].path), cases[i].is_likely);
     free(stem);
   }
 }
@@ -328,8 +328,8 @@ static void need(const char *program) {
 static void expect_to_print(const char *line, const struct text *input, const char *phrase) {
   struct list words = {0};
   list_add_split(&words, line, " ");
-  struct process_result result =
-      program_run(&(struct program){.arguments = words.items, .input = input});
+  struct process_result result = program_run(
+      &(struct program){.arguments = words.items, .input = input, .timeout_seconds = 60});
   if (!strstr(result.diagnostics.data, phrase))
     fail_msg("%s: %s", line, result.diagnostics.data);
   process_result_free(&result);
@@ -431,8 +431,12 @@ static void tells_where_clang_crashed(void **state) {
   assert_int_equal(chmod("clang", 0700), 0);
   ((struct fixture *)*state)->options.clang = "./clang";
   const struct input *input = load(state, "in");
-  expect_commands(input, "opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx906 -passes='default<Oz>'");
+  expect_commands(input, "opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx906 -passes='default<Oz>' "
+                         "-vectorize-loops=false -vectorize-slp=false");
   assert_non_null(strstr(input->notes.items[0], "optimizer"));
+  input = load(state, save("in", BANNER CC1 "-O3 -vectorize-loops -fno-unroll-loops -x c a.c\n"));
+  expect_commands(input, "opt -mtriple=amdgcn-amd-amdhsa -mcpu=gfx906 -passes='default<O3>' "
+                         "-vectorize-slp=false -disable-loop-unrolling");
 }
 
 static void says_what_a_reproducer_lacks(void **state) {

@@ -1,3 +1,4 @@
+#include "support/memory.h"
 #include "triage/operations.h"
 
 #include <setjmp.h>
@@ -82,7 +83,7 @@ static void kept_operations_are_spelled_as_in_the_input(void **state) {
 static bool holds(const char *whole, const char *part) {
   struct list lists[] = {list_of(whole), list_of(part)};
   struct fingerprint prints[] = {fingerprint_of(&lists[0]), fingerprint_of(&lists[1])};
-  bool result = fingerprint_holds(&prints[0], &prints[1]);
+  bool result = fingerprint_contains(&prints[0], &prints[1]);
   for (size_t i = 0; i < COUNT_OF(lists); i++) {
     free(prints[i].items);
     list_free(&lists[i]);

@@ -1,7 +1,9 @@
 #include "syntax/pipeline.h"
 
-#include "report/callees_first.h"
-#include "report/test_names.h"
+#include "analysis/test_names.h"
+#include "format/ir/callees_first.h"
+#include "format/ir/ir_format.h"
+#include "format/rename_function.h"
 #include "support/memory.h"
 
 #include <setjmp.h>
@@ -28,9 +30,9 @@ static void an_adaptor_goes_with_its_last_pass(void **state) {
 
 static void adaptors_and_parameters_go_without_their_passes(void **state) {
   (void)state;
-  assert_int_equal(pipeline_count(pipeline, PIPELINE_FRILL), 6);
-  expect(pipeline_without(pipeline, PIPELINE_FRILL, (bool[]){1, 1, 1, 1, 1, 1}), "a,b,c,d");
-  expect(pipeline_without(pipeline, PIPELINE_FRILL, (bool[]){0, 1, 0, 0, 0, 1}),
+  assert_int_equal(pipeline_count(pipeline, PIPELINE_ADAPTOR), 6);
+  expect(pipeline_without(pipeline, PIPELINE_ADAPTOR, (bool[]){1, 1, 1, 1, 1, 1}), "a,b,c,d");
+  expect(pipeline_without(pipeline, PIPELINE_ADAPTOR, (bool[]){0, 1, 0, 0, 0, 1}),
          "a,cgscc(b<x;y>,function(c)),loop(d)");
 }
 
@@ -44,7 +46,7 @@ static void a_printed_pipeline_can_be_read(void **state) {
 static void a_name_is_made_of_words(void **state) {
   (void)state;
   expect(test_name_of_words("store <4 x i8> addrspace(7)"), "store_v4i8_addrspace_7");
-  expect(test_rename("@f @f1 @f(\nname: f\n", "f", "g"), "@g @f1 @g(\nname: g\n");
+  expect(rename_function("@f @f1 @f(\nname: f\n", "f", "g"), "@g @f1 @g(\nname: g\n");
 }
 
 #define CALLER "define void @a() {\n  call void @b()\n  ret void\n}\n"

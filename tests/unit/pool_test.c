@@ -1,10 +1,11 @@
 // The thread pool. These tests are meant to run under ThreadSanitizer too.
-#include "compiler/standby.h"
 #include "process/alarm.h"
 #include "process/thread_pool.h"
 #include "random.h"
+#include "support/clock.h"
 #include "support/list.h"
 #include "support/memory.h"
+#include "toolchain/servers.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -111,22 +112,22 @@ static void a_standby_gets_its_input_late_and_once(void **state) {
   (void)state;
   struct command command = {0};
   list_add_split(&command.flags, "-c|cat >&2; echo ' '$$ >&2; exit 7", "|");
-  struct compiler shell = compiler_of_binary("sh", "");
-  struct compile_options options = {0};
-  struct standby *standby = standby_start(&shell, &command, &options);
-  struct compiler late = standby_compiler(standby);
+  struct run_request request = {RUN_REAL, TO_THE_END, .budget = {30, NO_LIMIT, 0}};
+  struct tool_run run = {"sh", &command, &request};
+  struct servers *servers = servers_create("");
+  servers_prepare_run(servers, &run);
   struct text input = {"late", 4, 0};
-  struct candidate candidate = candidate_of_module(&command, &input);
-  struct compilation first = compiler_run(&late, &candidate, &options, NULL);
-  struct compilation second = compiler_run(&late, &candidate, &options, NULL);
+  struct compilation first = {0}, second = {0};
+  servers_run(servers, &run, &input, NULL, &first);
+  servers_run(servers, &run, &input, NULL, &second);
   assert_int_equal(first.result.code, 7);
   assert_true(starts_with(first.result.diagnostics.data, "late "));
   assert_true(starts_with(second.result.diagnostics.data, "late "));
   assert_string_not_equal(first.result.diagnostics.data, second.result.diagnostics.data);
   compilation_free(&first);
   compilation_free(&second);
-  standby_free(standby);
-  standby_free(standby_start(&shell, &command, &options)); // never used
+  servers_prepare_run(servers, &run); // This standby is never used.
+  servers_free(servers);
   command_free(&command);
 }
 

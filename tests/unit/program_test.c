@@ -19,6 +19,8 @@ static struct process_result run_script(const char *script, struct program progr
   char *arguments[] = {"sh", "-c", (char *)script, NULL};
   program.arguments = arguments;
   program.wants_output = true;
+  if (program.timeout_seconds <= 0)
+    program.timeout_seconds = 60;
   struct process_result result = program_run(&program);
   return result;
 }
@@ -77,12 +79,15 @@ static void says_why_it_cannot_start(void **state) {
       {"/dev/null", "cannot run /dev/null: Permission denied\n"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
-    struct process_result result =
-        program_run(&(struct program){.arguments = (char *[]){(char *)cases[i][0], NULL}});
+    struct process_result result = program_run(&(struct program){
+        .arguments = (char *[]){(char *)cases[i][0], NULL}, .timeout_seconds = 60});
     assert_string_equal(result.diagnostics.data, cases[i][1]);
     expect(result, PROCESS_NOT_RUN, 0, "");
     assert_null(program_find(cases[i][0]));
   }
+  // A program that was given no time limit does not start either.
+  expect(program_run(&(struct program){.arguments = (char *[]){"true", NULL}}), PROCESS_NOT_RUN, 0,
+         "");
 }
 
 static void ends_a_hang_after_its_last_words(void **state) {
@@ -114,12 +119,23 @@ static void can_be_cancelled(void **state) {
 
 static void keeps_both_ends_of_a_flood(void **state) {
   (void)state;
-  struct process_result result =
-      run_script("echo first; head -c 100000000 /dev/zero; echo last", (struct program){0});
-  assert_in_range(result.output.length, 32 << 20, 64 << 20);
-  assert_string_equal(result.output.data + result.output.length - 5, "last\n");
-  expect(result, PROCESS_EXITED, 0, "first\n");
+  struct process_result result = run_script(
+      "{ echo first; head -c 100000000 /dev/zero; echo last; } >&2", (struct program){0});
+  assert_in_range(result.diagnostics.length, 32 << 20, 64 << 20);
+  assert_string_equal(result.diagnostics.data, "first\n");
+  assert_string_equal(result.diagnostics.data + result.diagnostics.length - 5, "last\n");
+  expect(result, PROCESS_EXITED, 0, "");
   expect(run_script("yes >&2", (struct program){.timeout_seconds = 0.1}), PROCESS_TIMED_OUT, 0, "");
+}
+
+static void keeps_all_of_a_large_module(void **state) {
+  (void)state;
+  struct process_result result =
+      run_script("head -c 100000000 /dev/zero; head -c 90000000 /dev/zero >&2",
+                 (struct program){.keeps_all_diagnostics = true});
+  assert_int_equal(result.output.length, 100000000);
+  assert_int_equal(result.diagnostics.length, 90000000);
+  expect(result, PROCESS_EXITED, 0, "");
 }
 
 static void limits_memory(void **state) {
@@ -220,6 +236,7 @@ int main(void) {
       cmocka_unit_test(ends_a_hang_after_its_last_words),
       cmocka_unit_test(can_be_cancelled),
       cmocka_unit_test(keeps_both_ends_of_a_flood),
+      cmocka_unit_test(keeps_all_of_a_large_module),
       cmocka_unit_test(limits_memory),
       cmocka_unit_test(lets_a_sanitizer_keep_the_limit),
       cmocka_unit_test(kills_children_left_behind),

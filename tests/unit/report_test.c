@@ -1,10 +1,10 @@
-#include "report/crash_excerpt.h"
-#include "report/lit.h"
-#include "report/matrix_gpus.h"
+#include "analysis/crash_excerpt.h"
+#include "format/ir/strip_target.h"
 #include "report/matrix_summary.h"
 #include "report/matrix_table.h"
-#include "report/prose.h"
-#include "report/strip_target.h"
+#include "syntax/gpus.h"
+#include "syntax/lit.h"
+#include "syntax/prose.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -24,7 +24,7 @@ static void expect(char *actual, const char *expected) {
 // that has an S is the home.
 static char *describe(char *(*render)(const struct matrix *), const char *older,
                       const char *newer) {
-  static const char letters[OUTCOME_COUNT + 1] = "?SocubtN";
+  static const char letters[OUTCOME_COUNT + 1] = "?SoceubtN";
   static const char selection_dag[] = "SelectionDAG", global_isel[] = "GlobalISel";
   struct matrix_release releases[] = {{.name = "19"}, {.name = "22"}};
   struct matrix_row rows[] = {{"gfx600", 64, false},
@@ -62,11 +62,12 @@ static void the_sentence_is_true_to_the_cells(void **state) {
     const char *older, *newer, *sentence;
   } cases[] = {
       {"oooo ccSS ccSS ccSS ccSS", NULL,
-       "GlobalISel only, gfx7 and later; fails on LLVM 19, compiles on 22."},
+       "GlobalISel only, every GPU tried from gfx7 on; fails on LLVM 19, compiles on 22."},
       {"SSSS SSSS cccc cccc cccc", "uuuu uuuu uuuu uuuu uuuu",
-       "Both selectors, gfx7 and earlier; fails on LLVM 19, cannot be read by 22."},
+       "Both selectors, every GPU tried up to gfx7; fails on LLVM 19, cannot be read by 22."},
       {"cccc cccc cccc cScS cccc", "cccc cccc cccc coco cccc",
-       "Both selectors, -O2 only, wave32 only, on gfx1030; fails on LLVM 19, fails in another way "
+       "Both selectors, -O2 but not -O0, wave32 only, on gfx1030; fails on LLVM 19, fails in "
+       "another way "
        "on 22."},
       {"SScc SScc cccc SScc SScc", "SScc cccc cccc SScc SScc",
        "SelectionDAG only, every GPU tried but gfx900; fails on LLVM 19, in part on 22."},
@@ -75,6 +76,11 @@ static void the_sentence_is_true_to_the_cells(void **state) {
        "on 22."},
       {"cccc cccc SSSS cccc cccc", "SSSS cccc cccc cccc cccc",
        "Both selectors, on gfx900; fails on LLVM 19, compiles on 22 (gfx600 aside)."},
+      {"SSSS SSSS SSSS uuuu SSSS", NULL,
+       "Both selectors, every GPU tried; fails on LLVM 19, compiles on 22."},
+      {"eeee SSoo SSoo SSoo SSoo", NULL,
+       "SelectionDAG (another failure with GlobalISel), every GPU that could be judged; fails on "
+       "LLVM 19, compiles on 22."},
       {"???? ???? SSSS ???? ????", NULL,
        "Both selectors, at least gfx900; fails on LLVM 19, compiles on 22."},
       {"cccc cccc cccc NNNN NNNN", "cccc cccc cccc SSSS SSSS",

@@ -1,4 +1,4 @@
-#include "compiler/shortcuts.h"
+#include "toolchain/shortcuts.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -18,9 +18,9 @@ static void tests_never_stop_before_the_failing_pass(void **state) {
               {"AMDGPU Register Bank Legalize", "instruction-select"},
               {"SI Memory Legalizer", ""}};
   for (size_t i = 0; i < COUNT_OF(rows); i++) {
-    struct testcase testcase = {.command = &(struct command){.tool = TOOL_LLC},
-                                .failure = {.kind = FAILURE_ASSERTION, .pass = rows[i].pass}};
-    struct shortcuts shortcuts = shortcuts_for_search((struct shortcuts){0}, &testcase);
+    struct failure failure = {.kind = FAILURE_ASSERTION, .pass = rows[i].pass};
+    struct run_request request = {RUN_FAST, .expected = &failure, .is_under_its_command = true};
+    struct shortcuts shortcuts = shortcuts_for(&request, &(struct command){.tool = TOOL_LLC});
     assert_string_equal(shortcuts.stop_after, rows[i].stop_after);
   }
 }

@@ -176,7 +176,7 @@ static void plainer_text_weighs_less(void **state) {
 
 static void a_node_resembles_the_ir_that_it_came_from(void **state) {
   (void)state;
-  assert_and_free(operation_squeeze("G_FP_TO_UINT"), "gfptouint");
+  assert_and_free(operation_normalize("G_FP_TO_UINT"), "gfptouint");
   assert_int_equal(operation_longest_word("gfptouint", "or fptoui int"), 6);
   assert_int_equal(operation_longest_word("gfptouint", "load"), 0);
   assert_int_equal(operation_intrinsic_letters("fsin", "llvm.sin.f64"), 3);

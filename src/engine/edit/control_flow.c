@@ -7,19 +7,20 @@
 #include <ctype.h>
 #include <string.h>
 
-// In LLVM 23 a blockaddress is no use of its block, so only the text tells. There, a block without
-// a name may be any that has a number.
-bool control_flow_can_join(const struct edit *edit, const struct cfg *cfg,
-                           LLVMBasicBlockRef block) {
+// In LLVM 23 a blockaddress does not count as a use of its block, so this searches the module's
+// text. An unnamed block is printed as a number, so any numbered blockaddress may refer to it.
+bool control_flow_can_merge(const struct edit *edit, const struct cfg *cfg,
+                            LLVMBasicBlockRef block) {
   const char *name = value_name(LLVMBasicBlockAsValue(block));
   for (const char *at = edit->parsed->text;
-       edit->parsed->may_name_blocks && (at = strstr(at, "blockaddress(")); at++) {
+       edit->parsed->may_have_blockaddress && (at = strstr(at, "blockaddress(")); at++) {
+    // The text is `blockaddress(@function, %block)`, and `named` points just after the '%'.
     const char *named = token_after(token_after(token_at(at + strlen("blockaddress(")))).begin + 1,
                *rest = after_prefix(named + (*named == '"'), name);
     if (*name ? rest && strchr("\")", *rest) : isdigit((unsigned char)*named))
       return false;
   }
-  return cfg_is_chained(cfg, block);
+  return cfg_can_merge_into_predecessor(cfg, block);
 }
 
 void control_flow_begin(struct edit *edit, LLVMValueRef function) {
@@ -27,11 +28,13 @@ void control_flow_begin(struct edit *edit, LLVMValueRef function) {
   if (change->cfg_changed)
     return;
   change->cfg_changed = true;
+  // The holes of the repair must be as uniform as the values were before any edge changed.
   uniformity_analyse(&edit->uniformity, function);
-  // The failure may need a chain, and must not thereby defeat every other edit of the function.
+  // Remember the blocks that could already be merged, so that the repair leaves them apart. The
+  // failure may need such a chain, and merging it would make every other edit of the function fail.
   FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   FOR_BLOCKS(block, function)
-    if (control_flow_can_join(edit, &cfg, block))
+    if (control_flow_can_merge(edit, &cfg, block))
       map_put(&change->kept_apart, block, (uintptr_t)cfg_node(&cfg, block)->predecessors.items[0]);
 }
 
@@ -40,91 +43,104 @@ void control_flow_allow_merge(struct edit *edit, LLVMBasicBlockRef block) {
   map_put(&edit_change(edit, LLVMGetBasicBlockParent(block))->kept_apart, block, 0);
 }
 
-static LLVMBuilderRef prepare_to_replace(struct edit *edit, LLVMValueRef end) {
-  control_flow_begin(edit, function_of(end));
-  if (LLVMGetFirstUse(end)) // an invoke's result
-    LLVMReplaceAllUsesWith(end, edit_hole_for(edit, function_of(end), end));
-  return edit_builder_at(edit, NULL, end);
+// Returns a builder positioned before a terminator that the caller is about to replace.
+static LLVMBuilderRef prepare_to_replace(struct edit *edit, LLVMValueRef terminator) {
+  control_flow_begin(edit, function_of(terminator));
+  // The result of an invoke may have uses.
+  if (LLVMGetFirstUse(terminator))
+    LLVMReplaceAllUsesWith(terminator, edit_hole_for(edit, function_of(terminator), terminator));
+  return edit_builder_at(edit, NULL, terminator);
 }
 
 void control_flow_jump(struct edit *edit, LLVMBasicBlockRef from, LLVMBasicBlockRef to) {
-  LLVMValueRef end = LLVMGetBasicBlockTerminator(from);
-  edit_supersede(edit, end, LLVMBuildBr(prepare_to_replace(edit, end), to));
+  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(from);
+  edit_supersede(edit, terminator, LLVMBuildBr(prepare_to_replace(edit, terminator), to));
 }
 
 void control_flow_return(struct edit *edit, LLVMBasicBlockRef block) {
-  LLVMValueRef end = LLVMGetBasicBlockTerminator(block), function = function_of(end);
+  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block), function = function_of(terminator);
+  // The same edit may have given the function a new return type, which is not yet in its signature.
   LLVMTypeRef type = edit_change(edit, function)->result;
   if (!type)
     type = LLVMGetReturnType(LLVMGlobalGetValueType(function));
   LLVMValueRef value = LLVMGetTypeKind(type) == LLVMVoidTypeKind
                            ? NULL
                            : edit_hole(edit, function, type, /*is_uniform=*/true);
-  LLVMBuilderRef builder = prepare_to_replace(edit, end);
-  edit_supersede(edit, end, value ? LLVMBuildRet(builder, value) : LLVMBuildRetVoid(builder));
+  LLVMBuilderRef builder = prepare_to_replace(edit, terminator);
+  edit_supersede(edit, terminator,
+                 value ? LLVMBuildRet(builder, value) : LLVMBuildRetVoid(builder));
 }
 
-// For each block of the set, the nearest one outside it; absent where the function ends first.
-// Forward edges are preferred, so that removing a loop's exit test does not make it endless.
-static struct map find_ways_out(const struct cfg *cfg, const struct map *blocks) {
-  struct map ways = {0};
+// Maps each block of the set to a block outside the set that control goes on to. A block has no
+// entry if the function ends first. Forward edges are preferred, so that removing a loop's exit
+// test does not make the loop endless.
+static struct map find_bypass_targets(const struct cfg *cfg, const struct map *blocks) {
+  struct map targets = {0};
+  // The first round follows only forward edges, and the second also unconditional back edges.
+  // Blocks are visited from last to first, so that a later block has its target before an earlier
+  // one asks.
   for (int back_edges = 0; back_edges < 2; back_edges++) {
     for (size_t i = cfg->count; i--;) {
       LLVMBasicBlockRef block = cfg->nodes[i].block;
       for (unsigned s = 0;
-           map_get(blocks, block) && !map_get(&ways, block) && s < successor_count(block); s++) {
+           map_get(blocks, block) && !map_get(&targets, block) && s < successor_count(block); s++) {
         LLVMBasicBlockRef next = successor(block, s);
         if (cfg_node(cfg, next) <= &cfg->nodes[i] && (!back_edges || successor_count(block) > 1))
           continue;
-        map_put(&ways, block, map_get(blocks, next) ? map_get(&ways, next) : (uintptr_t)next);
+        map_put(&targets, block, map_get(blocks, next) ? map_get(&targets, next) : (uintptr_t)next);
       }
     }
   }
-  return ways;
+  return targets;
 }
 
-static void lead_around(struct edit *edit, LLVMBasicBlockRef block, const struct map *blocks,
-                        const struct map *ways) {
-  LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+// Redirects the edges of a block that stays, so that they skip the removed `blocks`.
+static void redirect_successors(struct edit *edit, LLVMBasicBlockRef block,
+                                const struct map *blocks, const struct map *targets) {
+  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
   unsigned count = successor_count(block);
   LLVMBasicBlockRef other = NULL;
   for (unsigned s = 0; s < count; s++) {
     LLVMBasicBlockRef next = successor(block, s);
-    LLVMBasicBlockRef way = map_get(blocks, next) ? map_get_pointer(ways, next) : next;
-    if (way)
-      LLVMSetSuccessor(end, s, other = way);
+    LLVMBasicBlockRef target = map_get(blocks, next) ? map_get_pointer(targets, next) : next;
+    if (target)
+      LLVMSetSuccessor(terminator, s, other = target);
   }
+  // If every path from this block ends within the removed blocks, the block returns instead.
   if (count && !other)
     control_flow_return(edit, block);
-  // An edge with nowhere to go joins another, unless that would close an endless loop.
+  // An edge that has no bypass target goes to another successor of the block, unless that would
+  // close an endless loop.
   for (unsigned s = 0; other && other != block && s < count; s++)
     if (map_get(blocks, successor(block, s)))
-      LLVMSetSuccessor(end, s, other);
+      LLVMSetSuccessor(terminator, s, other);
 }
 
 void control_flow_bypass(struct edit *edit, LLVMValueRef function, const struct map *blocks) {
   control_flow_begin(edit, function);
   FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
-  FREED_BY(map_free) struct map ways = find_ways_out(&cfg, blocks);
-  FREED_ITEMS struct values doomed = {0};
+  FREED_BY(map_free) struct map targets = find_bypass_targets(&cfg, blocks);
+  FREED_ITEMS struct values to_remove = {0};
   for (size_t i = 0; i < cfg.count; i++) {
-    LLVMBasicBlockRef block = cfg.nodes[i].block, way = map_get_pointer(&ways, block);
+    LLVMBasicBlockRef block = cfg.nodes[i].block, target = map_get_pointer(&targets, block);
     if (!map_get(blocks, block)) {
-      lead_around(edit, block, blocks, &ways);
+      redirect_successors(edit, block, blocks, &targets);
       continue;
     }
-    // It may stay after all: as the entry, or as a loop's exit.
-    if (way) {
-      control_flow_jump(edit, block, way);
-      control_flow_allow_merge(edit, way);
+    // A bypassed block needs a valid terminator, because it may stay reachable as the entry block
+    // or as the exit of a loop.
+    if (target) {
+      control_flow_jump(edit, block, target);
+      control_flow_allow_merge(edit, target);
     } else {
       control_flow_return(edit, block);
     }
     FOR_INSTRUCTIONS(instruction, block)
       if (!is_structural(instruction))
-        ARRAY_PUSH(doomed, instruction);
+        ARRAY_PUSH(to_remove, instruction);
   }
-  removal_remove(edit, &doomed, INPUTS_LEFT);
+  // Only the bypassed blocks lose code. Values from other blocks stay, even if they are now unused.
+  remove_instructions(edit, &to_remove, INPUTS_LEFT);
 }
 
 void control_flow_flatten(struct edit *edit, LLVMValueRef function) {
@@ -134,7 +150,7 @@ void control_flow_flatten(struct edit *edit, LLVMValueRef function) {
   for (size_t i = 0; i < cfg.count; i++)
     if (LLVMIsAReturnInst(LLVMGetBasicBlockTerminator(cfg.nodes[i].block)))
       last = i;
-  // The block that returns goes last, wherever the order had it.
+  // The block that returns goes last, wherever it comes in reverse postorder.
   LLVMBasicBlockRef previous = NULL;
   for (size_t i = 0; i <= cfg.count; i++) {
     if (i == last)

@@ -1,21 +1,29 @@
-// Edits of control flow. They may leave phis, dominance and reachability in any state: the repair
-// puts a hole wherever a value no longer arrives.
+// Edits of control flow. These edits may leave phis, dominance and reachability broken.
+// control_flow_repair() mends them later, and puts a hole (see edit_context.h) wherever a
+// definition no longer reaches its use.
 #pragma once
 
 #include "engine/edit/edit_context.h"
 #include "engine/ir/cfg.h"
 
-// Call before changing a function's edges by hand; the functions below do so themselves.
+// Marks the function for repair. Call this before changing a function's edges by hand; the edits
+// below call it themselves.
 void control_flow_begin(struct edit *edit, LLVMValueRef function);
 
+// Replaces the terminator of `from` with an unconditional branch to `to`.
 void control_flow_jump(struct edit *edit, LLVMBasicBlockRef from, LLVMBasicBlockRef to);
+// Replaces the block's terminator with a `ret`, which returns a hole if it needs a value.
 void control_flow_return(struct edit *edit, LLVMBasicBlockRef block);
-// Leads every edge into a block of the set on to the first block after it that is not.
+// Removes the code of `blocks`, and redirects every edge into one of them to the first block after
+// it that is not in the set.
 void control_flow_bypass(struct edit *edit, LLVMValueRef function, const struct map *blocks);
-// Each block goes on to the next, and the last returns.
+// Turns the function into straight-line code: each block branches to the next, and the last block
+// returns.
 void control_flow_flatten(struct edit *edit, LLVMValueRef function);
-// Lets the repair join this block to the one before it.
+// Allows the repair to merge this block into its predecessor.
 void control_flow_allow_merge(struct edit *edit, LLVMBasicBlockRef block);
 
-// Whether it is chained to its predecessor, and no constant is its address.
-bool control_flow_can_join(const struct edit *edit, const struct cfg *cfg, LLVMBasicBlockRef block);
+// Whether the block can be merged into its predecessor: the two form a chain (see
+// cfg_can_merge_into_predecessor()), and no blockaddress constant refers to the block.
+bool control_flow_can_merge(const struct edit *edit, const struct cfg *cfg,
+                            LLVMBasicBlockRef block);

@@ -13,13 +13,14 @@ struct repair {
   struct cfg cfg;
 };
 
+// Turns each conditional branch or switch whose edges all lead to one block into a plain branch.
 static void fold_branches_with_one_target(struct edit *edit, LLVMValueRef function) {
   FOR_BLOCKS(block, function) {
-    LLVMValueRef end = LLVMGetBasicBlockTerminator(block);
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
     unsigned count = successor_count(block), same = 0;
     while (same < count && successor(block, same) == successor(block, 0))
       same++;
-    if (same == count && (LLVMIsASwitchInst(end) || is_conditional_branch(end)))
+    if (same == count && (LLVMIsASwitchInst(terminator) || is_conditional_branch(terminator)))
       control_flow_jump(edit, block, successor(block, 0));
   }
 }
@@ -30,7 +31,9 @@ static bool reaches_end_of(const struct repair *repair, LLVMValueRef value,
          cfg_dominates(&repair->cfg, LLVMGetInstructionParent(value), block);
 }
 
-// For a new edge: the value of an edge that is gone, the latest that gets there.
+// Chooses the phi's incoming value for a new edge. Reuses the value of a removed edge if that value
+// is available at the end of `from`, and prefers the last such instruction. Otherwise returns a
+// hole.
 static LLVMValueRef value_for_new_edge(struct repair *repair, LLVMValueRef phi,
                                        LLVMBasicBlockRef from, const struct map *predecessors) {
   LLVMValueRef best = NULL;
@@ -43,15 +46,19 @@ static LLVMValueRef value_for_new_edge(struct repair *repair, LLVMValueRef phi,
   return best ? best : edit_hole_for(repair->edit, repair->function, phi);
 }
 
+// Rebuilds the phi if its incoming blocks are not the block's predecessors. `predecessors` maps
+// each predecessor to its number of edges into the block.
 static void repair_phi(struct repair *repair, LLVMValueRef phi, const struct cfg_node *node,
                        const struct map *predecessors) {
   FREED_BY(map_free) struct map incoming = {0};
-  bool is_right = LLVMCountIncoming(phi) == node->predecessors.count;
+  bool matches_edges = LLVMCountIncoming(phi) == node->predecessors.count;
   for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
     map_put(&incoming, LLVMGetIncomingBlock(phi, i), (uintptr_t)LLVMGetIncomingValue(phi, i));
-    is_right &= map_get(predecessors, LLVMGetIncomingBlock(phi, i)) == 1;
+    matches_edges &= map_get(predecessors, LLVMGetIncomingBlock(phi, i)) == 1;
   }
-  if (!is_right || incoming.count != predecessors->count) {
+  if (!matches_edges || incoming.count != predecessors->count) {
+    // The C API cannot remove a phi's incoming edges, so a new phi is built. The analysis of
+    // uniformity has not seen that phi, and is told below if the old one was divergent.
     bool diverges = is_divergent(&repair->edit->uniformity, phi);
     LLVMValueRef fresh =
         LLVMBuildPhi(edit_builder_at(repair->edit, NULL, phi), LLVMTypeOf(phi), "");
@@ -60,6 +67,7 @@ static void repair_phi(struct repair *repair, LLVMValueRef phi, const struct cfg
       LLVMValueRef value = map_get_pointer(&incoming, from);
       if (!value) {
         value = value_for_new_edge(repair, phi, from, predecessors);
+        // Several edges from one block must all carry the same value.
         map_put(&incoming, from, (uintptr_t)value);
       }
       LLVMAddIncoming(fresh, &value, &from, 1);
@@ -70,6 +78,7 @@ static void repair_phi(struct repair *repair, LLVMValueRef phi, const struct cfg
   }
 }
 
+// Counts the edges from each predecessor of the block, and makes the block's phis agree with them.
 static void repair_phis(struct repair *repair, const struct cfg_node *node) {
   FREED_BY(map_free) struct map predecessors = {0};
   for (size_t i = 0; i < node->predecessors.count; i++)
@@ -82,18 +91,22 @@ static void repair_phis(struct repair *repair, const struct cfg_node *node) {
   }
 }
 
+// Replaces each operand whose definition does not dominate the use with a hole.
 static void repair_dominance(struct repair *repair) {
-  FREED_BY(map_free) struct map passed = {0}, holes = {0};
+  FREED_BY(map_free) struct map visited = {0}, holes = {0};
   for (size_t n = 0; n < repair->cfg.count; n++) {
     LLVMBasicBlockRef block = repair->cfg.nodes[n].block;
     FOR_INSTRUCTIONS(user, block) {
       for (unsigned i = 0; is_instruction(user) && i < operand_count(user); i++) {
         LLVMValueRef value = LLVMGetOperand(user, i);
+        // A phi uses its operand at the end of the incoming block. For other users, `visited` tells
+        // whether a definition in the same block comes first.
         if (!is_instruction(value) ||
             (LLVMIsAPHINode(user)
                  ? reaches_end_of(repair, value, LLVMGetIncomingBlock(user, i))
-                 : map_get(&passed, value) && reaches_end_of(repair, value, block)))
+                 : map_get(&visited, value) && reaches_end_of(repair, value, block)))
           continue;
+        // A lifetime marker is invalid with a hole as its operand, so the marker goes instead.
         if (is_lifetime_marker(user)) {
           instruction_erase(user);
           break;
@@ -102,11 +115,12 @@ static void repair_dominance(struct repair *repair) {
           map_put(&holes, value, (uintptr_t)edit_hole_for(repair->edit, repair->function, value));
         LLVMSetOperand(user, i, map_get_pointer(&holes, value));
       }
-      map_put(&passed, user, true);
+      map_put(&visited, user, true);
     }
   }
 }
 
+// Deletes the unreachable blocks. All of them are emptied first, as they may refer to each other.
 static void delete_unreachable(const struct repair *repair) {
   FOR_BLOCKS(block, repair->function)
     if (!cfg_node(&repair->cfg, block))
@@ -117,9 +131,12 @@ static void delete_unreachable(const struct repair *repair) {
       LLVMDeleteBasicBlock(block);
 }
 
-static void join(struct edit *edit, LLVMBasicBlockRef first, LLVMBasicBlockRef second) {
+// Moves the code of `second` to the end of `first`, its only predecessor. Each phi of `second` thus
+// has one incoming value, which replaces the phi.
+static void merge_blocks(struct edit *edit, LLVMBasicBlockRef first, LLVMBasicBlockRef second) {
   instruction_erase(LLVMGetBasicBlockTerminator(first));
-  // This also renames the block in its successors' phis, while it still has successors.
+  // Replacing the uses of `second` also updates the phis of its successors, but only while `second`
+  // still has its terminator.
   LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(second), LLVMBasicBlockAsValue(first));
   FOR_INSTRUCTIONS(instruction, second) {
     if (LLVMIsAPHINode(instruction)) {
@@ -132,19 +149,22 @@ static void join(struct edit *edit, LLVMBasicBlockRef first, LLVMBasicBlockRef s
   LLVMDeleteBasicBlock(second);
 }
 
+// Merges each block that can be merged into its predecessor, except for the pairs in `kept_apart`,
+// which were a chain before the edit.
 static void merge_chains(const struct repair *repair, const struct map *kept_apart) {
   const struct cfg *cfg = &repair->cfg;
-  // Decided first: joining deletes blocks that the analysis still names.
+  // Decide all merges before making any, because merging deletes blocks that `cfg` still refers to.
   FREED LLVMBasicBlockRef *into = xcalloc(cfg->count, sizeof *into);
   for (size_t i = 0; i < cfg->count; i++) {
     const struct cfg_node *node = &cfg->nodes[i];
-    if (control_flow_can_join(repair->edit, cfg, node->block) &&
+    if (control_flow_can_merge(repair->edit, cfg, node->block) &&
         map_get_pointer(kept_apart, node->block) != node->predecessors.items[0])
+      // The only predecessor is also the dominator. If it is merged too, this block follows it.
       into[i] = into[node->dominator] ? into[node->dominator] : node->predecessors.items[0];
   }
   for (size_t i = 0; i < cfg->count; i++)
     if (into[i])
-      join(repair->edit, into[i], cfg->nodes[i].block);
+      merge_blocks(repair->edit, into[i], cfg->nodes[i].block);
 }
 
 void control_flow_repair(struct edit *edit, LLVMValueRef function) {
@@ -152,6 +172,8 @@ void control_flow_repair(struct edit *edit, LLVMValueRef function) {
   if (!change->cfg_changed)
     return;
   fold_branches_with_one_target(edit, function);
+  // The edges are final from here on, so one graph serves all steps. Convergence tokens are
+  // repaired before dominance, as no hole can stand in for a token.
   struct repair repair = {edit, function, cfg_analyse(function)};
   for (size_t i = 0; i < repair.cfg.count; i++)
     repair_phis(&repair, &repair.cfg.nodes[i]);

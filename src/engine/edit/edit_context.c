@@ -6,14 +6,17 @@
 
 #include <llvm-c/DebugInfo.h>
 
-// Past this, holes share arguments: thousands of them would slow every later test.
+// Once a function has this many holes, further holes share their arguments. Thousands of arguments
+// would slow down every later test.
 enum { MAX_HOLES = 48 };
 
 void edit_start(struct edit *edit) {
   edit->builder = compat_create_builder(edit->parsed->module);
+  // A rebuilt function lands at the end of the module, so the order is recorded here, and restored
+  // when the module is printed.
   uintptr_t rank = 0;
   FOR_FUNCTIONS(function, edit->parsed->module)
-    map_put(&edit->rank, function, ++rank);
+    map_put(&edit->original_position, function, ++rank);
 }
 
 bool edit_may_retype(const struct edit *edit, LLVMValueRef function) {
@@ -21,7 +24,7 @@ bool edit_may_retype(const struct edit *edit, LLVMValueRef function) {
          !(edit_guards(edit, GUARD_PARAMETERS) && is_entry_point(function));
 }
 
-void edit_keep_names(const struct edit *edit, struct renamings *renamings) {
+void edit_drop_guarded_renamings(const struct edit *edit, struct renamings *renamings) {
   if (edit_guards(edit, GUARD_KERNEL_NAMES))
     ARRAY_KEEP(renaming, *renamings, !is_entry_point(renaming->value));
 }
@@ -44,10 +47,11 @@ void edit_forget(struct edit *edit, LLVMValueRef function) {
     change->function = NULL;
     map_put(&edit->change_of, function, 0);
   }
-  map_put(&edit->rank, function, 0);
+  map_put(&edit->original_position, function, 0);
   map_put(&edit->maybe_unused, function, false);
 }
 
+// Returns an existing hole of this type and uniformity, or NULL. The holes are reused in turn.
 static LLVMValueRef reuse_hole(struct change *change, LLVMTypeRef type, bool is_uniform) {
   for (size_t tries = 0; tries < change->holes.count; tries++) {
     const struct hole *hole = &change->holes.items[change->holes_reused++ % change->holes.count];
@@ -60,6 +64,8 @@ static LLVMValueRef reuse_hole(struct change *change, LLVMTypeRef type, bool is_
 LLVMValueRef edit_hole(struct edit *edit, LLVMValueRef function, LLVMTypeRef type,
                        bool is_uniform) {
   struct change *change = edit_change(edit, function);
+  // In a release that ignores inreg on a plain function, a new argument is always divergent. If
+  // uniform values must stay uniform, such a hole becomes zero below.
   bool would_diverge = is_uniform && !is_entry_point(function) && !compat_functions_honour_inreg();
   // A kernel that is to run must not get a null pointer.
   if (change->has_fixed_type && edit_guards(edit, GUARD_PARAMETERS) &&
@@ -74,6 +80,8 @@ LLVMValueRef edit_hole(struct edit *edit, LLVMValueRef function, LLVMTypeRef typ
       change->holes.count >= MAX_HOLES ? reuse_hole(change, type, is_uniform) : NULL;
   if (placeholder)
     return placeholder;
+  // The placeholder only needs to be a distinct value of the type. The builder cannot fold a freeze
+  // to a constant, and without a position it leaves the instruction outside any block.
   LLVMClearInsertionPosition(edit->builder);
   placeholder = LLVMBuildFreeze(edit->builder, LLVMGetUndef(type), "");
   ARRAY_PUSH(change->holes, (struct hole){placeholder, is_uniform});
@@ -82,7 +90,8 @@ LLVMValueRef edit_hole(struct edit *edit, LLVMValueRef function, LLVMTypeRef typ
   return placeholder;
 }
 
-// An aggregate may mix both kinds, and one argument cannot.
+// Whether the value, or any member inserted into it, is uniform. An aggregate may mix uniform and
+// divergent members, but the one argument that replaces it cannot.
 static bool has_uniform_member(struct edit *edit, LLVMValueRef value) {
   for (int steps = 0; steps < MAX_CHAIN_STEPS && LLVMIsAInsertValueInst(value);
        steps++, value = LLVMGetOperand(value, 0))
@@ -91,6 +100,8 @@ static bool has_uniform_member(struct edit *edit, LLVMValueRef value) {
   return !LLVMIsUndef(value) && !is_divergent(&edit->uniformity, value);
 }
 
+// Whether a replacement for the value should be uniform. Under GUARD_UNIFORMITY, one uniform member
+// of an aggregate is enough.
 static bool counts_as_uniform(struct edit *edit, LLVMValueRef value) {
   return !is_divergent(&edit->uniformity, value) ||
          (edit_guards(edit, GUARD_UNIFORMITY) && has_uniform_member(edit, value));
@@ -111,26 +122,32 @@ LLVMBuilderRef edit_builder_at(struct edit *edit, LLVMBasicBlockRef block, LLVMV
     LLVMPositionBuilderBefore(edit->builder, before);
   else
     LLVMPositionBuilderAtEnd(edit->builder, block);
+  // Positioning takes over the debug location of `before`, which new code should not inherit.
   LLVMSetCurrentDebugLocation2(edit->builder, NULL);
   return edit->builder;
 }
 
 void edit_move(struct edit *edit, LLVMValueRef instruction, LLVMBasicBlockRef block,
                LLVMValueRef before) {
+  // Inserting an instruction through the builder overwrites its name.
   FREED char *name = xstrdup(value_name(instruction));
   LLVMInstructionRemoveFromParent(instruction);
   LLVMInsertIntoBuilderWithName(edit_builder_at(edit, block, before), instruction, name);
 }
 
 void instruction_erase(LLVMValueRef instruction) {
-  if (value_type_kind(instruction) != LLVMVoidTypeKind) // debug records are uses too
+  // Replace the uses even if LLVM lists none, because debug records may refer to the value.
+  if (value_type_kind(instruction) != LLVMVoidTypeKind)
     LLVMReplaceAllUsesWith(instruction, LLVMGetPoison(LLVMTypeOf(instruction)));
-  if (LLVMHasMetadata(instruction)) { // the context finds an instruction by this one
+  // The LLVM context can look an instruction up by its DIAssignID, so that attachment must go.
+  if (LLVMHasMetadata(instruction)) {
     static const char kind[] = "DIAssignID";
     LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(instruction));
     LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(context, kind, sizeof kind - 1), NULL);
   }
   LLVMInstructionRemoveFromParent(instruction);
+  // The instruction stays allocated, and would count as a user of its operands unless they are
+  // cleared.
   for (unsigned i = 0; i < operand_count(instruction); i++)
     LLVMSetOperand(instruction, i, NULL);
 }
@@ -141,6 +158,8 @@ LLVMValueRef edit_origin(const struct edit *edit, LLVMValueRef instruction) {
 }
 
 void edit_supersede(struct edit *edit, LLVMValueRef old, LLVMValueRef fresh) {
+  // The check of the kernel contract must not take a rebuilt instruction for new undefined
+  // behaviour.
   map_put(&edit->origin_of, fresh, (uintptr_t)edit_origin(edit, old));
   LLVMInstructionSetDebugLoc(fresh, LLVMInstructionGetDebugLoc(old));
   bool same_type = LLVMTypeOf(old) == LLVMTypeOf(fresh);
@@ -159,6 +178,7 @@ void edit_supersede(struct edit *edit, LLVMValueRef old, LLVMValueRef fresh) {
   if (takes_over)
     LLVMReplaceAllUsesWith(old, fresh);
   instruction_erase(old);
+  // The name is free only once `old` has left the function. Before that, LLVM would add a suffix.
   if (takes_over)
     value_set_name(fresh, value_name(old));
 }

@@ -4,6 +4,8 @@
 #include "engine/edit/function_type.h"
 
 void edit_finish(struct edit *edit) {
+  // Control flow comes first, as its repair may add holes. A deleted function's change has no
+  // function.
   for (size_t i = 0; i < edit->changes.count; i++)
     if (edit->changes.items[i]->function)
       control_flow_repair(edit, edit->changes.items[i]->function);
@@ -18,6 +20,7 @@ void edit_finish(struct edit *edit) {
   for (size_t i = 0; i < edit->changes.count; i++)
     if (edit->changes.items[i]->function)
       function_type_rebuild(edit, edit->changes.items[i]);
+  // The records describe the functions as they were, so further edits must start without them.
   edit->changes.count = 0;
   map_free(&edit->change_of);
   uniformity_free(&edit->uniformity);

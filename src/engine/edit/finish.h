@@ -1,7 +1,8 @@
-// The end of an edit: it repairs control flow, and turns the holes into arguments.
+// The last step of an edit, which repairs control flow, deletes the declarations that the edit left
+// unused, and turns the holes into arguments.
 #pragma once
 
 #include "engine/edit/edit_context.h"
 
-// The edit may go on afterwards, and be finished again.
+// Completes all pending changes. The caller may go on editing afterwards, and call this again.
 void edit_finish(struct edit *edit);

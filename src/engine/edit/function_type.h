@@ -1,18 +1,24 @@
-// Changing a function's type, which in LLVM means building the function and its calls anew.
+// Changes a function's type. LLVM cannot do that in place, so the function and its calls are
+// rebuilt.
 #pragma once
 
 #include "engine/edit/edit_context.h"
 #include "engine/ir/calls.h"
 
-// Gives the function its holes as arguments, drops the dropped ones, and sets its result type.
+// Rebuilds the function of `change` and its calls: adds an argument for each hole in use, removes
+// the dropped arguments, and sets the new return type.
 void function_type_rebuild(struct edit *edit, struct change *change);
 
-// The argument goes if nothing uses it when the edit finishes.
+// Marks the argument for removal. The argument is removed only if nothing uses it when the edit
+// finishes.
 void function_type_drop_argument(struct edit *edit, LLVMValueRef argument);
+// Marks all arguments of the function as function_type_drop_argument() does.
 void function_type_drop_unused(struct edit *edit, LLVMValueRef function);
-// The function returns `value` at `end`, and a hole at every other `ret`; void if `value` is NULL.
+// Makes the function return `value` at the terminator `end`, and a hole at every other `ret`. If
+// `value` is NULL, the function returns void.
 void function_type_set_result(struct edit *edit, LLVMValueRef function, LLVMValueRef end,
                               LLVMValueRef value);
 
-// The same call, or an invoke as a call, with no operand bundles.
-void call_rebuild_plain(struct edit *edit, LLVMValueRef call);
+// Replaces a call or an invoke with an equivalent call that has no operand bundles. After replacing
+// an invoke, the caller must give the block a terminator.
+void call_strip_bundles(struct edit *edit, LLVMValueRef call);

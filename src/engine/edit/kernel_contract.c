@@ -3,9 +3,11 @@
 #include "protocol/guards.h"
 
 #include "engine/ir/attributes.h"
+#include "engine/ir/folded_hazards.h"
 #include "engine/ir/undefined_behaviour.h"
 
-// Named types may get other names; what a host passes is the sizes and kinds.
+// Appends the type's kind, address space and size to `text`. The type's name is left out: an edit
+// may change it, and the host that launches the kernel does not depend on it.
 static void describe_type(LLVMTargetDataRef layout, LLVMTypeRef type, struct text *text) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
   text_format(text, " %d %u %llu", kind,
@@ -13,6 +15,7 @@ static void describe_type(LLVMTargetDataRef layout, LLVMTypeRef type, struct tex
               type_has_fixed_size(type) ? LLVMABISizeOfType(layout, type) : 0);
 }
 
+// Hashes the kernel's calling convention and, under GUARD_PARAMETERS, its parameter types.
 static uintptr_t hash_of_kernel(LLVMValueRef kernel, unsigned guards) {
   LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(kernel));
   FREED_BY(text_free) struct text text = {0};
@@ -26,7 +29,9 @@ static uintptr_t hash_of_kernel(LLVMValueRef kernel, unsigned guards) {
   return hash_string(text.data) | 1;
 }
 
-static uintptr_t key_of(LLVMValueRef function) {
+// Returns a key for the function that survives printing and parsing. Both hashes have their lowest
+// bit set, because 0 stands for a missing entry in a map.
+static uintptr_t hash_of_name(LLVMValueRef function) {
   return hash_string(value_name(function)) | 1;
 }
 
@@ -36,9 +41,10 @@ struct kernel_contract kernel_contract_of(LLVMModuleRef module, unsigned guards)
     return contract;
   FREED_ITEMS struct values undefined = undefined_behaviour_find(module);
   contract.undefined = values_set(&undefined);
+  contract.original = LLVMCloneModule(module);
   FOR_FUNCTIONS(function, module)
     if (is_entry_point(function))
-      map_put_word(&contract.kernels, key_of(function), hash_of_kernel(function, guards));
+      map_put_word(&contract.kernels, hash_of_name(function), hash_of_kernel(function, guards));
   return contract;
 }
 
@@ -56,14 +62,19 @@ bool kernel_contract_holds_in_place(const struct kernel_contract *contract,
 bool kernel_contract_holds(struct kernel_contract *contract, LLVMModuleRef module) {
   if (!(contract->guards & GUARD_LAUNCH))
     return true;
+  // The module was parsed anew, so its undefined behaviour can be compared only by count.
   FREED_ITEMS struct values undefined = undefined_behaviour_find(module);
   bool holds = undefined.count <= contract->undefined.count;
   FOR_FUNCTIONS(function, module) {
-    uintptr_t promised = map_get_word(&contract->kernels, key_of(function));
+    // If names are guarded, each kernel must have been a kernel of the same name and hash before,
+    // and no former kernel may have become a plain function.
+    uintptr_t promised = map_get_word(&contract->kernels, hash_of_name(function));
     if (contract->guards & GUARD_KERNEL_NAMES && !LLVMIsDeclaration(function) &&
         (promised || is_entry_point(function)))
       holds &= promised == hash_of_kernel(function, contract->guards);
   }
+  // The check for code that would hang or fault a GPU comes last, because it runs the optimizer.
+  holds = holds && !folded_hazards_grow(contract->original, module);
   map_free(&contract->kernels);
   map_free(&contract->undefined);
   return holds;

@@ -1,4 +1,5 @@
-// The engine as a program that is linked to one LLVM: a static one, or one of many libraries.
+// Hosts the engine in a program that is linked to one LLVM at build time. This serves an LLVM that
+// is static, or that is split into many shared libraries.
 #include "engine/root.h"
 
 int main(void) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-// LLVM numbers the whole -1, the result 0 and the arguments from 1.
+// LLVM's attribute index is -1 for the function, 0 for the result, and 1 for the first argument.
 static LLVMAttributeIndex index_of(unsigned slot) {
   return slot - 1;
 }
@@ -76,7 +76,7 @@ void attribute_remove_keyword(LLVMValueRef holder, unsigned slot, const char *na
     attribute_remove(holder, slot, attribute);
 }
 
-const char *function_string(LLVMValueRef function, const char *key) {
+const char *function_string_attribute(LLVMValueRef function, const char *key) {
   LLVMAttributeRef attribute =
       LLVMGetStringAttributeAtIndex(function, index_of(SLOT_FUNCTION), key, (unsigned)strlen(key));
   if (!attribute)
@@ -86,7 +86,7 @@ const char *function_string(LLVMValueRef function, const char *key) {
   return length ? value : "";
 }
 
-void function_set_string(LLVMValueRef function, const char *key, const char *value) {
+void function_set_string_attribute(LLVMValueRef function, const char *key, const char *value) {
   attribute_add(function, SLOT_FUNCTION,
                 LLVMCreateStringAttribute(context_of(function), key, (unsigned)strlen(key), value,
                                           (unsigned)strlen(value)));

@@ -3,6 +3,8 @@
 #include "engine/compat.h"
 #include "support/text.h"
 
+// Whether the use is the callee of a call, which is its last operand, and the call has the
+// function's own type.
 static bool calls_directly(LLVMValueRef user, LLVMUseRef use, LLVMValueRef function) {
   return LLVMIsACallInst(user) && LLVMGetOperandUse(user, operand_count(user) - 1) == use &&
          LLVMGetCalledFunctionType(user) == LLVMGlobalGetValueType(function);
@@ -17,7 +19,8 @@ struct values direct_calls(LLVMValueRef function) {
 }
 
 bool function_type_can_change(LLVMValueRef function) {
-  if (starts_with(value_name(function), "llvm.")) // also one that this release does not know
+  // Testing the name also covers intrinsics that this release does not know.
+  if (starts_with(value_name(function), "llvm."))
     return false;
   FOR_USES(use, function) {
     LLVMValueRef user = LLVMGetUser(use);

@@ -1,8 +1,11 @@
-// Who calls a function, and whether those calls could be built anew.
+// Finds the calls of a function, and tells whether they could be rebuilt with another type.
 #pragma once
 
 #include "engine/ir/values.h"
 
-// The calls that call the function directly.
+// Returns the call instructions that have the function as their callee, and with its own type.
 struct values direct_calls(LLVMValueRef function);
+// Whether the function can be rebuilt with another type. That is impossible for an intrinsic, and
+// for a function that is used by a blockaddress, an ifunc, an invoke, or a call whose operand
+// bundles this release cannot copy.
 bool function_type_can_change(LLVMValueRef function);

@@ -9,26 +9,32 @@
 
 struct cfg_node {
   LLVMBasicBlockRef block;
-  ARRAY(LLVMBasicBlockRef) predecessors; // one for each edge from a reachable block
-  size_t dominator;                      // the entry is its own
-  size_t first, descendants;             // its interval in a walk of the dominator tree
+  // A reachable predecessor is listed once for each of its edges to this block.
+  ARRAY(LLVMBasicBlockRef) predecessors;
+  size_t dominator; // The index of the immediate dominator. The entry block has its own index.
+  // The block's number in a preorder walk of the dominator tree, and how many other blocks it
+  // dominates. Those blocks have the numbers that follow `first`.
+  size_t first, descendants;
 };
 
 struct cfg {
-  struct cfg_node *nodes; // in reverse postorder
+  struct cfg_node *nodes; // The reachable blocks, in reverse postorder.
   size_t count;
-  struct map numbers;
+  struct map numbers; // Maps a block to its index in `nodes` plus one.
 };
 
 struct cfg cfg_analyse(LLVMValueRef function);
-// NULL for an unreachable block.
+// Returns the block's node, or NULL if the block is unreachable.
 const struct cfg_node *cfg_node(const struct cfg *cfg, LLVMBasicBlockRef block);
+// Whether `one` dominates `other`. The answer is false if either block is unreachable.
 bool cfg_dominates(const struct cfg *cfg, LLVMBasicBlockRef one, LLVMBasicBlockRef other);
-// Whether the block's only predecessor leads nowhere else, so that the two can be joined.
-bool cfg_is_chained(const struct cfg *cfg, LLVMBasicBlockRef block);
+// Whether the block can be merged into its predecessor: it has only one predecessor, which branches
+// nowhere else, and its address is not taken.
+bool cfg_can_merge_into_predecessor(const struct cfg *cfg, LLVMBasicBlockRef block);
 void cfg_free(struct cfg *cfg);
 
 unsigned successor_count(LLVMBasicBlockRef block);
 LLVMBasicBlockRef successor(LLVMBasicBlockRef block, unsigned index);
-// Whether all its blocks end in br, switch, ret or unreachable, so that edges can be redirected.
-bool has_plain_flow(LLVMValueRef function);
+// Whether every block of the function that has successors ends in br or switch, so that its edges
+// can be redirected.
+bool has_only_simple_terminators(LLVMValueRef function);

@@ -3,24 +3,22 @@
 #include "support/text.h"
 #include <llvm-c/Target.h>
 
-static bool has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
-  return LLVMIsAConstantExpr(value)
-             ? LLVMGetConstOpcode(value) == opcode
-             : LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
-}
-
+// Whether the value is a scalar integer constant of at most 64 bits.
 static bool is_small_constant(LLVMValueRef value) {
   return LLVMIsAConstantInt(value) && value_type_kind(value) == LLVMIntegerTypeKind &&
          LLVMGetIntTypeWidth(LLVMTypeOf(value)) <= 64;
 }
 
-// False if it is not constant. Offsets wrap, so a negative one is past the end of any object.
+// Adds the byte offset of a getelementptr to `*offset`, or returns false if that offset is not
+// constant. Offsets wrap, so a negative offset is past the end of any object.
 static bool add_offset(LLVMTargetDataRef layout, LLVMValueRef gep, uint64_t *offset) {
   LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
   for (unsigned i = 1; i < operand_count(gep); i++) {
     if (!is_small_constant(LLVMGetOperand(gep, i)) || !type_has_fixed_size(type))
       return false;
     uint64_t index = (uint64_t)LLVMConstIntGetSExtValue(LLVMGetOperand(gep, i));
+    // The first index steps over whole objects of the source type. Each later index selects a
+    // member or an element.
     if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
       *offset += LLVMOffsetOfElement(layout, type, (unsigned)index);
       type = LLVMStructGetTypeAtIndex(type, (unsigned)index);
@@ -32,7 +30,8 @@ static bool add_offset(LLVMTargetDataRef layout, LLVMValueRef gep, uint64_t *off
   return true;
 }
 
-// 0 if it is no object, or one of unknown size, such as dynamic LDS.
+// Returns the size of an alloca or a global variable. Returns 0 for any other value, and for an
+// object of unknown size, such as dynamic LDS.
 static uint64_t object_bytes(LLVMTargetDataRef layout, LLVMValueRef object) {
   LLVMTypeRef type = LLVMIsAAllocaInst(object)       ? LLVMGetAllocatedType(object)
                      : LLVMIsAGlobalVariable(object) ? LLVMGlobalGetValueType(object)
@@ -44,21 +43,25 @@ static uint64_t object_bytes(LLVMTargetDataRef layout, LLVMValueRef object) {
   return is_small_constant(count) ? bytes * LLVMConstIntGetZExtValue(count) : 0;
 }
 
+// Whether accessing `bytes` bytes at the pointer is plainly invalid. An `alignment` of 0 is not
+// checked.
 static bool is_bad_access(LLVMTargetDataRef layout, LLVMValueRef pointer, uint64_t bytes,
                           unsigned alignment) {
-  enum { MAX_STEPS = 16 }; // in unreachable code, a pointer may be its own base
+  enum { MAX_STEPS = 16 }; // In unreachable code, a pointer may be its own base.
   uint64_t offset = 0;
   bool is_constant = true;
   for (int step = 0; step < MAX_STEPS; step++) {
-    if (has_opcode(pointer, LLVMGetElementPtr))
+    if (value_has_opcode(pointer, LLVMGetElementPtr))
       is_constant = is_constant && add_offset(layout, pointer, &offset);
-    else if (!has_opcode(pointer, LLVMBitCast) && !has_opcode(pointer, LLVMAddrSpaceCast))
+    else if (!value_has_opcode(pointer, LLVMBitCast) &&
+             !value_has_opcode(pointer, LLVMAddrSpaceCast))
       break;
     pointer = LLVMGetOperand(pointer, 0);
   }
   if (LLVMIsUndef(pointer) || LLVMIsAConstantPointerNull(pointer))
     return true;
   uint64_t size = object_bytes(layout, pointer);
+  // At an unknown offset, only an access that is larger than the whole object is surely wrong.
   if (!size || !is_constant)
     return size && bytes > size;
   bool is_misaligned =
@@ -67,24 +70,30 @@ static bool is_bad_access(LLVMTargetDataRef layout, LLVMValueRef pointer, uint64
   return offset > size || bytes > size - offset || is_misaligned;
 }
 
+// Counts the invalid accesses of a load, a store, an atomic operation, or a call of memcpy, memmove
+// or memset.
 static unsigned count_bad_accesses(LLVMTargetDataRef layout, LLVMValueRef instruction) {
   static const char *const copies[] = {"llvm.memcpy.", "llvm.memmove."};
   LLVMValueRef pointer = accessed_pointer(instruction);
   if (pointer && type_has_fixed_size(accessed_type(instruction)))
     return is_bad_access(layout, pointer, LLVMStoreSizeOfType(layout, accessed_type(instruction)),
                          LLVMGetAlignment(instruction));
+  // The pointers are the first operands: two for a copy, and one for memset. The length is operand
+  // 2, and an unknown length counts as 0 bytes.
   const char *callee = callee_name(instruction);
   unsigned pointers = STARTS_WITH_ANY(callee, copies) ? 2 : starts_with(callee, "llvm.memset."),
            count = 0;
   for (unsigned i = 0; i < pointers && operand_count(instruction) > 3; i++) {
     LLVMValueRef length = LLVMGetOperand(instruction, 2);
     count += is_bad_access(layout, LLVMGetOperand(instruction, i),
-                           is_small_constant(length) ? LLVMConstIntGetZExtValue(length) : 0, 0);
+                           is_small_constant(length) ? LLVMConstIntGetZExtValue(length) : 0,
+                           /*alignment=*/0);
   }
   return count;
 }
 
-// A cast of null, or an offset from it, stands where a variable's address was.
+// Counts the nulls that are operands of constant expressions within the constant. Such a cast of
+// null, or offset from null, is left where a removed variable's address was.
 static uint64_t count_computed_nulls(LLVMValueRef constant) {
   uint64_t count = 0;
   for (unsigned i = 0; !LLVMIsAGlobalValue(constant) && !LLVMIsABlockAddress(constant) &&

@@ -27,6 +27,7 @@ static const char *const opcode_stems[] = {
 static const char *instruction_stem(LLVMValueRef instruction) {
   size_t opcode = LLVMGetInstructionOpcode(instruction);
   const char *callee = callee_name(instruction);
+  // These are the ids of work-items and work-groups, such as llvm.amdgcn.workitem.id.x.
   if (starts_with(callee, "llvm.") && strstr(callee, ".id."))
     return "id";
   if (opcode < COUNT_OF(opcode_stems) && opcode_stems[opcode])
@@ -44,17 +45,20 @@ static bool is_index_of(LLVMValueRef user, LLVMValueRef argument) {
          LLVMGetOperand(user, operand_count(user) - 1) == argument;
 }
 
-static bool is_only(LLVMValueRef argument, bool (*role)(LLVMValueRef, LLVMValueRef)) {
+// Whether the argument has uses, and `role` is true of all of them.
+static bool is_only_used_as(LLVMValueRef argument, bool (*role)(LLVMValueRef, LLVMValueRef)) {
   FOR_USES(use, argument)
     if (!role(LLVMGetUser(use), argument))
       return false;
   return LLVMGetFirstUse(argument);
 }
 
+// Chooses a stem by the argument's type, or by its role if it is only stored through or only an
+// index.
 static const char *argument_stem(LLVMValueRef argument) {
   switch (value_type_kind(argument)) {
   case LLVMPointerTypeKind:
-    return is_only(argument, is_stored_through) ? "out" : "ptr";
+    return is_only_used_as(argument, is_stored_through) ? "out" : "ptr";
   case LLVMVectorTypeKind:
     return "vec";
   case LLVMStructTypeKind:
@@ -63,12 +67,14 @@ static const char *argument_stem(LLVMValueRef argument) {
   case LLVMIntegerTypeKind:
     if (LLVMGetIntTypeWidth(LLVMTypeOf(argument)) == 1)
       return "cond";
-    return is_only(argument, is_index_of) ? "idx" : "val";
+    return is_only_used_as(argument, is_index_of) ? "idx" : "val";
   default:
     return "val";
   }
 }
 
+// Chooses a stem by the block's place in the graph. A block that dominates one of its own
+// predecessors is the header of a loop.
 static const char *block_stem(const struct cfg *cfg, LLVMBasicBlockRef block) {
   const struct cfg_node *node = cfg_node(cfg, block);
   if (node == cfg->nodes)
@@ -94,22 +100,24 @@ struct named {
   const char *stem;
 };
 
-// The values that share one name space. A stem that only one of them has gets no number.
+// The values that share one name space: the symbols of a module, or the locals of a function.
 struct scope {
   struct named *items;
   size_t count;
 };
 
+// Adds a renaming to `irregular` for each value of the scope that lacks its regular name, and frees
+// the scope. Values that share a stem are numbered from 0; a unique stem gets no number.
 static void name_scope(struct scope *scope, struct renamings *irregular) {
-  FREED_BY(map_free) struct map totals = {0}, given = {0};
+  FREED_BY(map_free) struct map totals = {0}, next_numbers = {0};
   for (size_t i = 0; i < scope->count; i++) {
     uintptr_t key = hash_string(scope->items[i].stem);
     map_put_word(&totals, key, map_get_word(&totals, key) + 1);
   }
   for (size_t i = 0; i < scope->count; i++) {
     const struct named *named = &scope->items[i];
-    uintptr_t key = hash_string(named->stem), number = map_get_word(&given, key);
-    map_put_word(&given, key, number + 1);
+    uintptr_t key = hash_string(named->stem), number = map_get_word(&next_numbers, key);
+    map_put_word(&next_numbers, key, number + 1);
     struct renaming renaming = {.value = named->value};
     if (map_get_word(&totals, key) == 1)
       snprintf(renaming.name, sizeof renaming.name, "%s", named->stem);
@@ -121,6 +129,7 @@ static void name_scope(struct scope *scope, struct renamings *irregular) {
   free(scope->items);
 }
 
+// Adds the renamings of a function's arguments, blocks and instructions, which share one scope.
 static void name_locals(LLVMValueRef function, struct renamings *irregular) {
   struct scope scope = {0};
   FOR_ARGUMENTS(argument, function)
@@ -128,6 +137,7 @@ static void name_locals(LLVMValueRef function, struct renamings *irregular) {
   FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   bool has_one_block = LLVMCountBasicBlocks(function) == 1;
   FOR_BLOCKS(block, function) {
+    // A function's only block gets no name, so that no label is printed.
     const char *stem = has_one_block ? "" : block_stem(&cfg, block);
     ARRAY_PUSH(scope, (struct named){LLVMBasicBlockAsValue(block), stem});
     FOR_INSTRUCTIONS(instruction, block)
@@ -141,6 +151,8 @@ struct renamings naming_irregular(LLVMModuleRef module) {
   struct renamings irregular = {0};
   FREED_ITEMS struct values symbols = module_symbols(module);
   struct scope scope = {0};
+  // A name that starts with "llvm." has a meaning to LLVM, and UNPRINTED_PREFIX marks a deleted
+  // symbol, so both kinds of name must stay.
   for (size_t i = 0; i < symbols.count; i++)
     if (!starts_with(value_name(symbols.items[i]), "llvm.") &&
         !starts_with(value_name(symbols.items[i]), UNPRINTED_PREFIX))
@@ -153,7 +165,7 @@ struct renamings naming_irregular(LLVMModuleRef module) {
 }
 
 void naming_apply(const struct renamings *renamings) {
-  // One value's new name may be another's old one.
+  // Clear all the names first, as one value's new name may be another value's old name.
   for (size_t i = 0; i < renamings->count; i++)
     value_set_name(renamings->items[i].value, "");
   for (size_t i = 0; i < renamings->count; i++)
@@ -161,6 +173,7 @@ void naming_apply(const struct renamings *renamings) {
 }
 
 char *naming_of_definition(const char *line, unsigned counts[2]) {
+  // In printed IR, only a type's definition starts a line with '%', and only a comdat's with '$'.
   if (*line == '%')
     return xformat("%%struct%u", counts[0]++);
   return *line == '$' ? xformat("$comdat%u", counts[1]++) : NULL;

@@ -1,4 +1,5 @@
-// The short regular name that each value, block and symbol should have.
+// Chooses the regular name of each value, block and symbol. A regular name is a short stem that
+// says what the value is, such as %load, %ptr or @kernel, with a number if the stem is shared.
 #pragma once
 
 #include "syntax/tokens.h"
@@ -15,13 +16,13 @@ struct renamings {
   size_t count;
 };
 
-// Those whose names are not the regular ones yet.
+// Returns a renaming for each value, block and symbol that does not have its regular name yet.
 struct renamings naming_irregular(LLVMModuleRef module);
 void naming_apply(const struct renamings *renamings);
 
-// Whether a function's declaration comes before some definition; they belong last.
+// Whether a function declaration comes before some definition. Declarations belong last.
 bool naming_has_early_declaration(LLVMModuleRef module);
 
-// The regular name for the structure type or comdat that this line defines, or NULL if it defines
-// neither. `counts` starts as zeros and numbers them.
+// Returns the regular name for the structure type or comdat that this line defines, or NULL if the
+// line defines neither. `counts` holds the next number for each of the two, and starts as zeros.
 char *naming_of_definition(const char *line, unsigned counts[2]);

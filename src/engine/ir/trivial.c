@@ -3,12 +3,13 @@
 #include "engine/ir/values.h"
 #include "support/text.h"
 
-// The target's own intrinsics take offsets and modes, where 0 is the usual value.
+// Whether the call is of a generic intrinsic that computes a value from its operands. The target's
+// own intrinsics and the others listed here take offsets and modes, for which 0 is a usual value.
 static bool computes_a_value(LLVMValueRef call) {
-  static const char *const others[] = {"llvm.amdgcn.", "llvm.r600.", "llvm.masked.", "llvm.vp.",
-                                       "llvm.experimental."};
+  static const char *const excluded_prefixes[] = {"llvm.amdgcn.", "llvm.r600.", "llvm.masked.",
+                                                  "llvm.vp.", "llvm.experimental."};
   const char *name = callee_name(call);
-  return starts_with(name, "llvm.") && !STARTS_WITH_ANY(name, others) &&
+  return starts_with(name, "llvm.") && !STARTS_WITH_ANY(name, excluded_prefixes) &&
          LLVMGetTypeKind(LLVMTypeOf(call)) != LLVMVoidTypeKind;
 }
 
@@ -17,6 +18,8 @@ bool operand_makes_trivial(LLVMValueRef instruction, unsigned index, LLVMValueRe
       LLVMGetTypeKind(type_scalar(LLVMTypeOf(value))) == LLVMPointerTypeKind)
     return false;
   bool is_zero = LLVMIsNull(value);
+  // An intrinsic may fold with an operand of 0 or 1. An operand that has to be constant, such as an
+  // immarg, does not count.
   if (LLVMIsACallInst(instruction))
     return computes_a_value(instruction) && operand_is_replaceable(instruction, index) &&
            (is_zero || value == constant_one(LLVMTypeOf(value)));
@@ -25,7 +28,7 @@ bool operand_makes_trivial(LLVMValueRef instruction, unsigned index, LLVMValueRe
   switch (LLVMGetInstructionOpcode(instruction)) {
   case LLVMSub:
   case LLVMFSub:
-    return is_zero && index == 1; // 0 - x is a negation
+    return is_zero && index == 1; // 0 - x is a negation, which is not trivial.
   case LLVMUDiv:
   case LLVMSDiv:
   case LLVMFDiv:

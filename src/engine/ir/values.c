@@ -6,19 +6,22 @@
 
 #include <string.h>
 
-static LLVMValueRef first_from(LLVMBasicBlockRef block) {
+// Returns the first instruction in this block or a later one, as an edit may leave blocks empty.
+static LLVMValueRef first_instruction_from(LLVMBasicBlockRef block) {
   while (block && !LLVMGetFirstInstruction(block))
     block = LLVMGetNextBasicBlock(block);
   return block ? LLVMGetFirstInstruction(block) : NULL;
 }
 
 LLVMValueRef body_first(LLVMValueRef function) {
-  return first_from(LLVMGetFirstBasicBlock(function));
+  return first_instruction_from(LLVMGetFirstBasicBlock(function));
 }
 
 LLVMValueRef body_next(LLVMValueRef instruction) {
   LLVMValueRef next = LLVMGetNextInstruction(instruction);
-  return next ? next : first_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
+  return next
+             ? next
+             : first_instruction_from(LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction)));
 }
 
 unsigned block_size(LLVMBasicBlockRef block) {
@@ -68,6 +71,7 @@ LLVMTypeKind value_type_kind(LLVMValueRef value) {
 
 bool type_is_data(LLVMTypeRef type) {
   LLVMTypeKind kind = LLVMGetTypeKind(type);
+  // x86_amx has a size, but LLVM allows it only in intrinsics.
   return kind != LLVMX86_AMXTypeKind && LLVMTypeIsSized(type);
 }
 
@@ -108,6 +112,12 @@ LLVMValueRef function_of(LLVMValueRef value) {
                                 : LLVMGetBasicBlockParent(LLVMGetInstructionParent(value));
 }
 
+bool value_has_opcode(LLVMValueRef value, LLVMOpcode opcode) {
+  return LLVMIsAConstantExpr(value)
+             ? LLVMGetConstOpcode(value) == opcode
+             : LLVMIsAInstruction(value) && LLVMGetInstructionOpcode(value) == opcode;
+}
+
 bool is_conditional_branch(LLVMValueRef value) {
   return compat_is_branch(value) && LLVMGetNumSuccessors(value) > 1;
 }
@@ -118,7 +128,8 @@ bool is_kernel(LLVMValueRef function) {
 }
 
 bool is_shader(LLVMValueRef function) {
-  enum { CS_CHAIN = 104, CS_CHAIN_PRESERVE = 105 }; // the C API has no names for these
+  // The C API has no names for these two calling conventions.
+  enum { CS_CHAIN = 104, CS_CHAIN_PRESERVE = 105 };
   static const unsigned shaders[] = {
       LLVMAMDGPUVSCallConv, LLVMAMDGPUGSCallConv, LLVMAMDGPUPSCallConv, LLVMAMDGPUCSCallConv,
       LLVMAMDGPUHSCallConv, LLVMAMDGPULSCallConv, LLVMAMDGPUESCallConv, CS_CHAIN,
@@ -135,6 +146,7 @@ const char *callee_name(LLVMValueRef instruction) {
 }
 
 bool has_bundles(LLVMValueRef call) {
+  // The operands of a call are its arguments, those of its bundles, and the callee.
   return operand_count(call) > LLVMGetNumArgOperands(call) + 1;
 }
 
@@ -157,8 +169,9 @@ LLVMTypeRef accessed_type(LLVMValueRef instruction) {
   return LLVMTypeOf(LLVMGetOperand(instruction, LLVMIsAStoreInst(instruction) ? 0 : 1));
 }
 
+// Whether the attributes of a function or call promise that it writes no memory.
 static bool only_reads(LLVMValueRef holder) {
-  // The attribute holds two bits for each kind of memory; the upper one is for writing.
+  // The `memory` attribute holds two bits for each kind of memory; the upper bit is for writing.
   const uint64_t write_bits = 0xAAAAAAAA;
   LLVMAttributeRef memory = attribute_find(holder, SLOT_FUNCTION, "memory");
   return (memory && !(LLVMGetEnumAttributeValue(memory) & write_bits)) ||
@@ -182,6 +195,7 @@ bool is_removable(LLVMValueRef instruction) {
   if (LLVMIsATerminatorInst(instruction) || LLVMIsALandingPadInst(instruction) ||
       LLVMIsAFuncletPadInst(instruction))
     return false;
+  // No other value can stand in for a result that is not data, such as a token.
   return !LLVMGetFirstUse(instruction) || type_is_data(LLVMTypeOf(instruction));
 }
 
@@ -189,8 +203,11 @@ bool is_structural(LLVMValueRef instruction) {
   return LLVMIsATerminatorInst(instruction) || value_type_kind(instruction) == LLVMTokenTypeKind;
 }
 
+// Whether this operand of a getelementptr may select a member of a structure, and so must stay
+// constant.
 static bool indexes_structure(LLVMValueRef gep, unsigned index) {
   LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
+  // Operand 0 is the pointer and operand 1 steps over whole objects, so members start at operand 2.
   for (unsigned i = 2; i < index; i++) {
     LLVMValueRef step = LLVMGetOperand(gep, i);
     if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
@@ -203,13 +220,24 @@ static bool indexes_structure(LLVMValueRef gep, unsigned index) {
   return index >= 2 && LLVMGetTypeKind(type) == LLVMStructTypeKind;
 }
 
+bool is_unknown_intrinsic(LLVMValueRef value) {
+  return LLVMIsAFunction(value) && starts_with(value_name(value), "llvm.") &&
+         !LLVMGetIntrinsicID(value);
+}
+
 static bool call_operand_is_replaceable(LLVMValueRef call, unsigned index) {
   LLVMValueRef callee = LLVMGetCalledValue(call);
+  // After the arguments come the operands of bundles, which must stay, and then the callee, which
+  // may be replaced only in an indirect call.
   if (index >= LLVMGetNumArgOperands(call))
     return index == operand_count(call) - 1 && !LLVMIsAFunction(callee) &&
            !LLVMIsAInlineAsm(callee);
   const char *name = callee_name(call);
+  // These intrinsics must be given the alloca or the global itself.
   if (starts_with(name, "llvm.lifetime.") || starts_with(name, "llvm.threadlocal."))
+    return false;
+  // A release that does not know an intrinsic cannot tell which of its integers are immediates.
+  if (is_unknown_intrinsic(callee) && LLVMIsAConstantInt(LLVMGetOperand(call, index)))
     return false;
   return !LLVMIsAFunction(callee) || !attribute_find(callee, SLOT_ARGUMENTS + index, "immarg");
 }
@@ -223,7 +251,8 @@ bool operand_is_replaceable(LLVMValueRef instruction, unsigned index) {
     return !indexes_structure(instruction, index);
   if (LLVMIsASwitchInst(instruction))
     return index == 0;
-  if (LLVMIsAAllocaInst(instruction)) // a count that varies makes it another kind of allocation
+  // Replacing a constant count could turn a static alloca into a dynamic one.
+  if (LLVMIsAAllocaInst(instruction))
     return !LLVMIsAConstantInt(LLVMGetOperand(instruction, 0));
   return !LLVMIsALandingPadInst(instruction) && !LLVMIsACallBrInst(instruction);
 }

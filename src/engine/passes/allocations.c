@@ -1,11 +1,13 @@
-// The pass that joins two allocas, or two variables, into one as large as both. A failure about a
-// limit needs only their sum, and would otherwise keep every one of them and a use of each.
+// The `allocations` pass, which joins neighbouring allocas, or global variables, into one that is
+// as large as all of them. A failure about a size limit depends only on the total size. Without
+// this pass, the result would keep every variable and a use of each.
 #include "engine/passes/pass.h"
 
 #include <llvm-c/Target.h>
 
+// Whether the value is an alloca of one element, or a used variable without initial contents.
 // Variables with contents of their own cannot share an address.
-static bool is_plain_storage(LLVMValueRef value) {
+static bool can_be_joined(LLVMValueRef value) {
   if (LLVMIsAAllocaInst(value))
     return LLVMGetOperand(value, 0) == constant_one(LLVMTypeOf(LLVMGetOperand(value, 0)));
   LLVMValueRef initializer = LLVMGetInitializer(value);
@@ -13,10 +15,12 @@ static bool is_plain_storage(LLVMValueRef value) {
          type_is_data(LLVMGlobalGetValueType(value));
 }
 
-static void consider(struct sites *sites, LLVMValueRef *previous, LLVMValueRef value) {
-  if (!is_plain_storage(value))
+// Adds a site that joins `value` with `*previous`, the last joinable variable before it.
+static void add_site_if_joinable(struct sites *sites, LLVMValueRef *previous, LLVMValueRef value) {
+  if (!can_be_joined(value))
     return;
-  // With typed pointers, types differ and a cast would take the place of what goes.
+  // Join only pointers of one type. With typed pointers, a cast would otherwise take the place of
+  // the removed variable, and nothing would be gained.
   if (*previous && LLVMTypeOf(*previous) == LLVMTypeOf(value))
     ADD_SITE(sites, .value = value, .other = *previous);
   *previous = value;
@@ -25,22 +29,24 @@ static void consider(struct sites *sites, LLVMValueRef *previous, LLVMValueRef v
 void list_allocations(struct edit *edit, struct sites *sites) {
   LLVMValueRef previous = NULL;
   FOR_GLOBALS(global, edit->parsed->module)
-    consider(sites, &previous, global);
+    add_site_if_joinable(sites, &previous, global);
   FOR_FUNCTIONS(function, edit->parsed->module) {
     previous = NULL;
+    // Only the entry block is searched, because its allocas make up the fixed stack frame.
     if (!LLVMIsDeclaration(function))
       FOR_INSTRUCTIONS(instruction, LLVMGetFirstBasicBlock(function))
         if (LLVMIsAAllocaInst(instruction))
-          consider(sites, &previous, instruction);
+          add_site_if_joinable(sites, &previous, instruction);
   }
 }
 
-static unsigned long long bytes_of(const struct edit *edit, LLVMValueRef storage) {
+static unsigned long long size_in_bytes(const struct edit *edit, LLVMValueRef storage) {
   LLVMTypeRef type =
       LLVMIsAAllocaInst(storage) ? LLVMGetAllocatedType(storage) : LLVMGlobalGetValueType(storage);
   return LLVMABISizeOfType(LLVMGetModuleDataLayout(edit->parsed->module), type);
 }
 
+// Makes the users of `old` use `joined`, and removes `old`. Only typed pointers need the cast.
 static void replace_storage(struct edit *edit, LLVMValueRef old, LLVMValueRef joined) {
   if (LLVMIsAAllocaInst(old)) {
     LLVMReplaceAllUsesWith(
@@ -52,12 +58,14 @@ static void replace_storage(struct edit *edit, LLVMValueRef old, LLVMValueRef jo
   }
 }
 
+// Replaces the parts with one array of i32. The parts all start at its first byte and so overlap,
+// which is harmless, as only the total size matters.
 static void join_all(struct edit *edit, const struct values *parts) {
-  // LLVM pads LDS variables to as much as this, and the sum must not shrink.
+  // LLVM pads an LDS variable to as many as PADDED_BYTES, and the total size must not shrink.
   enum { WORD_BYTES = 4, PADDED_BYTES = 16 };
   unsigned long long words = 0;
   for (size_t i = 0; i < parts->count; i++)
-    words += (bytes_of(edit, parts->items[i]) + PADDED_BYTES - 1) / PADDED_BYTES *
+    words += (size_in_bytes(edit, parts->items[i]) + PADDED_BYTES - 1) / PADDED_BYTES *
              (PADDED_BYTES / WORD_BYTES);
   LLVMTypeRef type = LLVMArrayType(LLVMInt32TypeInContext(edit->parsed->context), (unsigned)words);
   LLVMValueRef first = parts->items[0];
@@ -67,6 +75,7 @@ static void join_all(struct edit *edit, const struct values *parts) {
           : LLVMAddGlobalInAddressSpace(edit->parsed->module, type, "joined",
                                         LLVMGetPointerAddressSpace(LLVMTypeOf(first)));
   for (size_t i = 0; i < parts->count; i++) {
+    // The array stands for every part, so it needs the strictest of their alignments.
     unsigned alignment = LLVMGetAlignment(parts->items[i]);
     if (alignment > WORD_BYTES && alignment > LLVMGetAlignment(joined))
       LLVMSetAlignment(joined, alignment);
@@ -74,7 +83,8 @@ static void join_all(struct edit *edit, const struct values *parts) {
   }
 }
 
-// Each site names its neighbour, so a run of sites is one group.
+// Each site pairs a variable with the one before it, so a run of consecutive sites forms one group
+// to join.
 void apply_allocations(struct edit *edit, const struct sites *chosen) {
   FREED_ITEMS struct values parts = {0};
   FOR_SITES(site, chosen) {

@@ -1,11 +1,13 @@
-// No pass, but what reduce/control.h asks for: the module without certain kinds of operation.
+// Derives a module without certain kinds of operation. This is not a reduction pass: the control
+// test in reduce/control.h uses it to check that the failure disappears with those operations.
 #include "syntax/operations.h"
 #include "engine/edit/instruction_removal.h"
 #include "engine/passes/pass.h"
 
 #include <string.h>
 
-// The further lines of an instruction are indented more, or close a switch.
+// Returns the first line at or after `line` that starts an instruction. An instruction's
+// continuation lines are indented further, or start with the bracket that closes a switch.
 static const char *next_instruction_line(const char *line) {
   while (*line && !(starts_with(line, "  ") && !strchr(" ]", line[2]) &&
                     !starts_with(line, "  uselistorder")))
@@ -13,6 +15,9 @@ static const char *next_instruction_line(const char *line) {
   return line;
 }
 
+// Walks the instructions and their printed lines in step, and labels each site with the shape of
+// its operation (see syntax/operations.h). The driver picks the operations to remove by these
+// labels.
 void list_operations(struct edit *edit, struct sites *sites) {
   const char *line = edit->parsed->text;
   FOR_CODE(instruction, edit->parsed->module) {
@@ -24,7 +29,8 @@ void list_operations(struct edit *edit, struct sites *sites) {
   }
 }
 
-// With the last operation, a variable would lose its last use, and so its part in the failure.
+// Removes the chosen operations. If all operations are chosen, each global variable that they use
+// gets a new use, because an unused variable could no longer play its part in the failure.
 void apply_without_operations(struct edit *edit, const struct sites *chosen) {
   FREED_ITEMS struct sites all = {0};
   FREED_BY(map_free) struct map is_kept = {0};
@@ -33,15 +39,20 @@ void apply_without_operations(struct edit *edit, const struct sites *chosen) {
   FOR_SITES(site, chosen) {
     for (unsigned i = 0; chosen->count == all.count && i < operand_count(site->value); i++) {
       LLVMValueRef variable = LLVMGetOperand(site->value, i);
+      // The variable may be wrapped in constant casts and offsets.
       while (LLVMIsAConstantExpr(variable))
         variable = LLVMGetOperand(variable, 0);
       if (!LLVMIsAGlobalVariable(variable) || LLVMIsAPHINode(site->value) ||
           map_get(&is_kept, variable))
         continue;
       map_put(&is_kept, variable, true);
+      // A freeze uses the variable's address without accessing memory. It cannot stand before a
+      // phi, which is why phis are skipped.
       ARRAY_PUSH(uses, LLVMBuildFreeze(edit_builder_at(edit, NULL, site->value), variable, ""));
     }
   }
+  // The `cuts` pass removes the operations but keeps the code around them alive. The new uses are
+  // then returned or stored, or the compiler would drop them as dead.
   apply_cuts(edit, chosen);
   FOR_ITEMS(use, uses)
     removal_keep_alive(edit, *use);

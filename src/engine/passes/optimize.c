@@ -1,4 +1,5 @@
-// Passes that let LLVM's own transformations do the edit.
+// The passes that run LLVM's own transformations to make the edit: `optimize`, `dead-code` and
+// `inline`.
 #include "engine/compat.h"
 #include "engine/edit/control_flow.h"
 #include "engine/edit/finish.h"
@@ -10,9 +11,11 @@
 
 #include <llvm-c/Transforms/PassBuilder.h>
 
-// Smaller functions have nothing left that the other passes would not find.
+// In a function with fewer instructions, LLVM finds nothing that the other passes would miss.
 enum { MIN_OPTIMIZED_SIZE = 4 };
 
+// Runs a pipeline of LLVM's passes on the module. If this release rejects the pipeline, the module
+// stays as it is, and the driver drops the candidate as not smaller.
 static void run_passes(struct edit *edit, const char *pipeline) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMErrorRef error =
@@ -22,6 +25,7 @@ static void run_passes(struct edit *edit, const char *pipeline) {
   LLVMDisposePassBuilderOptions(options);
 }
 
+// Lists one site for each pipeline that could find work in this module.
 void list_optimize(struct edit *edit, struct sites *sites) {
   bool is_worthwhile = false, has_allocas = false, has_branches = false;
   FOR_FUNCTIONS(function, edit->parsed->module) {
@@ -33,19 +37,23 @@ void list_optimize(struct edit *edit, struct sites *sites) {
   if (!is_worthwhile)
     return;
   ADD_SITE(sites, .name = "instsimplify,early-cse");
+  // The other pipelines may turn an operation into a different one, which this guard forbids.
   if (edit_guards(edit, GUARD_OPERATIONS))
     return;
   if (has_allocas)
     ADD_SITE(sites, .name = "sroa");
   if (has_branches)
     ADD_SITE(sites, .name = "simplifycfg");
+  // The spelling of instcombine in a pipeline differs between releases.
   ADD_SITE(sites, .name = xformat("infer-address-spaces,%s,gvn", compat_instcombine()));
 }
 
 void apply_optimize(struct edit *edit, const struct sites *chosen) {
   FREED char *pipeline = xformat("function(%s)", chosen->items[0].name);
   run_passes(edit, pipeline);
-  map_free(&edit->rank); // no function moved, and new declarations may reuse addresses
+  // Drop the recorded order of the functions. LLVM's passes have not reordered them, so there is
+  // nothing to restore, and a declaration that they add may have the address of a deleted one.
+  map_free(&edit->original_position);
 }
 
 void list_dead_code(struct edit *edit, struct sites *sites) {
@@ -59,7 +67,8 @@ void apply_dead_code(struct edit *edit, const struct sites *chosen) {
   FOR_FUNCTIONS(function, edit->parsed->module) {
     FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
     if (cfg.count < LLVMCountBasicBlocks(function))
-      control_flow_begin(edit, function); // the repair drops the unreachable
+      // This marks the function, so that edit_finish() deletes its unreachable blocks.
+      control_flow_begin(edit, function);
   }
 }
 
@@ -82,28 +91,39 @@ static bool has_lifetime_markers(LLVMModuleRef module) {
 
 void apply_inline(struct edit *edit, const struct sites *chosen) {
   LLVMValueRef call = chosen->items[0].value;
-  if (!LLVMGetFirstUse(call)) // or what the callee computes would be dead code
+  // If the result were unused, the inlined code would be dead.
+  if (!LLVMGetFirstUse(call))
     removal_keep_alive(edit, call);
+  // LLVM's inliner needs valid IR, so the holes must become arguments first.
   edit_finish(edit);
-  if (!is_instruction(call)) // it lay on a cycle of calls, and was rebuilt
+  // Keeping the result alive can change the types of the caller and of its callers. On a cycle of
+  // calls, edit_finish() has then replaced this very call. An erased instruction is not freed, so
+  // it is safe to ask.
+  if (!is_instruction(call))
     return;
   LLVMValueRef callee = LLVMGetCalledValue(call);
-  LLVMSetLinkage(callee, LLVMExternalLinkage); // so that it is still there afterwards
+  // External linkage keeps the inliner from deleting the callee, which is used below.
+  LLVMSetLinkage(callee, LLVMExternalLinkage);
+  // Marking the call, and not the callee, leaves the callee's other calls as they are. The verifier
+  // rejects optnone without noinline, so both go.
   attribute_remove_keyword(callee, SLOT_FUNCTION, "optnone");
   attribute_remove_keyword(callee, SLOT_FUNCTION, "noinline");
   attribute_remove_keyword(call, SLOT_FUNCTION, "noinline");
   attribute_add_keyword(call, SLOT_FUNCTION, "alwaysinline");
   bool had_markers = has_lifetime_markers(edit->parsed->module);
   run_passes(edit, "always-inline");
-  FOR_CODE(marker, edit->parsed->module) // the inliner adds them around the callee's allocas
+  // Remove the lifetime markers that the inliner adds around the callee's allocas.
+  FOR_CODE(marker, edit->parsed->module)
     if (!had_markers && is_lifetime_marker(marker))
-      removal_remove(edit, &(struct values){&marker, 1}, INPUTS_LEFT);
+      remove_instructions(edit, &(struct values){&marker, 1}, INPUTS_LEFT);
+  // The markers' declarations are deleted at the end of the edit if nothing calls them any more.
   FOR_FUNCTIONS(function, edit->parsed->module)
     if (starts_with(value_name(function), "llvm.lifetime."))
       map_put(&edit->maybe_unused, function, true);
-  FOR_FUNCTIONS(function, edit->parsed->module) // a new declaration may reuse an address
+  // Forget the positions of declarations, because a new one may reuse a deleted one's address.
+  FOR_FUNCTIONS(function, edit->parsed->module)
     if (LLVMIsDeclaration(function))
-      map_put(&edit->rank, function, 0);
+      map_put(&edit->original_position, function, 0);
   if (!LLVMGetFirstUse(callee))
     symbols_remove(edit, &(struct values){&callee, 1});
 }

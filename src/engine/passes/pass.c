@@ -1,11 +1,11 @@
 #include "engine/passes/pass.h"
 
+// The table holds the reduction passes, and then the derivations, which make other modules from the
+// current one outside the search. Isolating a function is the same edit as `focus`.
 const struct pass passes[EDIT_COUNT] = {
-#define PASS(id, apply, ...) [PASS_##id] = {list_##id, apply},
-#define MIR_PASS(...)
-#include "protocol/passes.def"
-#undef MIR_PASS
-    [DERIVE_FUNCTION_ALONE] = {list_alone, apply_focus},
+#define ENGINE_PASS(id, apply) [PASS_##id] = {list_##id, apply},
+#include "protocol/engine_passes.def"
+    [DERIVE_FUNCTION_ALONE] = {list_isolated_functions, apply_focus},
     [DERIVE_VARIANT] = {list_variants, apply_variants},
     [DERIVE_WITHOUT_OPERATIONS] = {list_operations, apply_without_operations},
 };

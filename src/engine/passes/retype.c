@@ -9,21 +9,25 @@ static void add_spelling(struct list *list, struct token first, struct token las
   list_adopt_once(list, xstrndup(first.begin, (size_t)(last.end - first.begin)));
 }
 
-// Metadata and attributes have types and braces of their own, which must stay.
-static bool holds_types(const char *line) {
+// Whether types on this line may change. Metadata nodes and attribute groups have types and braces
+// of their own, which must stay.
+static bool may_retype_line(const char *line) {
   return *line != '!' && !starts_with(line, "attributes ");
 }
 
 struct spellings spellings_find(const char *text) {
   struct spellings found = {0};
   FOR_LINES(line, text) {
+    // A line that starts with % defines a named structure.
     if (*line == '%')
       add_spelling(&found.structures, token_at(line), token_at(line));
-    FOR_LINE_TOKENS(token, holds_types(line) ? line : "") {
+    FOR_LINE_TOKENS(token, may_retype_line(line) ? line : "") {
       if (token_is_scalar_type(token))
         add_spelling(&found.scalars, token, token);
       else if (token_in(token, " < [ ") && token_is(token_after(token_after(token)), "x"))
         add_spelling(&found.sequences, token, token_closing(token));
+      // A brace at the end of a line opens a function's body. The body of a named structure is
+      // skipped, because that type is known by its name.
       else if (token_is(token, "{") && *token.end != '\n' && *line != '%')
         add_spelling(&found.structures, token, token_closing(token));
       else if (token_is(token, "addrspace"))
@@ -40,7 +44,8 @@ void spellings_free(struct spellings *spellings) {
   list_free(&spellings->spaces);
 }
 
-static void mend_cast(struct sites *spans, const char *line) {
+// If the line casts a value to its own type, adds a span that turns the cast into a bitcast.
+static void fix_no_op_cast(struct sites *spans, const char *line) {
   struct token cast = line_find(line, " zext sext trunc fpext fptrunc addrspacecast ");
   struct token to = line_find(cast.begin, " to ");
   if (token_ends_line(to))
@@ -49,6 +54,8 @@ static void mend_cast(struct sites *spans, const char *line) {
   while (token_in(source, " nneg nsw nuw nonnull fast nnan ninf nsz arcp contract afn reassoc "))
     source = token_after(source);
   const char *source_begin = source.begin;
+  // The two types are compared token by token. If they are equal, the walk ends at the operand's
+  // name on one side, and at the end of the cast on the other.
   while (!token_ends_line(target) && token_length(source) == token_length(target) &&
          memcmp(source.begin, target.begin, token_length(source)) == 0) {
     source = token_after(source);
@@ -58,9 +65,12 @@ static void mend_cast(struct sites *spans, const char *line) {
     sites_add_span(spans, cast.begin, source_begin, "bitcast ");
 }
 
-// LLVM 23 prints most floats by their bits, which fit one type only. Decimals fit every type.
+// Adds spans that rewrite the line's constants of `type` as decimals, whose strings `decimals`
+// owns. LLVM 23 prints most floats as bit patterns, which fit only one type, but a decimal fits
+// every type.
 static void respell_floats(struct sites *spans, struct list *decimals, const char *line,
                            const char *type) {
+  // A pattern's number of hex digits tells its type. No pattern matches for other types.
   size_t digits = strcmp(type, "float") == 0 ? 8 : strcmp(type, "double") == 0 ? 16 : 0;
   FOR_LINE_TOKENS(token, line) {
     if (!starts_with(token.begin, "f0x") || token_length(token) != strlen("f0x") + digits)
@@ -80,18 +90,21 @@ char *retype(const char *text, const char *from, const char *to) {
   size_t length = strlen(from);
   FREED_BY(list_free) struct list decimals = {0};
   FOR_LINES(line, text) {
-    if (!holds_types(line))
+    if (!may_retype_line(line))
       continue;
     FOR_LINE_TOKENS(token, line)
+      // A spelling may span several tokens, but must not be only the start of one, as i1 is of i16.
+      // A structure keeps its name on the line that defines it.
       if (starts_with(token.begin, from) && token_length(token) <= length &&
           !(*line == '%' && token.begin == line))
         sites_add_span(&spans, token.begin, token.begin + length, to);
     respell_floats(&spans, &decimals, line, from);
   }
+  // Only the new text shows which casts have equal types, so they are mended in a second walk.
   FREED char *replaced = spans_replace(text, &spans);
   spans.count = 0;
   FOR_LINES(line, replaced)
-    mend_cast(&spans, line);
+    fix_no_op_cast(&spans, line);
   return spans_replace(replaced, &spans);
 }
 

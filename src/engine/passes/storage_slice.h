@@ -1,8 +1,10 @@
-// The slice for a failure about the size of variables: each of them with one access, and the calls
-// that add their sizes up.
+// Cuts a module down for a failure about the total size of its variables, such as exceeding the LDS
+// or stack limit. The slice keeps one access to each variable and alloca, and the calls through
+// which their sizes add up.
 #pragma once
 
 #include "engine/edit/edit_context.h"
 
-// Cuts down the function and all that it calls, and removes the others.
+// Cuts `root` and all functions that it refers to down to the slice, and removes the other
+// functions.
 void storage_slice_keep(struct edit *edit, LLVMValueRef root);

@@ -7,19 +7,24 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Points, summed over the evidence for an instruction.
+// An instruction's score is the sum of the points for each piece of evidence against it.
 enum {
-  CERTAIN = 60,   // the diagnostics print its callee
-  NAMED = 40,     // they name its opcode, or its pointer
-  RELATED = 15,   // they name something that it is often lowered to
-  SAME_TYPE = 12, // these three choose among instructions of one opcode
+  // The diagnostics print the instruction's callee, or blame inline assembly and it is such a call.
+  CERTAIN = 60,
+  // The diagnostics name the instruction's opcode, or the pointer that it accesses.
+  NAMED = 40,
+  // The diagnostics name an operation that the instruction is often lowered to.
+  RELATED = 15,
+  // A matching type, address space or atomicity decides among instructions of one opcode.
+  SAME_TYPE = 12,
   SAME_SPACE = 10,
   SAME_ATOMICITY = 10,
-  MOST_UNUSUAL = 12, // without any evidence, a rare type is the best guess
+  // Without any evidence, a rare type is the best guess. This is the most that it can score.
+  MOST_UNUSUAL = 12,
 };
 
-// What an IR opcode is called in SelectionDAG and GlobalISel, in lower case without underscores,
-// and the operations that it often turns into.
+// For each IR opcode, this table gives its names in SelectionDAG and GlobalISel, in lower case
+// without underscores, and the operations that the opcode is often lowered to.
 // clang-format off
 static const struct opcode_words {
   const char *names, *related;
@@ -51,15 +56,20 @@ static const struct opcode_words {
 };
 // clang-format on
 
+// What the diagnostics say about the failing operation.
 struct clues {
-  char *operation; // in lower case, letters and digits only
+  // This is the operation's name in lower case, with only its letters and digits.
+  char *operation;
+  // This is the text of the node or instruction that the diagnostics print.
   const char *subject;
+  // These say whether the subject describes a memory access, and in which address space.
   bool shows_memory_operand;
   unsigned space;
   bool blames_assembly;
 };
 
-// The more letters agree, the surer: "fptoui" is better evidence than "or".
+// Scores how well the instruction's opcode or callee matches the failing operation. A longer match
+// scores more: "fptoui" is better evidence than "or".
 static int score_operation(const struct clues *clues, LLVMValueRef instruction) {
   const char *callee = callee_name(instruction);
   if ((*callee && strstr(clues->subject, callee)) ||
@@ -69,6 +79,7 @@ static int score_operation(const struct clues *clues, LLVMValueRef instruction) 
   size_t opcode = LLVMGetInstructionOpcode(instruction);
   struct opcode_words words =
       opcode < COUNT_OF(opcode_words) ? opcode_words[opcode] : (struct opcode_words){0};
+  // An intrinsic is matched by the parts of its name, and anything else by its opcode's names.
   int letters = operation_intrinsic_letters(clues->operation, callee);
   letters = letters ? letters : operation_longest_word(clues->operation, words.names);
   return letters                                                   ? NAMED + letters
@@ -76,6 +87,7 @@ static int score_operation(const struct clues *clues, LLVMValueRef instruction) 
                                                                    : 0;
 }
 
+// Returns the width of a scalar type, or 0 for a type without one, such as a pointer.
 static unsigned scalar_bits(LLVMTypeRef type) {
   switch (LLVMGetTypeKind(type)) {
   case LLVMIntegerTypeKind:
@@ -116,28 +128,33 @@ static bool shows_type(const struct clues *clues, LLVMTypeRef type) {
   return false;
 }
 
-// How far a type is from those that every kernel has.
-static int oddness(LLVMTypeRef type) {
+// Scores how far a type is from the common types that every kernel has.
+static int type_rarity(LLVMTypeRef type) {
   enum { LAST_COMMON_SPACE = 5 };
   LLVMTypeRef scalar = type_scalar(type);
   unsigned bits = scalar_bits(scalar), lanes = lanes_of(type);
   if (LLVMGetTypeKind(scalar) == LLVMPointerTypeKind)
     return 2 * (LLVMGetPointerAddressSpace(scalar) > LAST_COMMON_SPACE) + 2 * (lanes > 0);
+  // Widths and lane counts are rare if they are large or no power of two. So are integers below a
+  // byte, except i1, and vectors of narrow elements.
   return 2 * (bits > 64 || (bits & (bits - 1)) || (bits > 1 && bits < 8)) +
          2 * (lanes > 4 || (lanes & (lanes - 1))) + (lanes && bits < 32);
 }
 
+// Any access other than a load or store is an atomicrmw or a cmpxchg, and so is always atomic.
 static bool is_atomic(LLVMValueRef instruction) {
   return accessed_pointer(instruction) &&
          (!(LLVMIsALoadInst(instruction) || LLVMIsAStoreInst(instruction)) ||
           LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic);
 }
 
+// Scores how well a memory access matches the memory operand that the diagnostics print.
 static int score_memory(const struct clues *clues, LLVMValueRef instruction) {
   LLVMValueRef pointer = accessed_pointer(instruction);
   if (!pointer || !clues->shows_memory_operand)
     return 0;
   char name[64];
+  // A memory operand names its IR pointer as %ir.NAME, followed by a comma or a parenthesis.
   snprintf(name, sizeof name, "%%ir.%s", value_name(pointer));
   const char *found = *value_name(pointer) ? strstr(clues->subject, name) : NULL;
   bool says_atomic = strstr(clues->operation, "atomic") || strstr(clues->subject, " monotonic ") ||
@@ -147,21 +164,25 @@ static int score_memory(const struct clues *clues, LLVMValueRef instruction) {
          (says_atomic == is_atomic(instruction) ? SAME_ATOMICITY : 0);
 }
 
+// Scores how unusual the instruction is, whatever the diagnostics say.
 static int score_unusual(LLVMValueRef instruction) {
-  int odd = oddness(LLVMTypeOf(instruction)), most = 0;
+  int result_rarity = type_rarity(LLVMTypeOf(instruction)), operand_rarity = 0;
   for (unsigned i = 0; i < operand_count(instruction); i++) {
-    int other = oddness(LLVMTypeOf(LLVMGetOperand(instruction, i)));
-    most = other > most ? other : most;
+    int other = type_rarity(LLVMTypeOf(LLVMGetOperand(instruction, i)));
+    operand_rarity = other > operand_rarity ? other : operand_rarity;
   }
-  // Moving an odd value about is rarely what fails; computing with it is.
+  // Computing with a value of a rare type fails more often than merely moving the value.
   bool computes = LLVMIsABinaryOperator(instruction) || LLVMIsACallInst(instruction);
-  bool is_foreign_call =
+  bool is_non_intrinsic_call =
       LLVMIsACallInst(instruction) && !starts_with(callee_name(instruction), "llvm.");
   if (LLVMIsAPHINode(instruction) || LLVMIsAGetElementPtrInst(instruction))
     return 0;
-  return (odd + most) * (computes ? 2 : 1) + (is_atomic(instruction) || is_foreign_call ? 3 : 0);
+  return (result_rarity + operand_rarity) * (computes ? 2 : 1) +
+         (is_atomic(instruction) || is_non_intrinsic_call ? 3 : 0);
 }
 
+// Returns the instruction's score. Types and memory operands count only if the operation matches,
+// and being unusual then only breaks ties.
 static int score(const struct clues *clues, LLVMValueRef instruction) {
   int named = score_operation(clues, instruction), unusual = score_unusual(instruction);
   if (!named)
@@ -171,7 +192,8 @@ static int score(const struct clues *clues, LLVMValueRef instruction) {
          (shows_type(clues, type ? type : LLVMTypeOf(instruction)) ? SAME_TYPE : 0);
 }
 
-// Instructions of one shape would give the same slice.
+// Hashes the instruction's opcode, type and callee, and the types and uniformity of its operands.
+// Instructions of the same shape would give the same slice.
 static uintptr_t shape_of(struct edit *edit, LLVMValueRef instruction) {
   enum { OPERANDS = 4 };
   uintptr_t traits[3 + 2 * OPERANDS] = {
@@ -181,6 +203,7 @@ static uintptr_t shape_of(struct edit *edit, LLVMValueRef instruction) {
   for (size_t i = 0; i < OPERANDS && i < operand_count(instruction); i++) {
     LLVMValueRef operand = LLVMGetOperand(instruction, (unsigned)i);
     traits[3 + 2 * i] = (uintptr_t)LLVMTypeOf(operand);
+    // A constant is a third class, besides uniform (0) and divergent (1).
     traits[4 + 2 * i] = LLVMIsAConstant(operand) ? 2 : is_divergent(&edit->uniformity, operand);
   }
   return hash_bytes(traits, sizeof traits);
@@ -200,11 +223,13 @@ static int compare_scores(const void *left, const void *right) {
 
 struct values suspects_rank(struct edit *edit, LLVMValueRef function, size_t limit) {
   const char *subject = edit->settings->subject, *space = strstr(subject, "addrspace ");
-  struct clues clues = {operation_squeeze(edit->settings->operation), subject,
-                        strstr(subject, "(load") || strstr(subject, "(store") ||
-                            strstr(subject, " load ") || strstr(subject, " store "),
-                        space ? (unsigned)strtoul(space + strlen("addrspace "), NULL, 10) : 0,
-                        edit->settings->policy.suspicion == SUSPECT_ASSEMBLY};
+  struct clues clues = {
+      .operation = operation_normalize(edit->settings->operation),
+      .subject = subject,
+      .shows_memory_operand = strstr(subject, "(load") || strstr(subject, "(store") ||
+                              strstr(subject, " load ") || strstr(subject, " store "),
+      .space = space ? (unsigned)strtoul(space + strlen("addrspace "), NULL, 10) : 0,
+      .blames_assembly = edit->settings->policy.suspicion == SUSPECT_ASSEMBLY};
   FREED_ITEMS ARRAY(struct scored) all = {0};
   FOR_BODY(instruction, function) {
     int points = is_removable(instruction) ? score(&clues, instruction) : 0;
@@ -212,10 +237,12 @@ struct values suspects_rank(struct edit *edit, LLVMValueRef function, size_t lim
       ARRAY_PUSH(all, (struct scored){instruction, points, all.count});
   }
   ARRAY_SORT(all, compare_scores);
+  // Only the best instruction of each shape is taken, as the others would give the same slice.
   struct values best = {0};
   FREED_BY(map_free) struct map shapes = {0};
   for (size_t i = 0; i < all.count && best.count < limit; i++) {
-    // Next to a named operation, the merely unusual are not worth a test.
+    // If an instruction matches the named operation, those that are merely unusual are not worth a
+    // test.
     if (all.items[0].score >= NAMED && all.items[i].score < RELATED)
       break;
     uintptr_t shape = shape_of(edit, all.items[i].instruction);

@@ -1,5 +1,6 @@
-// Not a reduction: modules that differ from this one in a single property. Each site's label is
-// "PROPERTY<tab>OLD<tab>NEW", which a bug report turns into a sentence.
+// Derives variants: modules that differ from this one in a single property, such as a type or an
+// address space. This is not a reduction pass. Each site's label is "PROPERTY<tab>OLD<tab>NEW",
+// which a bug report turns into a sentence.
 #include "engine/compat.h"
 #include "engine/passes/pass.h"
 #include "engine/passes/retype.h"
@@ -7,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+// Adds the rewritten module `text` as a variant if it is valid IR and differs from the module.
+// Takes ownership of `text`.
 static void offer(struct edit *edit, struct sites *sites, const char *property, const char *from,
                   const char *to, char *text) {
   if (rewrite_is_valid(edit, text))
@@ -15,7 +18,9 @@ static void offer(struct edit *edit, struct sites *sites, const char *property, 
     free(text);
 }
 
-// Words that can take each other's place, on lines with one of `lines`.
+// A family is a set of words that can replace each other. The words are replaced only on lines that
+// hold one of the keywords in `lines`. If `lines` is NULL, the words are types, and are replaced
+// everywhere.
 static const struct family {
   const char *property, *lines, *words;
 } families[] = {
@@ -28,6 +33,8 @@ static const struct family {
     {"extension", " zext sext ", " zext sext "},
 };
 
+// Returns a copy of `text` in which, on each line, the first `from` at or after one of the keywords
+// in `lines` is replaced with `to`.
 static char *replace_word(const char *text, const char *lines, const char *from, const char *to) {
   FREED_ITEMS struct sites spans = {0};
   FOR_LINES(line, text) {
@@ -40,7 +47,7 @@ static char *replace_word(const char *text, const char *lines, const char *from,
   return spans_replace(text, &spans);
 }
 
-// An atomic load or store must spell out its alignment.
+// Returns the natural alignment clause for an atomic load or store, which must state its alignment.
 static const char *atomic_alignment(const char *line) {
   static const struct {
     const char *types, *alignment;
@@ -56,11 +63,13 @@ static const char *atomic_alignment(const char *line) {
   return ", align 16";
 }
 
-// An access of another size gets that size's alignment.
+// Returns a copy of `text` in which instructions have their default alignment, so that an access
+// whose size has changed is aligned for its new size. Frees `text`.
 static char *without_alignments(char *text) {
   FREED_ITEMS struct sites spans = {0};
   FOR_LINES(line, text) {
     struct token align = line_find(line, " align ");
+    // An instruction's own alignment follows a comma. Any other `align` is an attribute.
     if (*line == ' ' && !token_ends_line(align) && align.begin[-2] == ',')
       sites_add_span(&spans, align.begin - 2, token_after(align).end,
                      line_has(line, " atomic ") ? atomic_alignment(line) : "");
@@ -70,23 +79,31 @@ static char *without_alignments(char *text) {
   return result;
 }
 
-// A constraint fits one size of register, so another type there is an error of its own.
-static bool changes_inline_assembly(const char *text, const char *changed) {
-  for (; *text && *changed; text = line_after(text), changed = line_after(changed))
-    if (line_has(text, " asm ") && strncmp(text, changed, (size_t)(line_after(text) - text)) != 0)
+// Whether a line with inline assembly or a mangled name differs between the two texts. A constraint
+// fits one size of register, and a mangled name spells its function's types, so another type there
+// would be an error of its own.
+static bool changes_fixed_types(const char *text, const char *changed) {
+  for (; *text && *changed; text = line_after(text), changed = line_after(changed)) {
+    size_t length = (size_t)(line_after(text) - text);
+    bool is_fixed = line_has(text, " asm ") ||
+                    (starts_with(text, "declare ") && memmem(text, length, "@_Z", strlen("@_Z")));
+    if (is_fixed && strncmp(text, changed, length) != 0)
       return true;
+  }
   return false;
 }
 
 static void offer_type(struct edit *edit, struct sites *sites, const char *property,
                        const char *from, const char *to) {
   char *changed = retype(edit->parsed->text, from, to);
-  if (changes_inline_assembly(edit->parsed->text, changed))
+  if (changes_fixed_types(edit->parsed->text, changed))
     free(changed);
   else
     offer(edit, sites, property, from, to, without_alignments(changed));
 }
 
+// Offers to replace each word of the family with each other word. A word that the module lacks
+// leaves the text unchanged, so offer() drops that variant.
 static void offer_family(struct edit *edit, struct sites *sites, const struct family *family,
                          const struct spellings *found) {
   FREED_BY(list_free) struct list words = list_split(family->words, " ");
@@ -102,6 +119,7 @@ static void offer_family(struct edit *edit, struct sites *sites, const struct fa
   }
 }
 
+// Offers the vector type as a scalar, and with each of the other common widths.
 static void offer_widths(struct edit *edit, struct sites *sites, const char *vector) {
   static const unsigned long widths[] = {2, 3, 4, 8, 16};
   FREED char *element = NULL;
@@ -114,7 +132,8 @@ static void offer_widths(struct edit *edit, struct sites *sites, const char *vec
   }
 }
 
-// The generic address space has no spelling, so it is written out first.
+// Returns a copy of `text` with addrspace(0) written out. LLVM does not print the generic address
+// space, so retype() could not find it otherwise.
 static char *spell_generic_space(const char *text) {
   FREED_ITEMS struct sites spans = {0};
   FOR_LINES(line, text) {
@@ -122,6 +141,7 @@ static char *spell_generic_space(const char *text) {
     FOR_LINE_TOKENS(token, line) {
       if (token_is(token, "ptr") && !token_is(token_after(token), "addrspace"))
         sites_add_token(&spans, token, "ptr addrspace(0)");
+      // This is a typed pointer, which has an address space already if a parenthesis precedes it.
       else if (token_is(token, "*") && !token_is(before, ")"))
         sites_add_token(&spans, token, " addrspace(0)*");
       else if (token_is(before, "align") && line_has(line, " alloca ") &&
@@ -133,7 +153,8 @@ static char *spell_generic_space(const char *text) {
   return spans_replace(text, &spans);
 }
 
-// Stack objects belong in addrspace(5); a module that moves them elsewhere is no workaround.
+// Whether an alloca is in this address space. Allocas belong in addrspace(5), so a variant that
+// moves them elsewhere is no workaround.
 static bool holds_stack_objects(const char *text, const char *space) {
   FOR_LINES(line, text) {
     const char *end = strchrnul(line, '\n');
@@ -144,6 +165,8 @@ static bool holds_stack_objects(const char *text, const char *space) {
   return false;
 }
 
+// Offers to replace each address space in the module with the flat, global, LDS and private one.
+// The private space must be last in `spaces`, as it is the only one that allocas may move to.
 static void offer_spaces(struct edit *edit, struct sites *sites) {
   static const char *const spaces[] = {"addrspace(0)", "addrspace(1)", "addrspace(3)",
                                        "addrspace(5)"};
@@ -157,10 +180,13 @@ static void offer_spaces(struct edit *edit, struct sites *sites) {
               retype(spelled, found.spaces.items[from], spaces[to]));
 }
 
+// Offers, for each scope, a variant in which all atomic operations have that scope. The label gives
+// the scope of the first such operation as the old one.
 static void offer_scopes(struct edit *edit, struct sites *sites) {
   static const char *const scopes[] = {"system", "agent", "workgroup", "wavefront"};
   for (size_t i = 0; i < COUNT_OF(scopes); i++) {
     FREED_ITEMS struct sites spans = {0};
+    // The system scope is the default, and is written without `syncscope`.
     FREED char *spelling = i ? xformat("syncscope(\"%s\") ", scopes[i]) : xstrdup(""), *old = NULL;
     FOR_LINES(line, edit->parsed->text) {
       struct token ordering =
@@ -186,7 +212,9 @@ static void offer_span(struct edit *edit, struct sites *sites, const char *prope
         spans_replace(edit->parsed->text, &(struct sites){&span, 1}));
 }
 
+// Offers, for each parameter on the `define` line, a variant that adds or removes inreg.
 static void offer_uniformity(struct edit *edit, struct sites *sites, const char *line) {
+  // The parameter list opens after the function's name.
   struct token open = token_at(line);
   while (!token_ends_line(open) && *open.begin != '@')
     open = token_after(open);
@@ -196,6 +224,7 @@ static void offer_uniformity(struct edit *edit, struct sites *sites, const char 
        token = token_after(token_closing(token))) {
     if (token_is(token, "inreg"))
       inreg = token;
+    // A parameter ends with its name. By then, `inreg` holds its keyword if it has one.
     if (token.kind != TOKEN_NAME || !token_in(token_after(token), " , ) "))
       continue;
     bool is_uniform = inreg.kind != TOKEN_END;
@@ -211,15 +240,18 @@ static void offer_uniformity(struct edit *edit, struct sites *sites, const char 
   }
 }
 
+// Offers the other calling conventions for the function that this `define` line starts.
 static void offer_conventions(struct edit *edit, struct sites *sites, const char *line) {
   static const char *const conventions[] = {"", "amdgpu_kernel", "amdgpu_gfx", "amdgpu_ps"};
   struct token old = token_after(token_at(line));
   while (token_in(old, " weak weak_odr linkonce linkonce_odr dso_local hidden protected "))
     old = token_after(old);
+  // The default convention is not printed, so an empty token marks where a new one goes.
   if (!starts_with(old.begin, "amdgpu_"))
     old.end = old.begin;
   FREED char *name = token_copy(old);
-  bool is_hsa = strstr(edit->parsed->triple, "amdhsa"); // which has no graphics conventions
+  // The HSA operating system does not support the graphics calling conventions.
+  bool is_hsa = strstr(edit->parsed->triple, "amdhsa");
   for (size_t i = 0; i < (is_hsa ? 2 : COUNT_OF(conventions)); i++) {
     FREED char *spelling = xformat("%s ", conventions[i]);
     if (strcmp(name, conventions[i]) != 0)
@@ -229,6 +261,8 @@ static void offer_conventions(struct edit *edit, struct sites *sites, const char
   }
 }
 
+// Offers the variants of one function's header. R600 has neither inreg arguments nor plain
+// functions, and a kernel's arguments are uniform with or without inreg.
 static void offer_for_function(struct edit *edit, struct sites *sites, LLVMValueRef function,
                                const char *line) {
   if (triple_is_r600(edit->parsed->triple))
@@ -251,6 +285,9 @@ void list_variants(struct edit *edit, struct sites *sites) {
   offer_scopes(edit, sites);
   spellings_free(&found);
 
+  // Only the first definition that nothing uses gets variants of its header, because the calls of a
+  // used function would have to change with it. The loop walks the functions and their `define`
+  // lines in step.
   const char *line = edit->parsed->text;
   bool is_first = true;
   FOR_FUNCTIONS(function, edit->parsed->module) {

@@ -1,4 +1,4 @@
-// Passes whose one site is the whole module.
+// The passes whose only site is the whole module: `debug-info`, `reprint` and `tidy`.
 #include "engine/passes/pass.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -11,16 +11,21 @@ void list_debug_info(struct edit *edit, struct sites *sites) {
 void apply_debug_info(struct edit *edit, const struct sites *chosen) {
   (void)chosen;
   LLVMStripModuleDebugInfo(edit->parsed->module);
+  // Stripping may leave the declarations of the debug intrinsics behind. Marking them has them
+  // deleted at the end of the edit.
   FOR_FUNCTIONS(function, edit->parsed->module)
     if (starts_with(value_name(function), "llvm.dbg."))
       map_put(&edit->maybe_unused, function, true);
 }
 
+// The module has no printed text only while it is the user's own input. The passes that edit text
+// cannot work until a print of it has been accepted.
 void list_reprint(struct edit *edit, struct sites *sites) {
   if (!edit->parsed->text)
     ADD_SITE(sites, .weight = 1);
 }
 
+// Changes nothing, because every candidate is printed anyway.
 void apply_reprint(struct edit *edit, const struct sites *chosen) {
   (void)edit, (void)chosen;
 }
@@ -30,6 +35,7 @@ void list_tidy(struct edit *edit, struct sites *sites) {
   ADD_SITE(sites, .weight = 1);
 }
 
+// Only sets a flag, on which candidate_make() applies every cosmetic pass at all of its sites.
 void apply_tidy(struct edit *edit, const struct sites *chosen) {
   (void)chosen;
   edit->tidies = true;

@@ -1,0 +1,13 @@
+// Holds what the interest of --wrong-code shares with those that ask whether another compilation of
+// the same module is right.
+#pragma once
+
+#include "execute/miscompilation.h"
+#include "interest/interest.h"
+
+// Reads the module for the reference. The command's flags may leave floating point open.
+struct module *module_read_under(const char *text, const struct command *command);
+// Judges the assembly that a compile of the module has written, on the miscompilation's launch.
+struct judgement wrong_code_judge(const struct miscompilation *known, const char *module,
+                                  const struct command *command,
+                                  const struct compilation *compilation);

@@ -1,0 +1,82 @@
+#include "triage/places.h"
+
+#include "diagnostics/program_errors.h"
+#include "reduce/split_functions.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static bool may_be_programs_fault(const struct failure *failure) {
+  return failure_blames_program(failure) || failure_names_target_intrinsic(failure);
+}
+
+bool signature_may_have_places(const char *signature, const char *kind) {
+  // The journal keeps only the signature and the name of the kind, so a failure is rebuilt from
+  // those.
+  struct failure failure = {.signature = (char *)signature};
+  while (failure.kind + 1 < FAILURE_KINDS && strcmp(kind, failure_kind_name(failure.kind)) != 0)
+    failure.kind++;
+  return may_be_programs_fault(&failure);
+}
+
+// Returns the name of the input's source file, or NULL if it names none. LLVM's own tools name a
+// module after the IR file that they have read, which is no source.
+static const char *source_of(const struct entry_pipeline *input) {
+  static const char *const no_sources[] = {"", "-", "<stdin>", "*.ll", "*.bc", "*.mir"};
+  const struct build_facts *build = &input->pipeline.input.build;
+  const char *named = baseline_detail(input->pipeline.baseline, DETAIL_SOURCE_FILE);
+  return build->source                                         ? build->source
+         : build->toolchain || !MATCHES_ANY(no_sources, named) ? named
+                                                               : NULL;
+}
+
+struct list places_find(struct entry_pipeline *input) {
+  const struct baseline *baseline = input->pipeline.baseline;
+  const struct failure *failure = &baseline->testcase.failure;
+  struct list places = {0};
+  if (!may_be_programs_fault(failure) || !source_of(input))
+    return places;
+  FREED char *source = xstrdup(source_of(input));
+  // The compiler may stop at the first function with the error, so the functions are also tried
+  // apart.
+  FREED_BY(list_free)
+  struct list functions = split_failing_functions(baseline, input->pipeline.request.stop);
+  if (!functions.count)
+    list_add(&functions, failure->function);
+  FOR_ITEMS(function, functions)
+    list_adopt_once(&places,
+                    xformat("%s%s%s", source, *source && **function ? ": " : "", *function));
+  list_sort(&places);
+  return places;
+}
+
+char *places_id(const char *signature_id, const struct list *places) {
+  FREED char *joined = list_join(places, "\n"), *identity = xformat("%s\n%s", signature_id, joined);
+  return xformat("%012" PRIx64, hash_string(identity) >> 16);
+}
+
+// Whether the known failure covers this place of the entry. A failure that is listed under its
+// signature's own id says nothing of places. Such a failure covers the inputs that it lists by
+// name, or every place if it lists no inputs.
+static bool covers(const struct known_failure *known, const struct entry *entry,
+                   const char *place) {
+  const char *signature_id = entry->symptom->id;
+  if (strcmp(known->id, signature_id) != 0)
+    return known->signature_id && strcmp(known->signature_id, signature_id) == 0 &&
+           list_contains(&known->places, place);
+  FOR_ITEMS(path, known->inputs)
+    if (strcmp(basename(*path), basename(entry->path)) == 0)
+      return true;
+  return !known->inputs.count;
+}
+
+bool places_are_known(const struct known *known, const struct entry *entry) {
+  FOR_ITEMS(place, entry->symptom->places) {
+    bool is_known = false;
+    FOR_ITEMS(failure, *known)
+      is_known |= covers(failure, entry, *place);
+    if (!is_known)
+      return false;
+  }
+  return entry->symptom->places.count;
+}
