@@ -247,3 +247,26 @@ wide_division() {
   run -1 amdgpu-reduce check --wrong-code in.ll --llvm 19 -mcpu=gfx90a
   has "$output" "is right on"
 }
+
+@test "a stack that is larger than the executor's is not held against the compiler" {
+  needs_llvm 22
+  echo '{"grid": 1, "arguments": [{"size": 64}, {"size": 64}]}' >launch.json
+  # far_slot NAME COUNT INDEX: writes %a into an array of COUNT words, and reads it back as %NAME.
+  far_slot() {
+    printf '%s\n' "%$1.array = alloca [$2 x i32], addrspace(5)" "%$1.slot = getelementptr i32, ptr addrspace(5) %$1.array, i32 $3" \
+      "store volatile i32 %a, ptr addrspace(5) %$1.slot" "%$1 = load volatile i32, ptr addrspace(5) %$1.slot"
+  }
+  kernel i32 "$(far_slot first 40000 39000)" "$(far_slot r 40000 39000)" >large.ll
+  # The descriptor does not count the frames of a recursion.
+  kernel i32 '%r = call i32 @descend(i32 3)' >recursive.ll
+  printf '%s\n' 'define i32 @descend(i32 %a) noinline {' "$(far_slot r 4000 3900)" '%done = icmp eq i32 %a, 0' \
+    'br i1 %done, label %end, label %deeper' 'deeper:' '%less = sub i32 %a, 1' '%below = call i32 @descend(i32 %less)' \
+    '%sum = add i32 %below, %r' 'ret i32 %sum' 'end:' 'ret i32 %r' '}' >>recursive.ll
+  for input in large.ll recursive.ll; do
+    run -5 amdgpu-reduce check --wrong-code "$input" --llvm 22 -mcpu=gfx1201 --launch launch.json
+    has "$output" "uses more stack than is modelled"
+  done
+  kernel i32 "$(far_slot r 40000 39000)" >fitting.ll
+  run -1 amdgpu-reduce check --wrong-code fitting.ll --llvm 22 -mcpu=gfx1201 --launch launch.json
+  has "$output" "is right on"
+}

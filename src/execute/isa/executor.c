@@ -7,14 +7,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DYNAMIC_STACK_BYTES = 16 << 10, MAX_SEGMENT_BYTES = 256 << 10, MAX_KERNARG_BYTES = 1 << 20 };
+enum {
+  ASSUMED_STACK_BYTES = 16 << 10, // A stack gets this size, or this much more, if its size is open.
+  MAX_SEGMENT_BYTES = 256 << 10,
+  MAX_KERNARG_BYTES = 1 << 20,
+  PADDING_JUNK = 0x5a, // This byte fills the gaps between arguments, where a GPU promises nothing.
+};
 
 // The directives between .amdhsa_kernel and its end.
 struct descriptor {
   const char *begin, *end;
 };
 
-// Returns the value of a directive, or `if_unknown` for an expression, or 0 without the directive.
+// Returns the value of a directive, or 0 without the directive. Returns `if_unknown` for an
+// expression, and for a number above MAX_SEGMENT_BYTES.
 static uint32_t field(struct descriptor descriptor, const char *name, uint32_t if_unknown) {
   FREED char *directive = xformat(".amdhsa_%s ", name);
   const char *found = memmem(descriptor.begin, (size_t)(descriptor.end - descriptor.begin),
@@ -33,7 +39,7 @@ static struct descriptor find_descriptor(const char *text, const char *kernel) {
 
 static void put_argument(struct text *kernarg, size_t offset, const void *bytes, size_t size) {
   size_t missing = offset + size > kernarg->length ? offset + size - kernarg->length : 0;
-  memset(text_extend(kernarg, missing), 0x5a, missing);
+  memset(text_extend(kernarg, missing), PADDING_JUNK, missing);
   memcpy(kernarg->data + offset, bytes, size);
 }
 
@@ -47,7 +53,8 @@ static bool fill_kernarg(struct machine *machine, const char *kernel) {
   FOR_LINES(line, metadata ? metadata : "") {
     const char *key = line + strspn(line, " -"), *value = key + strcspn(key, " \n");
     value += strspn(value, " '");
-    count = starts_with(line, "  - ") ? end = 0 : count;
+    if (starts_with(line, "  - ")) // This line begins the next kernel.
+      count = end = 0;
     offset = starts_with(key, ".offset:") ? strtoul(value, NULL, 10) % MAX_KERNARG_BYTES : offset;
     size = starts_with(key, ".size:") ? strtoul(value, NULL, 10) % MAX_KERNARG_BYTES : size;
     if (starts_with(key, ".value_kind:") && !starts_with(value, "hidden_") &&
@@ -69,8 +76,8 @@ static bool fill_kernarg(struct machine *machine, const char *kernel) {
 }
 
 static struct segment segment_create(size_t size, size_t copies) {
-  return (struct segment){size, xcalloc(size * copies + 1, 1),
-                          xcalloc(size * copies + 1, sizeof(bool))};
+  return (struct segment){size, .bytes = xcalloc(size * copies + 1, 1),
+                          .is_written = xcalloc(size * copies + 1, sizeof(bool))};
 }
 
 static void segment_free(struct segment *segment) {
@@ -118,17 +125,19 @@ static unsigned set_user_sgprs(struct wave *wave, struct descriptor descriptor) 
   return count ? count : next;
 }
 
-// What the descriptor says of each wave's start.
+// This is the state in which the descriptor has each wave start.
 struct start {
   struct wave wave;
   unsigned first_system_sgpr, id_axes;
-  bool has_workgroup_id[AXES], packs_ids;
+  bool has_workgroup_id[AXES];
+  bool packs_ids; // The three ids of a work-item share v0, with ten bits each.
   size_t scratch_bytes, lds_bytes;
+  bool is_stack_assumed; // The real stack may be larger than `scratch_bytes`.
 };
 
 static void read_start(struct machine *machine, struct descriptor descriptor, size_t entry,
                        struct start *start) {
-  static const char *const packing[] = {"gfx90a", "gfx94", "gfx95", "gfx9-4"};
+  static const char *const gfx9_with_packed_ids[] = {"gfx90a", "gfx94", "gfx95", "gfx9-4"};
   const struct assembly *assembly = machine->assembly;
   machine->lanes = field(descriptor, "wavefront_size32", 0) ? 32 : 64;
   start->wave = (struct wave){machine, .line = entry, .next = entry,
@@ -140,9 +149,14 @@ static void read_start(struct machine *machine, struct descriptor descriptor, si
     FREED char *name = xformat("system_sgpr_workgroup_id_%c", "xyz"[axis]);
     start->has_workgroup_id[axis] = field(descriptor, name, 1);
   }
-  start->packs_ids = assembly->generation >= 11 || STARTS_WITH_ANY(assembly->gpu, packing);
-  start->scratch_bytes = field(descriptor, "private_segment_fixed_size", DYNAMIC_STACK_BYTES) +
-                         field(descriptor, "uses_dynamic_stack", 1) * DYNAMIC_STACK_BYTES;
+  start->packs_ids =
+      assembly->generation >= 11 || STARTS_WITH_ANY(assembly->gpu, gfx9_with_packed_ids);
+  uint32_t fixed_stack = field(descriptor, "private_segment_fixed_size", UINT32_MAX);
+  bool is_unknown = fixed_stack == UINT32_MAX,
+       is_dynamic = field(descriptor, "uses_dynamic_stack", 1);
+  start->scratch_bytes =
+      (is_unknown ? ASSUMED_STACK_BYTES : fixed_stack) + (is_dynamic ? ASSUMED_STACK_BYTES : 0);
+  start->is_stack_assumed = is_unknown || is_dynamic;
   start->lds_bytes = field(descriptor, "group_segment_fixed_size", MAX_SEGMENT_BYTES);
 }
 
@@ -153,6 +167,7 @@ static void start_wave(struct wave *wave, const struct start *start, uint32_t fi
   wave->first_item = first_item;
   wave->vgprs = xrealloc(NULL, VGPRS * sizeof *wave->vgprs);
   wave->scratch = segment_create((start->scratch_bytes + 15) / 16 * 16, machine->lanes);
+  wave->scratch.is_size_assumed = start->is_stack_assumed;
   uint32_t local[AXES], group[AXES] = {0};
   for (unsigned lane = 0; lane < items; lane++) {
     launch_locate(machine->launch, first_item + lane, local, group);
@@ -167,7 +182,10 @@ static void start_wave(struct wave *wave, const struct start *start, uint32_t fi
   for (size_t axis = 0; axis < AXES; axis++)
     if (start->has_workgroup_id[axis])
       set_scalar(wave, next++, group[axis], 1);
-  set_scalar(wave, next, 0, 1); // The wave's offset in private memory, if the kernel asks for it.
+  // The next SGPR gets the wave's offset in private memory, which is 0. A kernel that has not asked
+  // for the offset ignores that register.
+  set_scalar(wave, next, 0, 1);
+  // From gfx12 on, ttmp9 holds the workgroup's x, and ttmp7 holds its y and z.
   if (machine->assembly->generation >= 12) {
     set_scalar(wave, TTMP + 9, group[0], 1);
     set_scalar(wave, TTMP + 7, group[1] | group[2] << 16, 1);
@@ -181,7 +199,9 @@ static void start_wave(struct wave *wave, const struct start *start, uint32_t fi
 static void run_to_barrier(struct wave *wave) {
   struct machine *machine = wave->machine;
   for (wave->state = WAVE_RUNS; wave->state == WAVE_RUNS;) {
-    if (wave->next == machine->assembly->code.count || ++wave->steps > machine->options->most_steps)
+    if (wave->next == machine->assembly->code.count)
+      wave_stop(wave, NOT_MODELLED, "runs past its last instruction");
+    if (++wave->steps > machine->options->most_steps)
       wave_stop(wave, NOT_MODELLED, "does not end in many times the steps of the IR");
     wave->line = wave->next++;
     const struct machine_instruction *instruction =

@@ -59,9 +59,12 @@ static uint64_t address_of(struct wave *wave, const struct machine_instruction *
 
 static void access_segment(struct wave *wave, const struct segment *segment, size_t base,
                            uint64_t offset, uint8_t *bytes, size_t size, bool is_store) {
+  enum { LARGEST_STACK_BYTES = 2 << 20 }; // No GPU gives a lane more private memory.
   for (size_t i = 0; i < size; i++) {
     bool is_inside = offset + i < segment->size;
     size_t at = base + offset + i;
+    if (is_store && !is_inside && segment->is_size_assumed && offset < LARGEST_STACK_BYTES)
+      wave_stop(wave, NOT_MODELLED, "uses more stack than is modelled");
     if (is_store && !is_inside)
       wave_stop(wave, STRAY_STORE, "stores past the end of its stack or its LDS");
     if (is_store) {

@@ -13,6 +13,7 @@ struct segment {
   size_t size; // For private memory, this is the size for one lane.
   uint8_t *bytes;
   bool *is_written;
+  bool is_size_assumed; // The descriptor leaves the size open, so a GPU may give more.
 };
 
 struct machine {
