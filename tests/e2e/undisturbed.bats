@@ -228,3 +228,19 @@ signalled() {
   run -0 timeout 20 amdgpu-reduce collect -o crashes -- sh -c 'LD_PRELOAD="$LD_PRELOAD ./next.so" id -ru'
   [[ $output == $((UID + 1)) ]]
 }
+
+@test "a lookup of a watched function finds what it finds alone" {
+  needs cc
+  mkdir source
+  local lookups=(cc -w -O0 -D_GNU_SOURCE "$DATA/front_ends/lookups.c" -ldl '-Wl,--no-as-needed,-rpath,$ORIGIN' -Lsource)
+  for library in real plugin tracer; do
+    "${lookups[@]}" -shared -fPIC "-D${library^^}" -o "source/lib$library.so" "${needed[@]}"
+    needed=(-lreal)
+  done
+  "${lookups[@]}" -o source/host
+  "${lookups[@]}" -o source/traced -ltracer -lreal
+  is_undisturbed ./host
+  [[ $(<alone/output) == $'default: none, with a cause\nnext: none, with a cause\nplugin: 7' ]]
+  is_undisturbed ./traced
+  [[ $(<alone/output) == $'default: 107\nnext: 107\nplugin: 107' ]]
+}

@@ -33,6 +33,12 @@ static struct link_map *object_at(const void *address) {
   return object;
 }
 
+// The dynamic linker gives the main program an empty name.
+bool is_in_main_program(const void *address) {
+  const struct link_map *object = object_at(address);
+  return object && !*object->l_name;
+}
+
 void *real_function_beside(const char *name, const void *neighbour) {
   const struct link_map *object = object_at(neighbour);
   return function_in(object ? object->l_name : NULL, name);

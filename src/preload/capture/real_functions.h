@@ -14,3 +14,4 @@ void *real_function(const char *name, const void *caller);
 // library needs. Returns NULL if there is none.
 void *real_function_beside(const char *name, const void *neighbour);
 bool is_hook(const void *function);
+bool is_in_main_program(const void *address);
