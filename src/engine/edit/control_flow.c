@@ -30,8 +30,8 @@ void control_flow_begin(struct edit *edit, LLVMValueRef function) {
   change->cfg_changed = true;
   // The holes of the repair must be as uniform as the values were before any edge changed.
   uniformity_analyse(&edit->uniformity, function);
-  // Remember the blocks that could already be merged, so that the repair leaves them apart. The
-  // failure may need such a chain, and merging it would make every other edit of the function fail.
+  // Remember the blocks that could already be merged, so that the repair leaves them apart. If the
+  // failure needs such a chain, a repair that merged it would lose the failure in every edit.
   FREED_BY(cfg_free) struct cfg cfg = cfg_analyse(function);
   FOR_BLOCKS(block, function)
     if (control_flow_can_merge(edit, &cfg, block))
@@ -95,25 +95,30 @@ static struct map find_bypass_targets(const struct cfg *cfg, const struct map *b
 }
 
 // Redirects the edges of a block that stays, so that they skip the removed `blocks`.
-static void redirect_successors(struct edit *edit, LLVMBasicBlockRef block,
+static void redirect_successors(struct edit *edit, const struct cfg *cfg, LLVMBasicBlockRef block,
                                 const struct map *blocks, const struct map *targets) {
   LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
   unsigned count = successor_count(block);
-  LLVMBasicBlockRef other = NULL;
+  LLVMBasicBlockRef forward = NULL;
+  bool goes_on = false;
   for (unsigned s = 0; s < count; s++) {
     LLVMBasicBlockRef next = successor(block, s);
     LLVMBasicBlockRef target = map_get(blocks, next) ? map_get_pointer(targets, next) : next;
-    if (target)
-      LLVMSetSuccessor(terminator, s, other = target);
+    if (!target)
+      continue;
+    LLVMSetSuccessor(terminator, s, target);
+    goes_on = true;
+    if (cfg_node(cfg, target) > cfg_node(cfg, block))
+      forward = target;
   }
   // If every path from this block ends within the removed blocks, the block returns instead.
-  if (count && !other)
+  if (count && !goes_on)
     control_flow_return(edit, block);
-  // An edge that has no bypass target goes to another successor of the block, unless that would
-  // close an endless loop.
-  for (unsigned s = 0; other && other != block && s < count; s++)
+  // An edge that has no bypass target goes where a forward edge of the block goes. Without one, the
+  // edge stays, because it may be the only exit of a loop.
+  for (unsigned s = 0; forward && s < count; s++)
     if (map_get(blocks, successor(block, s)))
-      LLVMSetSuccessor(terminator, s, other);
+      LLVMSetSuccessor(terminator, s, forward);
 }
 
 void control_flow_bypass(struct edit *edit, LLVMValueRef function, const struct map *blocks) {
@@ -124,7 +129,7 @@ void control_flow_bypass(struct edit *edit, LLVMValueRef function, const struct 
   for (size_t i = 0; i < cfg.count; i++) {
     LLVMBasicBlockRef block = cfg.nodes[i].block, target = map_get_pointer(&targets, block);
     if (!map_get(blocks, block)) {
-      redirect_successors(edit, block, blocks, &targets);
+      redirect_successors(edit, &cfg, block, blocks, &targets);
       continue;
     }
     // A bypassed block needs a valid terminator, because it may stay reachable as the entry block

@@ -15,7 +15,8 @@ void control_flow_jump(struct edit *edit, LLVMBasicBlockRef from, LLVMBasicBlock
 // Replaces the block's terminator with a `ret`, which returns a hole if it needs a value.
 void control_flow_return(struct edit *edit, LLVMBasicBlockRef block);
 // Removes the code of `blocks`, and redirects every edge into one of them to the first block after
-// it that is not in the set.
+// it that is not in the set. If the function ends first, the edge joins a forward edge of its
+// block, or its block returns; only the exit of a loop stays.
 void control_flow_bypass(struct edit *edit, LLVMValueRef function, const struct map *blocks);
 // Turns the function into straight-line code: each block branches to the next, and the last block
 // returns.
