@@ -277,3 +277,18 @@ EOF
   run -0 env "PATH=$(dirname "$(newest_tool llc)"):$PATH" amdgpu-reduce check "$CRASH" -- llc "${FSIN[@]}"
   lacks "$output" "in PATH"
 }
+
+@test "plain text with typed pointers is shown to have the bug of another input" {
+  needs_llvm 14
+  private_tool .
+  program bin/llc "exec $(llvm_tool 14 llc) \"\$@\""
+  mkdir inputs
+  for addend in 1.0 2.0; do
+    printf '%s\n' 'define void @f(fp128 addrspace(1)* %p, double %x) {' "%sum = fadd double %x, $addend" \
+      '%wide = fpext double %sum to fp128' 'store fp128 %wide, fp128 addrspace(1)* %p' 'ret void' '}' >"inputs/$addend.ll"
+  done
+  ./amdgpu-reduce triage -q inputs -o triaged -- bin/llc "${FSIN[@]}"
+  jq -e '[.failures[].inputs | length] == [2]' triaged/summary.json
+  # The second input is cured by the removal of the first one's operation, and so is not reduced.
+  jq -se 'map(select(.reduced)) | length == 1' triaged/journal/*.jsonl
+}

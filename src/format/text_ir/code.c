@@ -1,4 +1,5 @@
-// Holds the passes over the instructions and blocks of plain IR.
+// This file holds the passes over the instructions and blocks of plain IR, which is IR that is
+// edited as text.
 #include "format/text_ir/control_flow.h"
 #include "format/text_ir/passes.h"
 #include "syntax/operations.h"
@@ -21,20 +22,29 @@ void plain_list_operations(const struct plain_module *module, struct plain_sites
   }
 }
 
+// Returns the type of a global pointer to `type`. Every release reads a typed pointer, except in a
+// module that has opaque ones; LLVM 14 reads no other kind by default.
+static char *global_pointer_to(const struct plain_module *module, struct token type) {
+  return module->outline.has_opaque_pointers
+             ? xstrdup("ptr addrspace(1)")
+             : xformat("%.*s addrspace(1)*", (int)token_length(type), type.begin);
+}
+
 // Removes an instruction, and keeps its operands alive with volatile stores. Otherwise a failure in
 // an operand's definition would vanish too, and be blamed on this instruction.
 void plain_cut_keeping_inputs(const struct plain_module *module, const struct plain_site *site,
                               struct splices *splices) {
   FREED_ITEMS struct operands operands = outline_operands(&module->outline, site->line);
   struct text uses = {0};
-  FOR_ITEMS(use, operands)
+  FOR_ITEMS(use, operands) {
+    FREED char *pointer = global_pointer_to(module, use->type);
     // A phi's values need not be available in its own block, and tokens and metadata cannot be
     // stored.
     if (*use->value.begin == '%' && !token_is(line_opcode(site->line), "phi") &&
         !token_in(use->type, " token metadata "))
-      text_format(&uses, "  store volatile %.*s %.*s, ptr addrspace(1) poison\n",
-                  (int)token_length(use->type), use->type.begin, (int)token_length(use->value),
-                  use->value.begin);
+      text_format(&uses, "  store volatile %.*s %.*s, %s poison\n", (int)token_length(use->type),
+                  use->type.begin, (int)token_length(use->value), use->value.begin, pointer);
+  }
   splices_add(splices, site->line->begin, site->line->end, text_take(&uses));
 }
 
@@ -42,7 +52,8 @@ static struct token return_type(const struct line *function) {
   return type_find(token_after(token_at(function->begin)));
 }
 
-// Returns a new name that nothing defines, and that the repair therefore makes an argument.
+// Returns a new name that nothing defines, and that the repair therefore makes an argument. The
+// name holds the text's length to differ from the holes of earlier edits at the same place.
 static char *hole_at(const struct plain_module *module, const char *place) {
   return xformat("%%hole.%zx.%tx", module->text.length, place - module->text.data);
 }
@@ -151,8 +162,9 @@ void plain_list_forward(const struct plain_module *module, struct plain_sites *s
 // site's replacement is the new return type.
 void plain_list_returns(const struct plain_module *module, struct plain_sites *sites) {
   FOR_DEFINITIONS(function, &module->outline) {
-    // Returning a value makes a kernel a plain function, whose arguments are not uniform and whose
-    // register budget differs. A function that is used must keep the type that its callers expect.
+    // Returning a value makes a kernel an ordinary function, whose arguments are not uniform and
+    // whose register budget differs. A function that is used must keep the type that its callers
+    // expect.
     bool stays_kernel = module->policy->guards & (GUARD_UNIFORMITY | GUARD_OCCUPANCY) &&
                         line_has(function->begin, " amdgpu_kernel spir_kernel ");
     if (stays_kernel || outline_is_used(&module->outline, function))
@@ -170,7 +182,7 @@ void plain_list_returns(const struct plain_module *module, struct plain_sites *s
 }
 
 // Gives the function its new return type. If the site has a line, the block ends after that line
-// and returns its result. A kernel cannot return a value, so it becomes a plain function.
+// and returns its result. A kernel cannot return a value, so it becomes an ordinary function.
 void plain_return(const struct plain_module *module, const struct plain_site *site,
                   struct splices *splices) {
   const struct line *function = site->function, *last = site->line;

@@ -66,6 +66,9 @@ struct outline outline_read(const char *text) {
     uintptr_t key = name_key(token_at(at));
     map_put_word(&outline.mentions, key, map_get_word(&outline.mentions, key) + 1);
   }
+  for (struct token token = token_at(text); token.kind != TOKEN_END && !outline.has_opaque_pointers;
+       token = token_after(token))
+    outline.has_opaque_pointers = token_is(token, "ptr");
   return outline;
 }
 

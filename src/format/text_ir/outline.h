@@ -33,8 +33,9 @@ struct line {
 // An outline borrows the text that it was read from.
 struct outline {
   ARRAY(struct line) lines;
-  struct map definitions; // This maps the key of a top-level name to its line's index plus one.
-  struct map mentions;    // This maps the key of a symbol to how often the text names it.
+  struct map definitions;   // This maps the key of a top-level name to its line's index plus one.
+  struct map mentions;      // This maps the key of a symbol to how often the text names it.
+  bool has_opaque_pointers; // The text has the type `ptr`.
 };
 
 #define FOR_OUTLINE(name, of) FOR_ITEMS(name, (of)->lines)
