@@ -145,71 +145,89 @@ static bool has_exceptions(const struct matrix *matrix) {
   return false;
 }
 
-// Returns the outcome of `release` in the cells where the home release shows the failure. If those
-// outcomes differ, returns OUTCOME_COUNT if the same failure is among them, and otherwise
-// OUTCOME_UNTRIED. `note` gets a remark if `release` shows the failure where the home release does
-// not.
-static enum outcome compare_release(const struct matrix *matrix,
-                                    const struct matrix_release *release, struct text *note) {
-  enum { MAX_NAMED_GPUS = 2 };
-  enum outcome outcome = OUTCOME_NO_GPU;
-  FREED_BY(list_free) struct list further_gpus = {0};
-  bool fails_anywhere = false;
+// This is what a release does in the cells in which the home release shows the failure.
+struct comparison {
+  enum { ALL_ALIKE, FAILS_IN_PART, DIFFERS_WITHOUT_FAILURE } spread;
+  // This is the outcome of all those cells if they are alike, or OUTCOME_NO_GPU if there are none.
+  enum outcome outcome;
+};
+
+static struct comparison compare_with_home(const struct matrix *matrix,
+                                           const struct matrix_release *release) {
+  enum outcome first = OUTCOME_NO_GPU;
+  bool is_mixed = false, has_failure = false;
   FOR_CELLS(cell, matrix) {
     if (cell->release != release || cell->outcome == OUTCOME_NO_GPU ||
-        cell->outcome == OUTCOME_UNTRIED)
+        cell->outcome == OUTCOME_UNTRIED ||
+        matrix_counterpart(matrix, matrix->home, cell)->outcome != OUTCOME_SAME)
       continue;
-    enum outcome at_home = matrix_counterpart(matrix, matrix->home, cell)->outcome;
-    // `outcome` is OUTCOME_NO_GPU until a cell has been compared, and OUTCOME_COUNT once two
-    // differ.
-    if (at_home == OUTCOME_SAME)
-      outcome =
-          outcome == OUTCOME_NO_GPU || outcome == cell->outcome ? cell->outcome : OUTCOME_COUNT;
-    // An empty name among the further GPUs stands for a new combination of flags on a GPU that
-    // fails at home too, which the GPU's name would not describe.
-    if (at_home == OUTCOME_SAME && cell->outcome == OUTCOME_SAME)
-      fails_anywhere = true;
-    else if (cell->outcome == OUTCOME_SAME && !(at_home == OUTCOME_NO_GPU && fails_anywhere))
-      list_adopt_once(&further_gpus,
-                      fails_with_value(matrix, GPU, cell) ? xstrdup("") : gpu_name(cell));
+    if (first == OUTCOME_NO_GPU)
+      first = cell->outcome;
+    is_mixed |= cell->outcome != first;
+    has_failure |= cell->outcome == OUTCOME_SAME;
   }
-  FREED char *gpus = prose_join(&further_gpus, "and");
-  bool is_nameable = further_gpus.count <= MAX_NAMED_GPUS && !list_contains(&further_gpus, "");
-  if (outcome == OUTCOME_COUNT)
-    outcome = fails_anywhere ? OUTCOME_COUNT : OUTCOME_UNTRIED;
-  if (further_gpus.count && outcome != OUTCOME_COUNT)
-    text_format(note, " (%s %s)", is_nameable ? gpus : "other combinations",
-                outcome == OUTCOME_SAME ? "too" : "aside");
-  return outcome;
+  return is_mixed
+             ? (struct comparison){.spread = has_failure ? FAILS_IN_PART : DIFFERS_WITHOUT_FAILURE}
+             : (struct comparison){ALL_ALIKE, first};
 }
 
-// Returns the second half of the sentence, which groups the releases by their outcome.
-// OUTCOME_COUNT and OUTCOME_UNTRIED stand for mixed outcomes here; see compare_release().
+// Returns the name of the release, with a remark if it shows the failure where the home release
+// does not. `fails_alike` says that it also shows the failure wherever the home release does. It is
+// then no news that it fails on GPUs that the home release does not know.
+static char *name_with_further_failures(const struct matrix *matrix,
+                                        const struct matrix_release *release, bool fails_alike) {
+  enum { MAX_NAMED_GPUS = 2 };
+  FREED_BY(list_free) struct list gpus = {0};
+  bool has_further_flags = false; // It fails under more flags on a GPU that fails at home too.
+  FOR_CELLS(cell, matrix) {
+    if (cell->release != release || cell->outcome != OUTCOME_SAME)
+      continue;
+    enum outcome at_home = matrix_counterpart(matrix, matrix->home, cell)->outcome;
+    if (at_home == OUTCOME_SAME || (at_home == OUTCOME_NO_GPU && fails_alike))
+      continue;
+    if (fails_with_value(matrix, GPU, cell))
+      has_further_flags = true;
+    else
+      list_adopt_once(&gpus, gpu_name(cell));
+  }
+  if (!gpus.count && !has_further_flags)
+    return xstrdup(release->name);
+  FREED char *names = prose_join(&gpus, "and");
+  bool is_nameable = gpus.count <= MAX_NAMED_GPUS && !has_further_flags;
+  const char *where = is_nameable ? names : "other combinations";
+  return fails_alike
+             ? xformat("%s (%s too)", release->name, where)
+             : xformat("%s (but fails %s %s)", release->name, is_nameable ? "on" : "in", where);
+}
+
+// Returns the second half of the sentence, which groups the releases by how they compare.
 static char *describe_releases(const struct matrix *matrix) {
   static const struct {
-    enum outcome outcome;
+    struct comparison comparison;
     const char *words;
   } clauses[] = {
-      {OUTCOME_SAME, "fails on LLVM"},
-      {OUTCOME_COUNT, "in part on"},
-      {OUTCOME_COMPILES, "compiles on"},
-      {OUTCOME_OTHER, "fails in another way on"},
-      {OUTCOME_UNTRIED, "does not fail like this on"},
-      {OUTCOME_TIMED_OUT, "hangs on"},
-      {OUTCOME_NO_CODE, "gets no code from"},
-      {OUTCOME_UNREADABLE, "cannot be read by"},
-      {OUTCOME_BAD_FLAG, "needs a flag unknown to"},
-      {OUTCOME_NO_GPU, "needs a GPU unknown to"},
+      {{ALL_ALIKE, OUTCOME_SAME}, "fails on LLVM"},
+      {{.spread = FAILS_IN_PART}, "in part on"},
+      {{ALL_ALIKE, OUTCOME_COMPILES}, "compiles on"},
+      {{ALL_ALIKE, OUTCOME_OTHER}, "fails in another way on"},
+      {{.spread = DIFFERS_WITHOUT_FAILURE}, "does not fail like this on"},
+      {{ALL_ALIKE, OUTCOME_TIMED_OUT}, "hangs on"},
+      {{ALL_ALIKE, OUTCOME_NO_CODE}, "gets no code from"},
+      {{ALL_ALIKE, OUTCOME_UNREADABLE}, "cannot be read by"},
+      {{ALL_ALIKE, OUTCOME_BAD_FLAG}, "needs a flag unknown to"},
+      {{ALL_ALIKE, OUTCOME_NO_GPU}, "needs a GPU unknown to"},
   };
   FREED_BY(list_free) struct list parts = {0};
   for (size_t i = 0; i < COUNT_OF(clauses); i++) {
+    struct comparison wanted = clauses[i].comparison;
+    bool fails_alike = wanted.spread == ALL_ALIKE && wanted.outcome == OUTCOME_SAME;
     struct list names = {0};
-    for (size_t index = 0; index < matrix->releases.count; index++) {
-      const struct matrix_release *release = &matrix->releases.items[index];
-      FREED_BY(text_free) struct text name = {0};
-      text_add(&name, release->name);
-      if (compare_release(matrix, release, &name) == clauses[i].outcome)
-        list_add(&names, name.data);
+    FOR_ITEMS(release, matrix->releases) {
+      struct comparison found = compare_with_home(matrix, release);
+      if (found.spread == wanted.spread && found.outcome == wanted.outcome)
+        list_adopt(&names, found.spread == FAILS_IN_PART
+                               ? xstrdup(release->name)
+                               : name_with_further_failures(matrix, release, fails_alike));
     }
     prose_add_clause(&parts, clauses[i].words, &names, "and");
   }

@@ -75,7 +75,7 @@ static void the_sentence_is_true_to_the_cells(void **state) {
        "SelectionDAG only, every GPU tried (not in every combination); fails on LLVM 19, compiles "
        "on 22."},
       {"cccc cccc SSSS cccc cccc", "SSSS cccc cccc cccc cccc",
-       "Both selectors, on gfx900; fails on LLVM 19, compiles on 22 (gfx600 aside)."},
+       "Both selectors, on gfx900; fails on LLVM 19, compiles on 22 (but fails on gfx600)."},
       {"SSSS SSSS SSSS uuuu SSSS", NULL,
        "Both selectors, every GPU tried; fails on LLVM 19, compiles on 22."},
       {"eeee SSoo SSoo SSoo SSoo", NULL,

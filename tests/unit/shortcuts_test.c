@@ -19,7 +19,7 @@ static void tests_never_stop_before_the_failing_pass(void **state) {
               {"SI Memory Legalizer", ""}};
   for (size_t i = 0; i < COUNT_OF(rows); i++) {
     struct failure failure = {.kind = FAILURE_ASSERTION, .pass = rows[i].pass};
-    struct run_request request = {RUN_FAST, .expected = &failure, .is_under_its_command = true};
+    struct run_request request = {RUN_FAST, .expected = &failure, .is_original_command = true};
     struct shortcuts shortcuts = shortcuts_for(&request, &(struct command){.tool = TOOL_LLC});
     assert_string_equal(shortcuts.stop_after, rows[i].stop_after);
   }
