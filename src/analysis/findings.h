@@ -29,9 +29,9 @@ struct findings {
   struct crash_excerpt excerpt;
   struct late_failure late;
 
-  char *test_module; // The module of the lit test, for the shortest command.
-                     // The module of a test for the late failure's guilty pass. This is NULL if
-                     // there is no reduced
+  // The module of the lit test, for the shortest command.
+  char *test_module;
+  // The module of a test for the late failure's guilty pass. This is NULL if there is no reduced
   // MIR, or if a release that compiles the result fails on it.
   char *late_test_module;
 };

@@ -1,8 +1,8 @@
 #include "analysis/matrix_history.h"
 
-// Whether the release compiles the module under the user's own command. The home is the compiler
-// with which the user met the failure. The answer is no if the home is a program of the user's,
-// which has no place in the order of releases.
+// Whether the release compiles the module under the user's command, and shows the failure under no
+// other flags for the user's GPU. The answer is no if the home release (see matrix.h) is a program
+// of the user's, which has no place in the order of releases.
 static bool compiles_own_command(const struct matrix *matrix,
                                  const struct matrix_release *release) {
   bool compiles = false;

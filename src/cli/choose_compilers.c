@@ -72,7 +72,7 @@ static struct toolchain *require_release(struct toolchains *all, const char *nam
   bool is_number = !name[strspn(name, DIGITS)];
   // Each LLVM that is found has to be loaded, so the whole machine is searched last.
   if (is_number && !toolchains_find(all, name)) {
-    discover_release(all, (int)strtol(name, NULL, 10), cancel);
+    discover_library_of_numbered_llc(all, (int)strtol(name, NULL, 10), cancel);
     toolchains_test_new(all, cancel);
   }
   if (!toolchains_find(all, name)) {
@@ -81,7 +81,7 @@ static struct toolchain *require_release(struct toolchains *all, const char *nam
   }
   struct toolchain *release = toolchains_find(all, name);
   if (!release && is_number)
-    release = discover_numbered_program(all, (int)strtol(name, NULL, 10), cancel);
+    release = discover_numbered_llc_without_engine(all, (int)strtol(name, NULL, 10), cancel);
   if (!release)
     fail_unknown_release(all, name, error);
   return release;

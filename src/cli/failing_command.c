@@ -64,7 +64,7 @@ void failing_command_add_toolchain(const struct settings *settings, const struct
   else if (path && !input->build.front_end)
     free(discover_prefix(toolchains, dirname(dirname(path)), cancel));
   if (input->release)
-    discover_release(toolchains, (int)strtol(input->release, NULL, 10), cancel);
+    discover_library_of_numbered_llc(toolchains, (int)strtol(input->release, NULL, 10), cancel);
   toolchains_test_new(toolchains, cancel);
 }
 

@@ -191,7 +191,7 @@ bool candidate_make(struct loaded_module *loaded, unsigned pass, const struct si
   if (!parsed_module_read_printed(parsed, &loaded->target, parsed->text, problem))
     return false;
   loaded->facts = size_measure(parsed);
-  if (!kernel_contract_holds(&contract, parsed->module) || !adds_no_undefined_behaviour)
+  if (!kernel_contract_finish(&contract, parsed->module) || !adds_no_undefined_behaviour)
     // A candidate that breaks the kernel contract gets the largest size, so the driver drops it.
     loaded->facts.size.code = UINT64_MAX;
   return true;

@@ -21,7 +21,7 @@ struct tester baseline_tester_for(const struct baseline *baseline, const struct 
   struct tester tester = baseline->tester;
   tester.setup.run.fidelity = baseline->fidelity;
   tester.setup.run.expected = failure;
-  tester.setup.run.is_under_its_command = true;
+  tester.setup.run.is_original_command = true;
   // The editor repairs each edit, so a search for a known failure may skip the costly checks of
   // validity. The confirmation still runs them.
   tester.setup.trusts_repair = failure && !baseline->settings->forbids_shortcuts;

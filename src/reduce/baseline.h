@@ -1,6 +1,6 @@
 // A baseline is an input's own failure, with the toolchain and the command that show it.
-// baseline_find() makes a baseline, and nothing changes it afterwards. Only its editor has state of
-// its own.
+// baseline_find() in baseline_finder.h makes a baseline, and nothing changes it afterwards. Only
+// its editor has state of its own.
 #pragma once
 
 #include "input/input.h"

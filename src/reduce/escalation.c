@@ -55,7 +55,8 @@ bool escalate(struct mode *mode, enum trouble trouble, bool real_heap_may_matter
   case TROUBLE_NOT_CURED:
     mode->held_cures += mode->held_cures < MAX_HELD_CURES;
     break;
-  default:
+  case TROUBLE_NONE:
+  case TROUBLE_COUNT:
     break;
   }
   return !modes_equal(&before, mode);

@@ -10,7 +10,7 @@
 // Adds the release if it is installed.
 static void add_release(struct cures *cures, const struct baseline *baseline,
                         const struct cure *own, int number) {
-  struct toolchain *release = discover_numbered(baseline->compilers->toolchains, number);
+  struct toolchain *release = discover_without_process(baseline->compilers->toolchains, number);
   if (release)
     ARRAY_PUSH(*cures, cure_with_release(own, release, xformat("LLVM %d", number)));
 }

@@ -132,7 +132,10 @@ const struct testcase *resumption_find(struct reducer *reducer, enum trouble tro
     return last_confirmed_checkpoint(reducer);
   case TROUBLE_NOT_CURED:
     return last_cured_checkpoint(reducer);
-  default:
-    return reducer->start;
+  case TROUBLE_SHORTCUT_HIDES:
+  case TROUBLE_NONE:
+  case TROUBLE_COUNT:
+    break;
   }
+  return reducer->start;
 }

@@ -80,7 +80,7 @@ void discover_usual(struct toolchains *toolchains, const struct cancel *cancel) 
   for (size_t i = 0; i < prefixes.count; i++)
     free(discover_prefix(toolchains, prefixes.items[i], cancel));
   for (int release = OLDEST_RELEASE; release <= NEWEST_SOUGHT_RELEASE; release++)
-    discover_release(toolchains, release, cancel);
+    discover_library_of_numbered_llc(toolchains, release, cancel);
 }
 
 static char *llc_in_path(int release) {
@@ -88,7 +88,8 @@ static char *llc_in_path(int release) {
   return getenv(path_variable) ? NULL : program_find(name);
 }
 
-void discover_release(struct toolchains *toolchains, int release, const struct cancel *cancel) {
+void discover_library_of_numbered_llc(struct toolchains *toolchains, int release,
+                                      const struct cancel *cancel) {
   FREED char *tool = llc_in_path(release);
   if (tool)
     free(discover_tool(toolchains, tool, cancel));
@@ -101,8 +102,8 @@ static struct toolchain *usable_release(const struct toolchains *toolchains, int
   return NULL;
 }
 
-struct toolchain *discover_numbered_program(struct toolchains *toolchains, int release,
-                                            const struct cancel *cancel) {
+struct toolchain *discover_numbered_llc_without_engine(struct toolchains *toolchains, int release,
+                                                       const struct cancel *cancel) {
   FREED char *tool = usable_release(toolchains, release) ? NULL : llc_in_path(release);
   if (!tool)
     return NULL;
@@ -120,13 +121,13 @@ void discover_all(struct toolchains *toolchains, const struct cancel *cancel) {
   discover_usual(toolchains, cancel);
   toolchains_test_new(toolchains, cancel);
   for (int release = OLDEST_RELEASE; release <= NEWEST_SOUGHT_RELEASE; release++) {
-    struct toolchain *program = discover_numbered_program(toolchains, release, cancel);
+    struct toolchain *program = discover_numbered_llc_without_engine(toolchains, release, cancel);
     if (program)
       ARRAY_PUSH(toolchains->numbered, program);
   }
 }
 
-struct toolchain *discover_numbered(struct toolchains *toolchains, int release) {
+struct toolchain *discover_without_process(struct toolchains *toolchains, int release) {
   struct toolchain *known = usable_release(toolchains, release);
   FREED char *tool = known ? NULL : llc_in_path(release), *version = xformat("%d", release);
   return tool ? toolchains_of_program(toolchains, tool, version, NULL) : known;

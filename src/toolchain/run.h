@@ -29,7 +29,7 @@ struct run_request {
 
   // The next four members tell a fast run which shortcuts are sound.
   const struct failure *expected; // The failure that the caller looks for, or NULL.
-  bool is_under_its_command;      // This command and release are those that showed `expected`.
+  bool is_original_command;       // This command and release are those that showed `expected`.
   bool expects_success;           // The caller only cares about modules that compile.
   bool ignores_kind_of_failure;   // The caller only asks whether the module compiles.
   bool needs_stack_dump;          // The failure must name its pass and its function.

@@ -90,7 +90,7 @@ struct shortcuts shortcuts_for(const struct run_request *request, const struct c
   } else if (request->expects_success) {
     shortcuts.reuses_children = shortcuts.skips_stack_dump = shortcuts.stops_at_error;
   }
-  if (failure && request->is_under_its_command)
+  if (failure && request->is_original_command)
     add_shortcuts_of_command(&shortcuts, failure, command);
   if (request->needs_stack_dump)
     shortcuts.reuses_children = shortcuts.skips_stack_dump = false;

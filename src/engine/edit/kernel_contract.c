@@ -59,7 +59,7 @@ bool kernel_contract_holds_in_place(const struct kernel_contract *contract,
   return true;
 }
 
-bool kernel_contract_holds(struct kernel_contract *contract, LLVMModuleRef module) {
+bool kernel_contract_finish(struct kernel_contract *contract, LLVMModuleRef module) {
   if (!(contract->guards & GUARD_LAUNCH))
     return true;
   // The module was parsed anew, so its undefined behaviour can be compared only by count.
@@ -67,7 +67,7 @@ bool kernel_contract_holds(struct kernel_contract *contract, LLVMModuleRef modul
   bool holds = undefined.count <= contract->undefined.count;
   FOR_FUNCTIONS(function, module) {
     // If names are guarded, each kernel must have been a kernel of the same name and hash before,
-    // and no former kernel may have become a plain function.
+    // and no former kernel may have become an ordinary function.
     uintptr_t promised = map_get_word(&contract->kernels, hash_of_name(function));
     if (contract->guards & GUARD_KERNEL_NAMES && !LLVMIsDeclaration(function) &&
         (promised || is_entry_point(function)))

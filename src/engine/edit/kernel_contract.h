@@ -1,6 +1,7 @@
 // Checks that an edit has kept what the guards (see protocol/guards.h) promise about kernels: their
 // names, calling conventions and parameters stay, and no undefined behaviour is added. Passes try
-// to avoid edits that break these promises, and this check catches the rest.
+// to avoid edits that break these promises, and this check catches the rest. Kernels are matched by
+// name, so their conventions and parameters are checked only under GUARD_KERNEL_NAMES.
 #pragma once
 
 #include "engine/edit/edit_context.h"
@@ -21,6 +22,6 @@ struct kernel_contract kernel_contract_of(LLVMModuleRef module, unsigned guards)
 // edited module must be the very one that the contract was made from.
 bool kernel_contract_holds_in_place(const struct kernel_contract *contract,
                                     const struct edit *edit);
-// Whether the contract holds for the edited module after it was printed and parsed again. An edit
-// may remove a kernel. Frees the contract's maps, but not its copy of the module.
-bool kernel_contract_holds(struct kernel_contract *contract, LLVMModuleRef module);
+// Returns whether the contract holds for the edited module after it was printed and parsed again.
+// An edit may remove a kernel. Frees the contract's maps, but not its copy of the module.
+bool kernel_contract_finish(struct kernel_contract *contract, LLVMModuleRef module);

@@ -13,8 +13,9 @@ static bool operand_may_be_poison(LLVMValueRef instruction, unsigned index) {
            LLVMIsAExtractElementInst(instruction)));
 }
 
-// Whether a lane of the value is undef or poison. Of the insertions that build a vector, the last
-// one for a lane decides, and one at an unknown lane is taken to fill any.
+// Whether a lane of the value is undef or poison. A lane counts as defined once any insertion fills
+// it, and an insertion at an unknown lane is taken to fill any. An insertion of poison is reported
+// as an instruction of its own.
 static bool has_undefined_part(LLVMValueRef value) {
   if (value_type_kind(value) != LLVMVectorTypeKind)
     return LLVMIsUndef(value);

@@ -1,5 +1,6 @@
-// Finds undefined behaviour that can be seen without running the code. Invalid memory accesses are
-// left to invalid_accesses.h.
+// Finds undefined behaviour, and other code that makes a kernel unfit to run, without running it.
+// kernel_contract.h rejects an edit that adds any. Invalid memory accesses are left to
+// invalid_accesses.h.
 #pragma once
 
 #include "engine/ir/values.h"

@@ -29,8 +29,9 @@ void list_operations(struct edit *edit, struct sites *sites) {
   }
 }
 
-// Removes the chosen operations. If all operations are chosen, each global variable that they use
-// gets a new use, because an unused variable could no longer play its part in the failure.
+// Removes the chosen operations. Triage removes all of them to test whether the global variables
+// alone cause the failure. Each variable then gets a new use, because the compiler would drop an
+// unused one.
 void apply_without_operations(struct edit *edit, const struct sites *chosen) {
   FREED_ITEMS struct sites all = {0};
   FREED_BY(map_free) struct map is_kept = {0};

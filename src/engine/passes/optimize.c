@@ -51,8 +51,9 @@ void list_optimize(struct edit *edit, struct sites *sites) {
 void apply_optimize(struct edit *edit, const struct sites *chosen) {
   FREED char *pipeline = xformat("function(%s)", chosen->items[0].name);
   run_passes(edit, pipeline);
-  // Drop the recorded order of the functions. LLVM's passes have not reordered them, so there is
-  // nothing to restore, and a declaration that they add may have the address of a deleted one.
+  // The end of an edit restores the order of the functions, and finds their positions by address.
+  // LLVM's passes have not reordered them, and a declaration that they add may have the address of
+  // a deleted function, so the positions are dropped.
   map_free(&edit->original_position);
 }
 

@@ -24,7 +24,8 @@ static bool has_second_heading(const struct text *printed) {
 bool disassemble(const struct command *command, const struct text *bitcode,
                  const struct cancel *cancel, struct text *text, struct problem *problem) {
   enum { TIMEOUT_SECONDS = 600 };
-  bool is_clang = program_is_clang(command->binary), is_opt = command->tool == TOOL_OPT || is_clang;
+  bool is_clang = program_is_clang(command->binary),
+       prints_to_stdout = command->tool == TOOL_OPT || is_clang;
   FREED_BY(list_free) struct list arguments = {0};
   // clang and opt can print the module on standard output without running a pass. llc can only dump
   // it among its diagnostics.
@@ -32,8 +33,8 @@ bool disassemble(const struct command *command, const struct text *bitcode,
   list_add_split(
       &arguments,
       is_clang ? "-cc1 -x ir - -w -emit-llvm -disable-llvm-passes -o - -triple " DEFAULT_TRIPLE
-      : is_opt ? "-S"
-               : "-print-before-all -print-module-scope -o /dev/null",
+      : prints_to_stdout ? "-S"
+                         : "-print-before-all -print-module-scope -o /dev/null",
       " ");
   // Only the flags that name the target are passed on, as the others could change the module.
   for (size_t i = 0; !is_clang && i < command->flags.count; i++)
@@ -41,18 +42,19 @@ bool disassemble(const struct command *command, const struct text *bitcode,
         flag_value(command->flags.items[i], "march"))
       list_add(&arguments, command->flags.items[i]);
   FREED_BY(process_result_free)
-  struct process_result result = program_run(&(struct program){.arguments = arguments.items,
-                                                               .input = bitcode,
-                                                               .wants_output = is_opt,
-                                                               .keeps_all_diagnostics = !is_opt,
-                                                               .may_stop_early = has_second_heading,
-                                                               .timeout_seconds = TIMEOUT_SECONDS,
-                                                               .cancel = cancel});
+  struct process_result result =
+      program_run(&(struct program){.arguments = arguments.items,
+                                    .input = bitcode,
+                                    .wants_output = prints_to_stdout,
+                                    .keeps_all_diagnostics = !prints_to_stdout,
+                                    .may_stop_early = has_second_heading,
+                                    .timeout_seconds = TIMEOUT_SECONDS,
+                                    .cancel = cancel});
   const char *stderr_text = result.diagnostics.data, *first = strstr(stderr_text, heading),
              *second = first ? strstr(first + 1, heading) : NULL;
   // llc's text stands between the headings of its first two dumps. It is complete even if llc has
   // crashed later.
-  if (is_opt && process_succeeded(&result))
+  if (prints_to_stdout && process_succeeded(&result))
     text_append(text, result.output.data, result.output.length);
   else if (second)
     text_append(text, line_after(first),

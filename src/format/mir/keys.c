@@ -23,16 +23,16 @@ static const struct {
   const char *key, *prefix;
 } tables[] = {{"stack:", "%stack."}, {"fixedStack:", "%fixed-stack."}, {"constants:", "%const."}};
 
+// Returns a map's key for the entry of a table whose number begins at `id`. The key is never zero.
+static uintptr_t object_key(size_t table, const char *id) {
+  return 1 + table + COUNT_OF(tables) * strtoul(id, NULL, 10) % UINT32_MAX;
+}
+
 // Adds to `named` the stack objects and constants that the text refers to.
 static void note_objects(const char *text, struct map *named) {
   for (size_t i = 0; text && i < COUNT_OF(tables); i++)
     for (const char *at = text; (at = strstr(at, tables[i].prefix)); at++)
-      // The key combines the table and the entry's id, and is never zero; is_named_object()
-      // computes the same key.
-      map_put_word(
-          named,
-          1 + i + COUNT_OF(tables) * strtoul(at + strlen(tables[i].prefix), NULL, 10) % UINT32_MAX,
-          true);
+      map_put_word(named, object_key(i, at + strlen(tables[i].prefix)), true);
 }
 
 // Whether the key is an entry of `table` that the function's code refers to.
@@ -42,11 +42,12 @@ static bool is_named_object(const struct mir_key *table, const struct mir_key *k
   id = id ? id : after_prefix(key->head, "- id: ");
   for (size_t i = 0; id && i < COUNT_OF(tables); i++)
     if (strcmp(table->head, tables[i].key) == 0)
-      return map_get_word(named, 1 + i + COUNT_OF(tables) * strtoul(id, NULL, 10) % UINT32_MAX);
+      return map_get_word(named, object_key(i, id));
   return false;
 }
 
-// A compiler that has the fix runs on past the failure, and may then spill or lower the frame.
+// Whether the key names a register of the stack frame that must stay. The result must compile once
+// LLVM's bug is fixed, and llc then runs on past the failure and may spill or lower the frame.
 static bool is_needed_frame_register(const struct mir_edit *edit, const struct mir_key *key) {
   static const char *const using_frame[] = {"-start-*", "*regalloc*", "*greedy*",
                                             "*spill*",  "*prolog*",   "*frame*"};
@@ -68,22 +69,21 @@ static void list_keys_of(const struct mir_edit *edit, struct mir_function *funct
     FOR_ITEMS(operand, instruction->operands)
       note_objects(operand->text, &named);
   }
-  // `table` is the top-level key that the current key is under, and `needed` is the entry that it
-  // is part of, if the code refers to that entry. Such an entry stays, and only its optional fields
-  // are sites.
-  const struct mir_key *table = function->keys.items, *needed = NULL;
+  // `table` is the top-level key that the current key is under, and `used_entry` is the entry that
+  // it is part of, if the code refers to that entry. Such an entry stays, and only its optional
+  // fields are sites.
+  const struct mir_key *table = function->keys.items, *used_entry = NULL;
   FOR_ITEMS(key, function->keys) {
     table = key->depth ? table : key;
-    needed = needed && key->depth > needed->depth  ? needed
-             : is_named_object(table, key, &named) ? key
-                                                   : NULL;
+    if (!used_entry || key->depth <= used_entry->depth)
+      used_entry = is_named_object(table, key, &named) ? key : NULL;
     bool is_group = key->has_members && ends_with(key->head, ":");
-    if (!key->is_gone && !needed && !is_group && !MATCHES_ANY(verifier_keys, key->head) &&
+    if (!key->is_gone && !used_entry && !is_group && !MATCHES_ANY(verifier_keys, key->head) &&
         !is_needed_frame_register(edit, key) &&
         !(edit->policy->guards & GUARD_OCCUPANCY && MATCHES_ANY(occupancy_keys, key->head)))
       ADD_MIR_SITE(sites, function, .key = key);
     FOR_ITEMS(field, key->fields)
-      if (!key->is_gone && *field && needed && !MATCHES_ANY(needed_fields, *field))
+      if (!key->is_gone && *field && used_entry && !MATCHES_ANY(needed_fields, *field))
         ADD_MIR_SITE(sites, function, .key = key, .field = field);
   }
 }
