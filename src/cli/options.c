@@ -283,6 +283,17 @@ static bool take_command(int argc, char **argv, struct options *options, char **
   return command_from_user(&words, &settings->compilers.command, error);
 }
 
+// A flag before "--" replaces each flag of its name in the compile command, but llc adds up its
+// -mattr flags. So if one stands there, all -mattr flags of the user's line are joined into it.
+static void join_features(struct compiler_choice *choice) {
+  FREED_BY(list_free) struct list features = {0};
+  flags_list_features(&choice->extra_flags, &features);
+  if (!features.count)
+    return;
+  flags_list_features(&choice->command.flags, &features);
+  flags_set_features(&choice->extra_flags, &features);
+}
+
 bool options_check(const struct options *options, char **error) {
   const struct settings *settings = &options->settings;
   if (options->subcommand == SUBCOMMAND_COLLECT && (!options->build || !options->output))
@@ -397,6 +408,7 @@ bool options_parse(int argc, char **argv, struct options *options, char **error)
       optind + 1 < argc && *argv[optind + 1] != '-')
     options->build = argv + optind + 1;
   ok = ok && (options->build || take_command(argc, argv, options, error));
+  join_features(&settings->compilers);
   settings->jobs = jobs_that_fit(options);
   const char *misplaced = options->listing ? NULL : parse.misplaced[options->subcommand];
   return ok && (!misplaced || FAIL(error, "--%s is not an option of %s", misplaced,

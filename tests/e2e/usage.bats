@@ -141,3 +141,10 @@ refuses() {
   run -0 amdgpu-reduce "$CRASH" --skip-passes keys
   has "$output" "note: the pass keys does not apply to IR"
 }
+
+@test "every -mattr of the command line counts, as it does for llc" {
+  run -0 amdgpu-reduce check "$CRASH" -mattr=+xnack -mattr -dpp
+  has "$output" "-mcpu=gfx900 -mattr=+xnack,-dpp"
+  run -0 amdgpu-reduce check "$CRASH" -mattr=+xnack -- -mcpu=gfx900 -mattr=-dpp
+  has "$output" "-mattr=+xnack,-dpp"
+}
