@@ -56,16 +56,21 @@ static void print_releases(const struct toolchains *toolchains) {
   }
 }
 
-// Prints the GPUs of the newest release that --llvm allows. The old R600 GPUs have a triple of
-// their own, so they are asked for separately.
+// The old R600 GPUs have a triple of their own, so they are asked for separately.
+static void add_gpus(struct toolchain *toolchain, enum tool tool, struct list *gpus) {
+  toolchain_list_gpus(toolchain, tool, DEFAULT_TRIPLE, gpus);
+  toolchain_list_gpus(toolchain, tool, "r600--", gpus);
+}
+
+// Prints the GPUs of the user's program, or else of the newest release that the user allows.
 static void print_gpus(const struct compiler_choice *choice) {
   FREED_BY(list_free) struct list gpus = {0};
-  FOR_ITEMS(release, *choice->toolchains) {
-    if (!gpus.count && (!choice->llvm || release_matches(*release, choice->llvm))) {
-      toolchain_list_gpus(*release, TOOL_LLC, DEFAULT_TRIPLE, &gpus);
-      toolchain_list_gpus(*release, TOOL_LLC, "r600--", &gpus);
-    }
-  }
+  const char *asked = choice_asked_llvm(choice);
+  if (choice->program)
+    add_gpus(choice->program, choice->command.tool, &gpus);
+  FOR_ITEMS(release, *choice->toolchains)
+    if (!choice->program && !gpus.count && (!asked || release_matches(*release, asked)))
+      add_gpus(*release, TOOL_LLC, &gpus);
   FOR_ITEMS(gpu, gpus)
     puts(*gpu);
 }

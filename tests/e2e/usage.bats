@@ -148,3 +148,14 @@ refuses() {
   run -0 amdgpu-reduce check "$CRASH" -mattr=+xnack -- -mcpu=gfx900 -mattr=-dpp
   has "$output" "-mattr=+xnack,-dpp"
 }
+
+@test "list-gpus asks the llc that the user has named" {
+  needs_llvm 14 22
+  printf '#!/bin/sh\nexec %s "$@"\n' "$(llvm_tool 14 llc)" >wrapper
+  chmod +x wrapper
+  for program in llc-14 ./wrapper; do
+    run -0 amdgpu-reduce --list-gpus -- "$program"
+    has "$output" gfx1030
+    lacks "$output" gfx1100
+  done
+}
