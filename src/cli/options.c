@@ -94,7 +94,7 @@ static const struct option_row {
   {"also", "PATH", ANY, "one more llc for the matrix; may be repeated", LIST(also)},
   {"log", "FILE", REDUCE | CHECK, "take the command from a crash log", STRING(log)},
   {"clang", "PATH", ANY, "the clang for a crash reproducer (.sh)", STRING(clang), .may_be_empty = true},
-  {"output", "FILE", REDUCE | TRIAGE | COLLECT, "the result (STEM.reduced.ll), or a folder for many",
+  {"output", "FILE", REDUCE | TRIAGE | COLLECT, "the result (STEM.reduced.ll), or the folder of triage",
    STRING(output), .letter = 'o', .heading = "Output"},
   {"all", NULL, REDUCE, "one result for each distinct failure in the module", SWITCH(all)},
   {"anonymize", NULL, REDUCE | TRIAGE, "leave no name or string that the failure does not need",

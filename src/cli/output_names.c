@@ -3,6 +3,7 @@
 #include "format/formats.h"
 #include "input/load.h"
 #include "report/report.h"
+#include "support/file.h"
 
 #include <string.h>
 
@@ -21,7 +22,9 @@ char *output_result(const struct options *options, const char *ending, size_t nu
   char *path = options->output ? xstrdup(options->output)
                : stem          ? xformat("%s.reduced%s", stem, ending)
                                : xformat("reduced%s", ending);
-  if (!number || strcmp(path, "-") == 0)
+  // All results go into the one stream or device. A folder keeps its name too, and is refused
+  // later.
+  if (!number || strcmp(path, "-") == 0 || file_is_special(path))
     return path;
   size_t length = length_before_ending(path);
   replace_string(&path, xformat("%.*s.%zu%s", (int)length, path, number, path + length));

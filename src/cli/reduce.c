@@ -237,7 +237,7 @@ static enum exit_status reduce_all(struct input_run *run, json_t *results) {
   list_free(&all.ids);
   // An earlier run may have left more results, which the user could take for this run's.
   FREED char *next_path = path_of_result(run, number);
-  if (status == EXIT_DONE && access(next_path, F_OK) == 0)
+  if (status == EXIT_DONE && access(next_path, F_OK) == 0 && !file_is_special(next_path))
     console_note(run->invocation->console,
                  "%s is left from an earlier run, and is no result of this one", next_path);
   return status;

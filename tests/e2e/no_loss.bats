@@ -151,3 +151,15 @@ big_kernel() {
   run -0 timeout 30 amdgpu-reduce "$CRASH" -o out.bc --time-limit 3 -- ./llc -mcpu=gfx900
   [[ $(head -c 2 out.bc) == BC ]]
 }
+
+@test "all does not number the name of a folder or of a pipe" {
+  mkdir out
+  run -2 amdgpu-reduce "$CRASH" --all -o out/
+  has "$output" "it names a folder"
+  [[ -z $(ls -A out) ]]
+  ln -s /dev/stdout pipe
+  run -0 amdgpu-reduce "$CRASH" --all -o pipe
+  has "$output" "@llvm.sin.f64"
+  lacks "$output" "earlier run"
+  [[ ! -e pipe.1 ]]
+}
