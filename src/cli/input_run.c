@@ -99,7 +99,8 @@ bool input_run_check_output(struct input_run *run, const char *path) {
     return !run->error;
   const char *input = strcmp(run->path, "-") == 0 ? "/dev/stdin" : run->path;
   bool is_input = (file_same(path, input) && !file_same(path, "/dev/null")) ||
-                  (options->log && file_same(path, options->log));
+                  (options->log && file_same(path, options->log)) ||
+                  (options->launch_path && file_same(path, options->launch_path));
   for (size_t i = 0; i < options->scripts.count; i++)
     is_input |= file_same(path, options->scripts.items[i]);
   for (size_t i = 0; i < options->oracle_arguments.count; i++)

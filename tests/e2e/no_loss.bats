@@ -163,3 +163,13 @@ big_kernel() {
   lacks "$output" "earlier run"
   [[ ! -e pipe.1 ]]
 }
+
+@test "no output replaces the file of --launch" {
+  echo '{"kernel": "render", "grid": [1], "workgroup": [1], "arguments": []}' >launch.json
+  cp launch.json before.json
+  for option in --json -o; do
+    run -2 amdgpu-reduce "$CRASH" --wrong-code --launch launch.json "$option" launch.json
+    has "$output" "the output launch.json is the input itself"
+    cmp launch.json before.json
+  done
+}
