@@ -42,7 +42,7 @@ static void print_kept_words(struct console *console, const struct list *kept) {
 static void print_command(struct console *console, const struct baseline *baseline) {
   FREED_BY(command_free) struct command command = baseline_command(baseline);
   FREED char *line = command_line(&command);
-  console_say(console, "A bitcode file cannot hold its command. The result fails under: %s", line);
+  console_say(console, "A bitcode file cannot hold its command, which is: %s", line);
 }
 
 void result_summary_print(const struct input_run *run, const struct reduction *reduction,

@@ -233,3 +233,10 @@ EOF
   grep two said
   run -1 grep -E '^\s*::|##(vso)?\[' said
 }
+
+@test "a bitcode result that compiles is not said to fail" {
+  echo 'define void @f() { ret void }' >empty.ll
+  run -0 amdgpu-reduce empty.ll -mcpu=gfx900 --output-regex s_setpc -o result.bc
+  has "$output" "cannot hold its command, which is: llc -mtriple="
+  lacks "$output" "fails"
+}
