@@ -116,7 +116,7 @@ void safe_to_share_print(const struct input_run *run, const char *result, const 
         console,
         "Do not share the whole folder: %s is no part of this report, and has not been checked.",
         other);
-  if (!options->build && !options->output)
+  if (!options->build && !options->output && strcmp(run->path, "-") != 0)
     console_note(console,
                  "the name of %s is made from your input's; rename it, or choose one with -o",
                  result);

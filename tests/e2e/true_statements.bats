@@ -240,3 +240,9 @@ EOF
   has "$output" "cannot hold its command, which is: llc -mtriple="
   lacks "$output" "fails"
 }
+
+@test "the result of standard input is not said to bear the name of the input" {
+  run -0 amdgpu-reduce --anonymize - <"$CRASH"
+  has "$output" "Safe to share: stdin.reduced.ll."
+  lacks "$output" "rename it"
+}
