@@ -7,7 +7,8 @@
 #include "cli/commands.h"
 #include "reduce/baseline.h"
 
-// Runs the command of the options. The request needs only its receiver and what that is to get.
+// Runs the user's command under watch. The caller sets only `receive`, `context` and
+// `takes_every_module` in the request, and this function fills in the rest.
 bool command_run_watched(const struct invocation *invocation, struct watch_request request,
                          struct watch_result *watch, char **error);
 // Runs the command. Returns BASELINE_FAILS if `input` has been filled in. Any other status comes

@@ -50,7 +50,7 @@ static void start_alarm(struct input_run *run, double seconds) {
   alarm_start(&run->alarm, run->invocation->stop, seconds);
 }
 
-// Guesses from the file's name. A wrong guess costs only time.
+// Guesses from the file's name whether an LLVM library will read it. A wrong guess costs only time.
 static bool may_need_library(const char *path) {
   for (size_t i = 0; i < FORMAT_COUNT; i++)
     if (ends_with(path, formats[i]->form->ending))
@@ -176,7 +176,7 @@ bool input_run_find_next(struct input_run *run, enum baseline_goal goal) {
 }
 
 // Judges the modules of a command in turn. If none is as asked, the run's message speaks of them
-// all.
+// all. `gaps` lists the reasons why the command may have had more modules than were seen.
 static void judge_every_module(struct input_run *run, enum baseline_goal goal,
                                const struct list *gaps) {
   FREED_BY(list_free) struct list messages = {0};

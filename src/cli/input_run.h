@@ -15,7 +15,8 @@ struct input_run {
   // The output paths that the user's command has itself read or written.
   struct list files_of_command;
 
-  // Under --all, these are the further failures of the user's command, and the index of the next.
+  // These are the further inputs that the user's command has given, and the index of the next. They
+  // are its other failures under --all, and its other modules under --wrong-code.
   struct inputs other_failures;
   size_t next_failure;
   enum baseline_status status;

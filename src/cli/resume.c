@@ -16,7 +16,8 @@ static bool says_what_to_keep(const struct options *options) {
          options->matrix;
 }
 
-// Returns the words of the KEEP line among the file's opening comments, or NULL.
+// Returns the words of the KEEP line among the file's opening comments, or NULL. That line is a
+// JSON array of options. `has_line` tells a line that is not valid from a missing one.
 static json_t *read_keep_line(const char *path, bool *has_line) {
   FREED_BY(text_free) struct text start = {0};
   // A pipe would lose the bytes that are read here.

@@ -1,5 +1,5 @@
-// Makes the changes that may cure a failure. Each function but the first returns a changed copy of
-// `own`, which is the compiler and the command that fail.
+// Makes the changes that may cure a failure; see cure.h. Each cure_with_*() function returns a
+// changed copy of `own`, which is the compiler and the command that fail.
 #pragma once
 
 #include "interest/cure.h"

@@ -1,6 +1,7 @@
 // Implements the filter of --keep-abi --test: a candidate's kernels must run without undefined
 // behaviour and without a race wherever the input's do. A script that runs a kernel cannot tell
-// such a fault from the miscompilation that it looks for.
+// such a fault from the miscompilation that it looks for. The reference, which is the interpreter
+// of IR, runs each kernel on a few launches: grids with their arguments.
 #include "execute/generator.h"
 #include "interest/wrong_code.h"
 

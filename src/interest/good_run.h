@@ -1,5 +1,5 @@
-// Runs the compiler of --good. That compiler gets the flags of the compiler under test, spelled as
-// its own release needs them.
+// Runs a second compiler that should compile the module: that of --good, or that of a cure. That
+// compiler gets the flags of the compiler under test, spelled as its own release needs them.
 #pragma once
 
 #include "interest/interest.h"

@@ -61,12 +61,12 @@ struct interest {
   unsigned (*guards)(const struct interest *interest, const struct testcase *start);
   // Puts a measurement in words. Only an interest that measures has this function.
   char *(*describe)(const struct interest *interest, const struct measurement *measurement);
-  // This says of an input that the interest has rejected it, as in "is not worse". It is NULL for
-  // "does not fail".
+  // These words follow the name of an input that the interest has rejected, as in "is not worse".
+  // NULL stands for "does not fail".
   const char *miss;
-  // Adds the options under which a reduction of the result goes on. `start` is the input's test
-  // case. This function is NULL if the result's failure says all, or if no file may name what is
-  // needed.
+  // Adds the options for the result's KEEP line, with which the result can be reduced again.
+  // `start` is the input's test case. This function is NULL if no option is needed, or if the
+  // option would name a program to run.
   void (*add_options)(const struct interest *interest, const struct testcase *start,
                       bool is_anonymous, struct list *words);
   void (*free)(struct interest *interest); // This may be NULL if free() is enough.

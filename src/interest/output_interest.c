@@ -52,7 +52,7 @@ static char *explain(const struct interest *interest, const struct test *test) {
              : xstrdup("compiles, but the pattern is not in the output, or is in the IR already");
 }
 
-// A pattern may hold a name of the user's.
+// An anonymous result does not list the patterns, as they may hold names of the user's.
 static void add_options(const struct interest *interest, const struct testcase *start,
                         bool is_anonymous, struct list *words) {
   (void)start;

@@ -1,6 +1,7 @@
 // Implements the interest of --wrong-code: the module compiles, and a kernel's machine code leaves
 // other values in memory than its IR does. The input is surveyed for a launch that shows this, and
-// every candidate is then judged on that launch.
+// every candidate is then judged on that launch. A launch is a grid with its arguments, and the
+// reference is the interpreter that runs the IR on it.
 #include "interest/wrong_code.h"
 
 #include "execute/survey.h"

@@ -5,7 +5,8 @@
 #include "execute/miscompilation.h"
 #include "interest/interest.h"
 
-// Reads the module for the reference. The command's flags may leave floating point open.
+// Reads the module for the reference, which is the interpreter of IR. Flags of the command such as
+// -enable-unsafe-fp-math count as fast-math flags of the module.
 struct module *module_read_under(const char *text, const struct command *command);
 // Judges the assembly that a compile of the module has written, on the miscompilation's launch.
 struct judgement wrong_code_judge(const struct miscompilation *known, const char *module,

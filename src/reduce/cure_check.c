@@ -21,7 +21,8 @@ void cure_check_init(struct cure_check *check, const struct baseline *baseline,
   check->is_held = xcalloc(check->survey.possible.count + 1, sizeof *check->is_held);
 }
 
-// Bitcode is printed, as an earlier release cannot read it and its target cannot be stripped.
+// Makes the whole start the origin. Bitcode is turned into text, because an earlier release cannot
+// read it, and because only text can be stripped of its GPU and features.
 static void take_whole_start_as_origin(struct cure_check *check) {
   testcase_free(&check->origin);
   check->origin = testcase_copy(check->start);
@@ -64,7 +65,8 @@ void cure_check_begin(struct cure_check *check, const struct minimizer *minimize
                      ? editor_count_sites(minimizer->editor, PASS_focus, NULL)
                      : 0;
   struct site_range last = {(uint32_t)sites - 1, (uint32_t)sites};
-  // Naming the search's run has a child make the edit that the search can use afterwards.
+  // The edit is given the search's run request, so that the search can reuse the engine's child
+  // afterwards.
   if (sites)
     check->isolated = minimizer->editor->kind->make(
         minimizer->editor, &(struct trial){PASS_focus, &last, .range_count = 1},
@@ -74,7 +76,8 @@ void cure_check_begin(struct cure_check *check, const struct minimizer *minimize
     thread_start(&check->thread, prepare_origin, check);
 }
 
-// With one job the same questions are asked now, so that the result does not depend on -j.
+// Waits for prepare_origin(). With one job there is no thread for that function, so it runs now,
+// and the result does not depend on -j.
 static void await_origin(struct cure_check *check) {
   if (!check->is_ready && check->has_thread)
     pthread_join(check->thread, NULL);

@@ -1,6 +1,7 @@
-// Checks that whatever cures the input also cures the result. The input is represented by its
-// origin, which is the failing function with all that it needs. Another function may fail under a
-// cure for a reason of its own, and would hide that the cure works.
+// Checks that whatever cures the input also cures the result. A cure is a change of the compiler or
+// of its flags under which the module compiles; see interest/cure.h. The input is represented by
+// its origin, which is the failing function with all that it needs. Another function may fail under
+// a cure for a reason of its own, and would hide that the cure works.
 #pragma once
 
 #include "reduce/cure_survey.h"
@@ -20,7 +21,9 @@ struct cure_check {
   bool is_fixed; // cure_survey_find_fix() has found that the newest release compiles the origin.
   bool has_thread, is_ready;
   pthread_t thread;
-  bool *is_held; // There is one for each possible cure.
+  // A cure is held if every candidate must compile under it. `is_held` has an entry for each
+  // possible cure, and `held` counts those that are set.
+  bool *is_held;
   size_t held;
   struct interests interests; // The baseline's interests, followed by one for each held cure.
 };

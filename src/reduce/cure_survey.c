@@ -81,7 +81,8 @@ bool cure_survey_find_fix(const struct cure_survey *survey, const struct text *m
   return true;
 }
 
-// The newest release's place stands for the bisection of all later releases.
+// Runs one task of cure_survey_explore(). The task with the index of the newest release bisects all
+// later releases, and the tasks of the other releases among those do nothing.
 static void explore_group(void *context, size_t first) {
   const struct trials *trials = context;
   size_t later = trials->survey->possible.later_releases;

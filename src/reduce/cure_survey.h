@@ -20,8 +20,8 @@ void cure_survey_free(struct cure_survey *survey);
 // Returns an array with CURE_NOT_TRIED for each possible cure. The caller frees it.
 enum cure_outcome *cure_survey_outcomes(const struct cure_survey *survey);
 
-// Tries the module under the newest release. Returns whether that release compiles it, and then has
-// the releases load that cure_survey_explore() is going to ask about another module.
+// Tries the module under the newest release. Returns whether that release compiles it. If so, the
+// releases that cure_survey_explore() will try first start to load their LLVM.
 bool cure_survey_find_fix(const struct cure_survey *survey, const struct text *module,
                           enum cure_outcome *outcomes);
 // Tries the module under the newest release, and under a release between two others only if those

@@ -26,8 +26,8 @@ static uint64_t hash_without_numbers_of_names(const char **text, const char *sto
   return hash;
 }
 
-// Most edits change the line that lists a function's arguments. So the items of a line that is not
-// indented count one by one, and are nobody's neighbours.
+// An indented line is hashed together with the two lines before it. Most edits change the line that
+// lists a function's arguments, so the items of a line that is not indented are hashed one by one.
 uint64_t module_shape(const struct text *module) {
   uint64_t sum = 0, before = 0, last = 0;
   for (const char *at = module->data; *at; at += *at != '\0') {

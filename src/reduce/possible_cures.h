@@ -9,7 +9,8 @@ struct cures {
   size_t count;
   size_t later_releases; // So many of the first cures are later releases, the newest last.
   size_t first_target;   // The cures from this index on change only the GPU or its features.
-  // Each cure counts even where a later release has the fix, as each is a witness for the verdict.
+  // This is set for wrong code. Every cure is then tried even if a later release has the fix, as
+  // each compilation that is right is evidence that the emulation is not at fault.
   bool needs_all;
 };
 
