@@ -102,10 +102,11 @@ static bool launch_from_json(const json_t *json, struct launch *launch, char **e
     return FAIL(error, "%s", complaint.text);
   launch->kernel = xstrdup(kernel);
   if (read_sizes(grid, launch->grid) - 1 >= MAX_GRID_ITEMS)
-    return FAIL(error, "the grid must have 1 to %d work-items, on up to three axes",
+    return FAIL(error, "the grid must list up to three integers, and have 1 to %d work-items",
                 MAX_GRID_ITEMS);
   if (read_sizes(workgroup ? workgroup : grid, launch->workgroup) - 1 >= MAX_WORKGROUP_ITEMS)
-    return FAIL(error, "the workgroup must have 1 to %d work-items", MAX_WORKGROUP_ITEMS);
+    return FAIL(error, "the workgroup must list up to three integers, and have 1 to %d work-items",
+                MAX_WORKGROUP_ITEMS);
   for (size_t axis = 0; axis < AXES; axis++)
     if (launch->grid[axis] % launch->workgroup[axis])
       return FAIL(error, "the grid must be a multiple of the workgroup; both count work-items");

@@ -62,7 +62,7 @@ struct interest {
   // Puts a measurement in words. Only an interest that measures has this function.
   char *(*describe)(const struct interest *interest, const struct measurement *measurement);
   // These words follow the name of an input that the interest has rejected, as in "is not worse".
-  // NULL stands for "does not fail".
+  // NULL stands for "does not fail as asked".
   const char *miss;
   // Adds the options for the result's KEEP line, with which the result can be reduced again.
   // `start` is the input's test case. This function is NULL if no option is needed, or if the

@@ -94,8 +94,8 @@ static char *describe_runs(const struct misses *misses) {
   bool lacks_flags = request->interests->traits & TRAIT_COMPILES && !choice->has_command &&
                      !choice->extra_flags.count && !request->input->commands.count;
   if (!request->input->build.shown)
-    return xformat("%s %s as asked\n%s%s", request->path,
-                   misses->miss ? misses->miss : "does not fail", outcomes,
+    return xformat("%s %s\n%s%s", request->path,
+                   misses->miss ? misses->miss : "does not fail as asked", outcomes,
                    lacks_flags ? "\nThe input has no RUN line, so llc got no flags. Give them "
                                  "after --, as in: -- llc -mcpu=gfx90a -O0"
                                : "");

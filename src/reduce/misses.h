@@ -12,7 +12,7 @@ struct misses {
   struct list tool_errors; // The reasons why engines or tests did not run.
   char *refusal;           // The first refusal of the input or of the flags.
   struct testcase other;   // The first failure that was not the one asked for.
-  const char *miss;        // Words such as "is not worse", or NULL for "does not fail".
+  const char *miss;        // These words of the interest say why it has rejected the input.
   bool has_run, has_timed_out;
   bool has_judged, has_unjudged; // Some attempt has found the input sound, or could not tell.
 };

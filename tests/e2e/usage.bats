@@ -159,3 +159,15 @@ refuses() {
     lacks "$output" gfx1100
   done
 }
+
+@test "an input that is turned down is named in a plain sentence" {
+  needs_llvm 22
+  printf '%s\n' 'target triple = "amdgcn-amd-amdhsa"' 'define amdgpu_kernel void @k(ptr addrspace(1) %p) {' \
+    'store i32 1, ptr addrspace(1) %p' 'ret void' '}' >right.ll
+  echo '{"kernel": "k", "grid": [1], "arguments": [{"size": 4}]}' >launch.json
+  run -1 amdgpu-reduce right.ll --wrong-code --llvm 22 -mcpu=gfx90a --launch launch.json
+  [[ ${lines[0]} == "amdgpu-reduce: right.ll shows no wrong code" ]]
+  sed -i 's/\[1\]/[1.0]/' launch.json
+  run -2 amdgpu-reduce right.ll --wrong-code --launch launch.json
+  has "$output" "the grid must list up to three integers"
+}
