@@ -316,3 +316,23 @@ EOF
   jq -e '.confirmed and .output.instructions <= 4' facts.json
   llc_prints "$engine" result.ll 'Cannot select.*fsin' -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
 }
+
+@test "a script can judge IR whose structures, arrays or target types hold scalable vectors" {
+  needs_llvm 22
+  cat >in.ll <<'END'
+target triple = "aarch64-unknown-linux-gnu"
+define i32 @f(i32 %x) {
+  %pair = alloca { <vscale x 4 x i32>, <vscale x 4 x i32> }
+  %array = alloca [2 x <vscale x 4 x i32>]
+  %count = alloca target("aarch64.svcount")
+  %a = load { <vscale x 4 x i32>, <vscale x 4 x i32> }, ptr %pair
+  %b = load [2 x <vscale x 4 x i32>], ptr %array
+  %c = load target("aarch64.svcount"), ptr %count
+  %square = mul i32 %x, %x
+  ret i32 %square
+}
+END
+  run -0 amdgpu-reduce in.ll --llvm 22 -q --test grep --test-arg -q --test-arg ' mul ' -o -
+  has "$output" "= mul i32"
+  lacks "$output" alloca
+}

@@ -76,7 +76,22 @@ bool type_is_data(LLVMTypeRef type) {
 }
 
 bool type_has_fixed_size(LLVMTypeRef type) {
-  return type_is_data(type) && LLVMGetTypeKind(type) != LLVMScalableVectorTypeKind;
+  if (!type_is_data(type))
+    return false;
+  switch (LLVMGetTypeKind(type)) {
+  case LLVMStructTypeKind:
+    // In a structure that has a size, either all members are scalable or none is.
+    return !LLVMCountStructElementTypes(type) ||
+           type_has_fixed_size(LLVMStructGetTypeAtIndex(type, 0));
+  case LLVMArrayTypeKind:
+    return type_has_fixed_size(LLVMGetElementType(type));
+  case LLVMIntegerTypeKind:
+  case LLVMPointerTypeKind:
+  case LLVMVectorTypeKind:
+    return true;
+  default:
+    return type_is_float(type) || compat_byte_type_bits(type);
+  }
 }
 
 LLVMTypeRef type_scalar(LLVMTypeRef type) {

@@ -55,6 +55,8 @@ unsigned operand_count(LLVMValueRef user);
 LLVMTypeKind value_type_kind(LLVMValueRef value);
 // Whether values of the type can be passed, returned and stored.
 bool type_is_data(LLVMTypeRef type);
+// Whether the data layout may be asked for the type's size. LLVM aborts if asked about a type that
+// holds a scalable vector, as a target extension type such as target("aarch64.svcount") may do.
 bool type_has_fixed_size(LLVMTypeRef type);
 // Returns the element type of a fixed vector, or else the type itself.
 LLVMTypeRef type_scalar(LLVMTypeRef type);
