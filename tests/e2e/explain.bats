@@ -237,3 +237,16 @@ END
   run -1 amdgpu-reduce in.ll --worse spills "${flags[@]}"
   has "$output" "0 spills, against 0"
 }
+
+@test "a variant with another type keeps the misalignment that the failure needs" {
+  needs_llvm 22
+  cat >in.ll <<'END'
+define i32 @f(ptr %p) {
+  %a = load atomic i32, ptr %p monotonic, align 2
+  ret i32 %a
+}
+END
+  amdgpu-reduce in.ll --llvm 22 -mcpu=gfx900 -q -o out.ll --report bug
+  jq -e '[.neighbours[] | select(.property == "type") | {(.to): .outcome}] | add |
+    .i16 == "compiles" and .i64 == "same"' bug/result.json
+}

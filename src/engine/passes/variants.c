@@ -4,6 +4,7 @@
 #include "engine/compat.h"
 #include "engine/passes/pass.h"
 #include "engine/passes/retype.h"
+#include "engine/size.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -63,19 +64,35 @@ static const char *atomic_alignment(const char *line) {
   return ", align 16";
 }
 
-// Returns a copy of `text` in which instructions have their default alignment, so that an access
-// whose size has changed is aligned for its new size. Frees `text`.
-static char *without_alignments(char *text) {
+// Whether the line is an instruction with an alignment of its own, which follows a comma. Any other
+// `align` is an attribute.
+static bool has_own_alignment(const char *line) {
+  struct token align = line_find(line, " align ");
+  return *line == ' ' && !token_ends_line(align) && align.begin[-2] == ',';
+}
+
+// Returns a copy of `retyped`, the module's text with one type replaced, in which each access that
+// was aligned for its old type is aligned for its new type. Any other alignment stays, because the
+// failure may depend on it. Frees `retyped`.
+static char *realign(const struct edit *edit, char *retyped) {
   FREED_ITEMS struct sites spans = {0};
-  FOR_LINES(line, text) {
+  // The instructions that have an alignment are walked in step with their lines in both texts.
+  const char *old = edit->parsed->text, *line = retyped;
+  FOR_CODE(access, edit->parsed->module) {
+    if (!accessed_type(access))
+      continue;
+    for (; *old && !has_own_alignment(old); old = line_after(old))
+      line = line_after(line);
     struct token align = line_find(line, " align ");
-    // An instruction's own alignment follows a comma. Any other `align` is an attribute.
-    if (*line == ' ' && !token_ends_line(align) && align.begin[-2] == ',')
-      sites_add_span(&spans, align.begin - 2, token_after(align).end,
+    if (strncmp(old, line, (size_t)(line_after(old) - old)) != 0 &&
+        LLVMGetAlignment(access) == natural_alignment(edit->parsed, access))
+      sites_add_span(&spans, align.begin - strlen(", "), token_after(align).end,
                      line_has(line, " atomic ") ? atomic_alignment(line) : "");
+    old = line_after(old);
+    line = line_after(line);
   }
-  char *result = spans_replace(text, &spans);
-  free(text);
+  char *result = spans_replace(retyped, &spans);
+  free(retyped);
   return result;
 }
 
@@ -99,7 +116,7 @@ static void offer_type(struct edit *edit, struct sites *sites, const char *prope
   if (changes_fixed_types(edit->parsed->text, changed))
     free(changed);
   else
-    offer(edit, sites, property, from, to, without_alignments(changed));
+    offer(edit, sites, property, from, to, realign(edit, changed));
 }
 
 // Offers to replace each word of the family with each other word. A word that the module lacks
