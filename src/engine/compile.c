@@ -35,9 +35,9 @@ static size_t assembler_position_length(const char *description) {
 
 // Prints a diagnostic in llc's format, and ends the compile at the first error if asked to.
 static void print_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
-  struct diagnostic_state *errors = context;
+  struct diagnostic_state *state = context;
   LLVMDiagnosticSeverity severity = LLVMGetDiagInfoSeverity(diagnostic);
-  if (severity == LLVMDSRemark && !errors->shows_remarks)
+  if (severity == LLVMDSRemark && !state->shows_remarks)
     return;
   const char *label = severity == LLVMDSError     ? "error"
                       : severity == LLVMDSWarning ? "warning"
@@ -53,9 +53,9 @@ static void print_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *context) {
   // error must not end the compile yet.
   bool is_incomplete = strstr(description, "Illegal instruction detected");
   LLVMDisposeMessage(description);
-  bool is_first = !errors->has_error;
-  errors->has_error |= severity == LLVMDSError;
-  if (errors->has_error && errors->ends_at_first_error && !(is_incomplete && is_first))
+  bool is_first = !state->has_error;
+  state->has_error |= severity == LLVMDSError;
+  if (state->has_error && state->ends_at_first_error && !(is_incomplete && is_first))
     crash_abort();
 }
 
@@ -136,10 +136,12 @@ bool compile_check_pipeline(const struct target *target, struct problem *problem
 
 void compile_and_end(struct target *target, const struct parsed_module *parsed,
                      const struct compile_message *request) {
-  struct diagnostic_state errors = {.ends_at_first_error = request->shortcuts.stops_at_error};
+  struct diagnostic_state diagnostics = {.ends_at_first_error = request->shortcuts.stops_at_error};
+  // The C API does not say which pass a remark is from. So any -pass-remarks flag shows the remarks
+  // of all passes here, while llc shows only those that match the flag's pattern.
   FOR_ITEMS(flag, target->flags)
-    errors.shows_remarks |= starts_with(*flag, "-pass-remarks");
-  LLVMContextSetDiagnosticHandler(parsed->context, print_diagnostic, &errors);
+    diagnostics.shows_remarks |= starts_with(*flag, "-pass-remarks");
+  LLVMContextSetDiagnosticHandler(parsed->context, print_diagnostic, &diagnostics);
   apply_flags(target, parsed);
   bool verifies = request->shortcuts.only_verifies, wants_output = request->wants_output;
   crash_set_limits(request);
@@ -152,7 +154,7 @@ void compile_and_end(struct target *target, const struct parsed_module *parsed,
       crash_fatal_error(LLVMGetErrorMessage(problem));
     verify_or_die(parsed->module, "module");
     const char *output = wants_output ? LLVMPrintModuleToString(parsed->module) : "";
-    crash_end(PROCESS_EXITED, errors.has_error, output, strlen(output));
+    crash_end(PROCESS_EXITED, diagnostics.has_error, output, strlen(output));
   }
 
   // llc verifies the IR just after the pass stack-protector, so a compile that only verifies stops
@@ -173,7 +175,7 @@ void compile_and_end(struct target *target, const struct parsed_module *parsed,
   LLVMMemoryBufferRef output = run_code_generation(target, parsed->module);
   if (verifies)
     verify_or_die(parsed->module, "function");
-  crash_end(PROCESS_EXITED, errors.has_error, LLVMGetBufferStart(output),
+  crash_end(PROCESS_EXITED, diagnostics.has_error, LLVMGetBufferStart(output),
             wants_output ? LLVMGetBufferSize(output) : 0);
 }
 

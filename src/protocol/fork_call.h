@@ -22,9 +22,10 @@ enum {
   FORK_DESCRIPTORS
 };
 
-// A server that forks after a preamble starts with a file as its standard input. The file has the
-// preamble at the end of its first part, then room for a module, and then one more byte, as LLVM
-// does not map a file of whole pages. Each part is a multiple of any size of page.
+// A preamble is a MIR function that llc reads before it forks, so that all children inherit the
+// tables of names that llc builds for it. Such a server starts with a file as its standard input.
+// The file has the preamble at the end of its first part, then room for a module, and then one more
+// byte, as LLVM does not map a file of whole pages. Each part is a multiple of any size of page.
 enum {
   PREAMBLE_BYTES = 64 << 10,
   ROOM_BYTES = 64 << 10,

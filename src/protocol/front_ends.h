@@ -7,8 +7,8 @@ static const struct caching_front_end {
   // Shell patterns for the file of the module, and for a file that shows that it was compiled.
   const char *module_files, *finished_files;
   const char *llvm_holder; // A part of the name of the library that has LLVM's version in it.
-  char level;
-  // The features that it passes for the GPUs whose names start with `gpus`.
+  char level;              // The digit of the -O level at which the front end compiles.
+  // The front end passes `features` for the GPUs whose names start with `gpus`.
   const char *gpus, *features;
 } caching_front_ends[] = {
     {"Triton", "*.llir", "*.hsaco", "/libtriton.so", '3', "gfx11", "-real-true16"},

@@ -7,12 +7,14 @@ enum guard {
   GUARD_UNIFORMITY = 1 << 1, // Values that were uniform stay uniform.
   GUARD_FEATURES = 1 << 2,   // Target features that the GPU does not imply stay.
   GUARD_OCCUPANCY = 1 << 3,  // Whatever sets the register budget stays.
-  // Edits add no invalid memory access, and target intrinsics keep their types.
+  // Edits raise no count of struct hazards (see messages.h), such as that of invalid memory
+  // accesses. Target intrinsics and inline assembly keep their types.
   GUARD_MEANING = 1 << 4,
   GUARD_LAUNCH = 1 << 5, // Kernels keep how they are launched, and gain no undefined behaviour.
-  GUARD_KERNEL_NAMES = 1 << 6,
-  GUARD_PARAMETERS = 1 << 7, // Kernels keep their parameters.
-  // Under these guards, whatever has launched a kernel can still do so, given its name.
+  GUARD_KERNEL_NAMES = 1 << 6, // Kernels and shaders keep their names.
+  GUARD_PARAMETERS = 1 << 7,   // Kernels keep their parameters.
+  // Under these guards, a host program can still launch a kernel, though the kernel's name may
+  // change.
   GUARDS_OF_LAUNCH =
       GUARD_PARAMETERS | GUARD_LAUNCH | GUARD_OCCUPANCY | GUARD_FEATURES | GUARD_MEANING,
 };

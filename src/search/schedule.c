@@ -8,8 +8,8 @@ enum {
   FEW_SITES = 6,   // Halving this few sites costs more tests than it saves.
   // Up to this size, a large gain does not restart the phases.
   SMALL_MODULE = 32,
-  // In a larger module, the parts of a polishing pass wait for this many phases, in which the other
-  // passes make their tests cheaper.
+  // A polishing pass is one that removes no code. In a module larger than LARGE_MODULE, such a pass
+  // is tried only as a whole for POLISH_DELAY phases, while the other passes make tests cheaper.
   LARGE_MODULE = 100,
   POLISH_DELAY = 8,
   // After this many trials, a round must halve the code to earn another one.

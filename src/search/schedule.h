@@ -24,7 +24,8 @@ struct schedule {
   struct site_list *lists; // The sites of each pass in the current module.
 };
 
-// A place in the schedule. A zeroed cursor is at the start.
+// A place in the schedule. A zeroed cursor is at the start. A chunk is a run of neighbouring sites
+// that one trial edits together.
 struct cursor {
   unsigned phase;
   size_t pass;

@@ -5,6 +5,7 @@
 
 #include <llvm-c/Target.h>
 
+// LLVM may pad an LDS variable to a multiple of this size.
 enum { PADDED_BYTES = 16 };
 
 // Adds the variable's bytes to each function that reaches it. Returns the largest new total.

@@ -32,7 +32,8 @@ static bool is_chain_call(LLVMValueRef call) {
   return starts_with(callee_name(call), "llvm.amdgcn.cs.chain");
 }
 
-// A chain call passes everything in SGPRs, with or without inreg, but for one group of arguments.
+// Whether the call passes this argument in an SGPR. A call of llvm.amdgcn.cs.chain does so with or
+// without inreg, except for the one operand that holds its VGPR arguments.
 static bool is_scalar_argument(LLVMValueRef call, unsigned index) {
   enum { VGPR_ARGUMENTS_OF_CHAIN = 3 };
   return is_chain_call(call) ? index != VGPR_ARGUMENTS_OF_CHAIN
@@ -53,7 +54,8 @@ static uint64_t count_divergent_scalars(LLVMValueRef call, struct uniformity *un
   return count;
 }
 
-// A release that does not know llvm.amdgcn.cs.chain gives it no attributes.
+// Whether the call is of an intrinsic that does not return, and is not followed by `unreachable`.
+// llvm.amdgcn.cs.chain is known by its name, as a release that lacks it gives it no attributes.
 static bool runs_on_after_no_return(LLVMValueRef call) {
   const char *name = callee_name(call);
   return starts_with(name, "llvm.") &&

@@ -45,8 +45,9 @@ void list_isolated_functions(struct edit *edit, struct sites *sites) {
       ADD_SITE(sites, .value = function, .kind = SHALLOW, .label = value_name(function));
 }
 
-// A test of a small subset costs little, so trying each of them is cheaper than one test of each
-// half. The site's index is the subset.
+// The `subsets` pass splits the definitions into SUBSETS runs, and each site keeps the run that its
+// index names. A test of a small subset costs little, so trying each subset is cheaper than one
+// test of each half.
 enum { SUBSETS = 8, LEAST_FUNCTIONS_IN_A_SUBSET = 2 };
 
 // Returns the definitions, but for the one that the diagnostics name.
@@ -125,7 +126,7 @@ void apply_globals(struct edit *edit, const struct sites *chosen) {
     // A site with `other` set replaces the uses of an alias with its aliasee.
     if (site->other)
       LLVMReplaceAllUsesWith(site->value, LLVMAliasGetAliasee(site->value));
-  // That function removes symbols of every kind, not only functions.
+  // apply_functions() removes symbols of every kind, not only functions.
   apply_functions(edit, chosen);
 }
 
