@@ -244,3 +244,14 @@ signalled() {
   is_undisturbed ./traced
   [[ $(<alone/output) == $'default: 107\nnext: 107\nplugin: 107' ]]
 }
+
+@test "a program still finds its message in dlerror() after it has printed and renamed" {
+  needs cc
+  mkdir source
+  printf '%s\n' '#include <dlfcn.h>' '#include <stdio.h>' 'int main(void) {' \
+    'dlopen("missing.so", RTLD_NOW); fwrite("cause: ", 1, 7, stderr); puts(dlerror() ? "kept" : "lost");' \
+    'dlopen("missing.so", RTLD_NOW); rename("missing", "other"); puts(dlerror() ? "kept" : "lost"); }' >load.c
+  cc load.c -o source/load -ldl
+  is_undisturbed ./load
+  [[ $(<alone/output) == $'kept\nkept' ]]
+}

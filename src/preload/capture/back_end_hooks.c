@@ -205,9 +205,16 @@ static void note_kept_file(const char *path) {
   }
 }
 
+static int (*_Atomic next_rename)(const char *from, const char *to);
+
+void back_end_hooks_start(void) {
+  next_rename = real_dlsym()(RTLD_NEXT, "rename");
+}
+
 INTERPOSED int rename(const char *from, const char *to) {
-  int (*real)(const char *, const char *) = real_dlsym()(RTLD_NEXT, "rename");
-  int status = real(from, to), saved_errno = errno;
+  if (!next_rename) // The constructor of another library may rename a file before ours has run.
+    back_end_hooks_start();
+  int status = next_rename(from, to), saved_errno = errno;
   if (status == 0 && driver_is_known())
     note_kept_file(to);
   errno = saved_errno;

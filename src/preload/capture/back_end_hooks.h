@@ -9,6 +9,8 @@
 
 extern struct wrapped_function back_end_functions[];
 
+// Looks up the real rename(). A later lookup would clear the program's message in dlerror().
+void back_end_hooks_start(void);
 // Whether some thread of this process has entered the back end, and not left it.
 bool back_end_is_entered(void);
 // A forked child has none of its parent's compiles.

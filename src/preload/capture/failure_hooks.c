@@ -27,7 +27,10 @@ static struct {
   char head[HALF_BYTES], tail[HALF_BYTES];
 } copy;
 
+// These functions are looked up at the start, because a later dlsym() would clear the message that
+// the program is about to fetch from dlerror().
 static ssize_t (*next_write)(int descriptor, const void *bytes, size_t length);
+static size_t (*_Atomic next_fwrite)(const void *bytes, size_t size, size_t count, FILE *stream);
 static void (*next_exit)(int status);
 
 // Locks the copy. Returns false if the hooks must do nothing: nobody watches this process, or a
@@ -104,10 +107,9 @@ INTERPOSED ssize_t write(int descriptor, const void *bytes, size_t length) {
 
 // C++'s std::cerr writes through this function, which does not call the public write().
 INTERPOSED size_t fwrite(const void *bytes, size_t size, size_t count, FILE *stream) {
-  static size_t (*_Atomic real)(const void *, size_t, size_t, FILE *);
-  if (!real)
-    real = real_dlsym()(RTLD_NEXT, "fwrite");
-  size_t written = real(bytes, size, count, stream);
+  if (!next_fwrite) // The constructor of another library may print before ours has run.
+    next_fwrite = real_dlsym()(RTLD_NEXT, "fwrite");
+  size_t written = next_fwrite(bytes, size, count, stream);
   if (stream == stderr && written)
     note_printed(bytes, written * size, begins_crash_report(bytes, written * size));
   return written;
@@ -183,6 +185,7 @@ static void begin_process(void) {
 
 void failure_hooks_start(void) {
   next_write = dlsym(RTLD_NEXT, "write");
+  next_fwrite = dlsym(RTLD_NEXT, "fwrite");
   next_exit = dlsym(RTLD_NEXT, "_exit");
   if (!driver_is_known())
     return;

@@ -1,6 +1,7 @@
 // The constructor of the capture library, which runs at the start of every process of a watched
 // command; see protocol/capture.h. A clang that compiles for a GPU tells the driver which GPU that
 // is, and may be asked to keep source lines in the bitcode that it writes.
+#include "preload/capture/back_end_hooks.h"
 #include "preload/capture/driver_socket.h"
 #include "preload/capture/failure_hooks.h"
 
@@ -70,6 +71,7 @@ static void keep_lines_in_bitcode(int argc, char **argv) {
 
 __attribute__((constructor)) static void start(int argc, char **argv) {
   driver_find();
+  back_end_hooks_start();
   failure_hooks_start();
   if (!driver_is_known() || argc < 2)
     return;
