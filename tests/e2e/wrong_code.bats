@@ -270,3 +270,18 @@ wide_division() {
   run -1 amdgpu-reduce check --wrong-code fitting.ll --llvm 22 -mcpu=gfx1201 --launch launch.json
   has "$output" "is right on"
 }
+
+@test "a table of pointers to variables is not held against the compiler" {
+  needs_llvm 19
+  echo '{"grid": 4, "arguments": [{"size": 64}, {"size": 64}]}' >launch.json
+  kernel i32 '%slot = getelementptr ptr addrspace(4), ptr addrspace(4) @table, i32 %id' \
+    '%word = load ptr addrspace(4), ptr addrspace(4) %slot' '%r = load i32, ptr addrspace(4) %word' >in.ll
+  cat >>in.ll <<'EOF'
+@before = addrspace(4) constant [2 x i32] [i32 1, i32 2]
+@table = addrspace(4) constant [4 x ptr addrspace(4)] [ptr addrspace(4) @before, ptr addrspace(4) getelementptr (i32, ptr addrspace(4) @before, i32 1), ptr addrspace(4) @"one+more", ptr addrspace(4) @.after]
+@"one+more" = addrspace(4) constant i32 3
+@.after = private addrspace(4) constant i32 4
+EOF
+  run -1 amdgpu-reduce check --wrong-code in.ll --llvm 19 -mcpu=gfx90a --launch launch.json
+  has "$output" "is right on"
+}

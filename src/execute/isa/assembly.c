@@ -38,7 +38,7 @@ static void append_string(struct text *data, const char *at) {
   }
 }
 
-// A directive that names a symbol gives zeros. The reference refuses such a variable before that.
+// Appends the bytes of a directive. One that names a symbol gives zeros; see fill_pointer().
 static void read_data(struct text *data, const char *directive) {
   static const char *const numbers[] = {".byte", ".short", ".long", ".quad"};
   const char *value = directive + strcspn(directive, " \t\n");
@@ -58,10 +58,33 @@ static void read_data(struct text *data, const char *directive) {
     memset(text_extend(data, padding), *filler == ',' ? atoi(filler + 1) : 0, padding);
 }
 
+// A pointer in the data, whose value is known only when all labels have been read.
+struct data_pointer {
+  size_t offset;
+  const char *expression; // A symbol and any numbers that are added to it, as in "(table+8)-4".
+};
+
+// Writes the pointer's value into the data, unless the expression starts with no known symbol.
+static void fill_pointer(struct assembly *assembly, const struct data_pointer *pointer) {
+  const char *name = pointer->expression + strspn(pointer->expression, " \t("),
+             *quote = *name == '"' ? strchr(name + 1, '"') : NULL;
+  size_t length = quote ? (size_t)(quote + 1 - name) : strcspn(name, "+-) \t\n");
+  uint64_t address = assembly_symbol(assembly, name, length);
+  if (!address)
+    return;
+  for (char *at = (char *)name + length; *at == '+' || *at == '-' || *at == ')';) {
+    char sign = *at++;
+    uint64_t number = sign == ')' ? 0 : strtoull(at, &at, 0);
+    address += sign == '-' ? -number : number;
+  }
+  memcpy(assembly->data.data + pointer->offset, &address, sizeof address);
+}
+
 struct assembly *assembly_read(const char *text) {
   struct assembly *assembly = xcalloc(1, sizeof *assembly);
   assembly->text = text;
   read_target(assembly);
+  FREED_ITEMS ARRAY(struct data_pointer) pointers = {0};
   bool is_code = true;
   uint64_t address = zone_address(CODE_ZONE);
   FOR_LINES(line, text) {
@@ -78,6 +101,8 @@ struct assembly *assembly_read(const char *text) {
                starts_with(first, ".section")) {
       is_code = starts_with(first, ".text") || starts_with(first, ".section\t.text");
     } else if (!is_code) {
+      if (after_prefix(first, ".quad") == first + length && isblank((unsigned char)first[length]))
+        ARRAY_PUSH(pointers, (struct data_pointer){assembly->data.length, first + length});
       read_data(&assembly->data, first);
     } else if (isalpha((unsigned char)*first)) {
       ARRAY_PUSH(assembly->code, (struct code_line){first, .address = address});
@@ -85,6 +110,8 @@ struct assembly *assembly_read(const char *text) {
       address += first[strcspn(first, "@;\n")] == '@' ? 8 : 4;
     }
   }
+  FOR_ITEMS(pointer, pointers)
+    fill_pointer(assembly, pointer);
   return assembly;
 }
 
