@@ -7,6 +7,7 @@
 #include "input/find_commands.h"
 #include "input/gunzip.h"
 #include "input/lld_link.h"
+#include "input/response_files.h"
 #include "support/file.h"
 #include "syntax/command_flags.h"
 #include "syntax/triple.h"
@@ -74,8 +75,8 @@ static bool is_for_gpu(const struct command *command, const struct text *module)
 
 // Takes the module and the command from an llc or opt that has failed.
 static void extract_tool_run(const struct watched_process *process, struct input *input) {
-  FREED_BY(list_free) struct list words = {0};
-  list_add_all(&words, &process->arguments);
+  FREED_BY(list_free)
+  struct list words = response_files_expand(process->arguments.items, process->folder);
   replace_string(&words.items[0], xstrdup(watched_process_tool(process)));
   FREED_BY(list_free) struct list files = command_input_files(&words);
   bool is_named = files.count && strcmp(files.items[0], "-") != 0;

@@ -302,3 +302,13 @@ EOF
   run -0 amdgpu-reduce check early.bc
   has "$output" "has not been through clang's optimizer"
 }
+
+@test "the flags in a response file of llc count" {
+  needs_llvm 19
+  needs llc-19
+  printf '%s\n' 'declare double @llvm.sin.f64(double)' 'define double @wave(double %x) {' \
+    '%y = call double @llvm.sin.f64(double %x)' 'ret double %y' '}' >wave.ll
+  echo 'wave.ll -mtriple=amdgcn-amd-amdhsa -mcpu=gfx90a -global-isel -o wave.s' >flags
+  run -0 amdgpu-reduce check -- llc-19 @flags
+  has "$output" "failure:   cannot select: intrinsic llvm.amdgcn.sin"
+}
