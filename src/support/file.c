@@ -194,7 +194,7 @@ bool folder_create(const char *path, char **error) {
 char *folder_create_temporary(char **error) {
   const char *root = getenv("TMPDIR");
   FREED char *path = xformat("%s/amdgpu-reduce-XXXXXX", root && *root ? root : "/tmp");
-  return mkdtemp(path) || FAIL_ERRNO(error, "cannot create %s", path) ? xstrdup(path) : NULL;
+  return mkdtemp(path) || FAIL_ERRNO(error, "cannot create %s", path) ? follow_links(path) : NULL;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {

@@ -28,6 +28,7 @@ bool file_write_all(int descriptor, const void *bytes, size_t length);
 
 // Creates the folder and its missing parents, like mkdir -p.
 bool folder_create(const char *path, char **error);
-// Creates a private folder under $TMPDIR. Returns its path, or NULL on failure.
+// Creates a private folder under $TMPDIR. Returns its path, or NULL on failure. The path is
+// absolute, so that a program in another working folder can use it.
 char *folder_create_temporary(char **error);
 void folder_remove(const char *path);

@@ -312,3 +312,14 @@ EOF
   run -0 amdgpu-reduce check -- llc-19 @flags
   has "$output" "failure:   cannot select: intrinsic llvm.amdgcn.sin"
 }
+
+@test "a link in another folder gives its module under a relative TMPDIR" {
+  a_clang
+  needs "ld.lld-$release"
+  mkdir tmp build
+  echo 'kernel void wave(global double *p) { *p = __builtin_sin(*p); }' >wave.cl
+  "$clang" -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O2 -c -emit-llvm wave.cl -o build/wave.bc
+  TMPDIR=tmp run amdgpu-reduce collect -o crashes -- env -C build LLVM_DISABLE_SYMBOLIZATION=1 \
+    "ld.lld-$release" -shared wave.bc -plugin-opt=mcpu=gfx90a -o wave.so
+  grep -q llvm.sin crashes/*.ll
+}
