@@ -60,14 +60,14 @@ static bool runs_back_end(const struct list *job) {
 }
 
 // Runs the job again so that it writes bitcode. The bitcode comes on standard output, so that a
-// full disk does not matter.
+// full disk does not matter. The list of dependencies is left out, as it may go there too.
 static struct process_result emit_bitcode(const struct watched_process *process,
                                           const struct list *job,
                                           const struct rerun_context *context,
                                           const struct text *source, const char *more_flags) {
   FREED_BY(list_free) struct list words = {0};
   for (size_t i = 0; i < job->count; i++) {
-    if (strcmp(job->items[i], "-o") == 0)
+    if (strcmp(job->items[i], "-o") == 0 || strcmp(job->items[i], "-dependency-file") == 0)
       i++;
     else if (!MATCHES_ANY(actions, job->items[i]))
       list_add(&words, job->items[i]);

@@ -323,3 +323,11 @@ EOF
     "ld.lld-$release" -shared wave.bc -plugin-opt=mcpu=gfx90a -o wave.so
   grep -q llvm.sin crashes/*.ll
 }
+
+@test "a list of dependencies on standard output stays out of the module" {
+  a_clang
+  echo 'kernel void wave(global double *p) { *p = __builtin_sin(*p); }' >wave.cl
+  run -0 amdgpu-reduce check -- "$clang" -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O2 -fno-crash-diagnostics \
+    -MD -MF - -c wave.cl
+  has "$output" "failure:   cannot select: fsin"
+}
