@@ -146,8 +146,12 @@ void clang_job_extract(const struct watched_process *process, const struct list 
   // If the job gets through when it stops before the back end, the failure is in the back end, and
   // the optimized module is the input. Otherwise the optimizer is skipped too, and if even that
   // fails, there is no module.
-  if (runs_back_end(job))
+  bool has_only_error = input->build.shown && !shown_has_crash(input->build.shown);
+  if (runs_back_end(job) || has_only_error)
     result = emit_bitcode(process, job, context, &piped_source, /*more_flags=*/"");
+  // A job without a back end that now gets through had an error outside LLVM, such as a full disk.
+  if (process_succeeded(&result) && !runs_back_end(job))
+    return;
   bool fails_in_optimizer = !process_succeeded(&result);
   if (fails_in_optimizer) {
     process_result_free(&result);

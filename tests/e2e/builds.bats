@@ -331,3 +331,10 @@ EOF
     -MD -MF - -c wave.cl
   has "$output" "failure:   cannot select: fsin"
 }
+
+@test "bitcode that cannot be written is no failure of the optimizer" {
+  a_clang
+  echo 'kernel void one(global int *p) { *p = 1; }' >one.cl
+  run -1 amdgpu-reduce -- "$clang" -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O2 -c -emit-llvm one.cl -o missing/one.bc
+  has "$output" "no failure of LLVM's AMDGPU optimizer or back end was seen"
+}
