@@ -14,7 +14,7 @@
 #include "toolchain/tool_info.h"
 
 #include <string.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 struct link_rerun {
   const struct watched_process *process;
@@ -82,11 +82,20 @@ static void extract_tool_run(const struct watched_process *process, struct input
   bool is_named = files.count && strcmp(files.items[0], "-") != 0;
   FREED char *path = watched_process_path(process, is_named ? files.items[0] : "/dev/stdin"),
              *error = NULL;
-  if (access(path, F_OK) != 0 || !commands_add_words(&words, input))
+  struct stat status;
+  bool exists = stat(path, &status) == 0;
+  if ((!exists || (S_ISREG(status.st_mode) && !status.st_size)) && input->build.shown &&
+      shown_has_crash(input->build.shown))
+    input->build.why_no_module =
+        xstrdup("llc or opt has crashed, and its input file is empty or gone; if the command "
+                "writes its output over its input, have it write to another file");
+  if (!exists || !commands_add_words(&words, input))
     return;
   // The major version tells later stages which LLVM the input is from.
   FREED char *version = tool_info_version(process->program, NULL);
   input->release = xstrndup(version, strcspn(version, "."));
+  if (input->build.why_no_module)
+    return;
   if (file_is_special(path)) {
     input->build.why_no_module =
         xstrdup("llc or opt has failed on a module from a pipe, which "

@@ -338,3 +338,17 @@ EOF
   run -1 amdgpu-reduce -- "$clang" -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O2 -c -emit-llvm one.cl -o missing/one.bc
   has "$output" "no failure of LLVM's AMDGPU optimizer or back end was seen"
 }
+
+@test "an opt that fails after it has overwritten its input is told so" {
+  needs_llvm 19
+  needs opt-19
+  printf '%s\n' 'target triple = "amdgcn-amd-amdhsa"' '@fixed = addrspace(3) global i32 undef, !absolute_symbol !0' \
+    '@free = addrspace(3) global i32 undef' 'define amdgpu_kernel void @k() {' 'store i32 1, ptr addrspace(3) @fixed' \
+    'store i32 1, ptr addrspace(3) @free' 'ret void' '}' '!0 = !{i32 0, i32 1}' >original.ll
+  # A fatal error leaves the output empty, and a signal removes it.
+  for pass in amdgpu-lower-module-lds trigger-crash-module; do
+    cp original.ll in.ll
+    LLVM_DISABLE_SYMBOLIZATION=1 run -1 amdgpu-reduce -- opt-19 -passes=$pass -S in.ll -o in.ll
+    has "$output" "its input file is empty or gone"
+  done
+}
