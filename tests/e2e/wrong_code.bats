@@ -285,3 +285,14 @@ EOF
   run -1 amdgpu-reduce check --wrong-code in.ll --llvm 19 -mcpu=gfx90a --launch launch.json
   has "$output" "is right on"
 }
+
+@test "the address of an argument that is passed by reference is not held against the compiler" {
+  needs_llvm 19
+  echo '{"grid": 1, "arguments": [{"size": 16}, {"value": 7}]}' >launch.json
+  printf '%s\n' 'target triple = "amdgcn-amd-amdhsa"' \
+    'define amdgpu_kernel void @k(ptr addrspace(1) %out, ptr addrspace(4) byref(i32) %given) {' \
+    'store ptr addrspace(4) %given, ptr addrspace(1) %out' '%value = load i32, ptr addrspace(4) %given' \
+    '%next = getelementptr i64, ptr addrspace(1) %out, i32 1' 'store i32 %value, ptr addrspace(1) %next' 'ret void' '}' >in.ll
+  run -1 amdgpu-reduce check --wrong-code in.ll --llvm 19 -mcpu=gfx90a --launch launch.json
+  has "$output" "is right on"
+}

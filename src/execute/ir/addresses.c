@@ -1,5 +1,11 @@
 #include "execute/ir/addresses.h"
 
+size_t argument_in_zone(uint64_t zone) {
+  return zone >= FIRST_ARGUMENT_ZONE                      ? zone - FIRST_ARGUMENT_ZONE
+         : zone >= FIRST_BYREF_ZONE && zone < PACKET_ZONE ? zone - FIRST_BYREF_ZONE
+                                                          : SIZE_MAX;
+}
+
 uint64_t flat_address(uint128 pointer, unsigned space) {
   return (uint64_t)pointer + zone_address(space == LOCAL     ? LOCAL_ZONE
                                           : space == PRIVATE ? PRIVATE_ZONE

@@ -297,10 +297,13 @@ static void enter_kernel(struct run *run) {
     if (is_buffer != parameter_takes_buffer(parameter))
       run_stop(run, NOT_MODELLED, "needs a %s for argument %zu", is_buffer ? "value" : "buffer",
                i + 1);
+    if (parameter->promises.referenced && FIRST_BYREF_ZONE + i >= PACKET_ZONE)
+      run_stop(run, NOT_MODELLED, "has too many parameters");
     run->execution.arguments.items[i].is_read_only =
         parameter->promises.flags & READ_ONLY || type->space == CONSTANT;
     if (type->kind == TYPE_POINTER)
-      values[parameter->slot].bits = zone_address(FIRST_ARGUMENT_ZONE + i);
+      values[parameter->slot].bits =
+          zone_address((is_buffer ? FIRST_ARGUMENT_ZONE : FIRST_BYREF_ZONE) + i);
     else
       memory_read_argument(run, i, type, values + parameter->slot);
     if (type->kind != TYPE_POINTER && run->options->watched == (int64_t)run->item->number)

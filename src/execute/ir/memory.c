@@ -48,6 +48,8 @@ struct region *memory_find(struct run *run, uint128 pointer, unsigned space, uin
   *offset = flat - start;
   if (zone == PRIVATE_ZONE)
     return index < run->item->allocas.count ? &run->item->allocas.items[index] : NULL;
+  if (argument_in_zone(zone) != SIZE_MAX)
+    return execution_region(&run->execution, FIRST_ARGUMENT_ZONE + argument_in_zone(zone));
   return zone == LOCAL_ZONE   ? variable_region(run, index, /*is_local=*/true)
          : zone < PACKET_ZONE ? variable_region(run, zone - FIRST_VARIABLE_ZONE, /*is_local=*/false)
                               : execution_region(&run->execution, zone);
@@ -63,9 +65,7 @@ static struct place place_of(struct run *run, size_t index, uint128 size, bool i
   uint128 pointer =
       run_use(run, *value_of(operand, values), "accesses memory out of bounds or through");
   uint64_t zone = zone_of(flat_address(pointer, space));
-  struct place place = {.argument =
-                            zone >= FIRST_ARGUMENT_ZONE ? zone - FIRST_ARGUMENT_ZONE : SIZE_MAX,
-                        .is_shared = zone != PRIVATE_ZONE};
+  struct place place = {.argument = argument_in_zone(zone), .is_shared = zone != PRIVATE_ZONE};
   const struct region *region = place.region = memory_find(run, pointer, space, &place.offset);
   if (!region || place.offset > region->size || size > region->size - place.offset ||
       (zone <= PRIVATE_ZONE && space != FLAT && operand->type->bits == 64))
