@@ -77,9 +77,9 @@ static void add_gpus_of_file(const char *path, struct list *gpus) {
     gpus_add_named_in(content.data, gpus);
 }
 
-// Returns the GPUs that the run may be for. The pass manager's caller does not say its GPU, but it
-// has that from somewhere: the files beside its module, its command, the files that the command
-// names, or its environment.
+// Returns the GPUs that the run may be for. The hook of LLVM's pass manager is not told the GPU, so
+// the names of GPUs are looked for in the files beside the module, or else in the process's
+// command, the files that the command names, and its environment.
 static struct list guess_gpus(const struct watched_process *process, const struct target *target) {
   struct list gpus = {0};
   FREED char *kept = target->kept_path ? xstrdup(target->kept_path) : NULL,

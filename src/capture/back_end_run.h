@@ -10,7 +10,7 @@ struct back_end_run {
   pid_t thread;
   struct text fields; // The payload of the event.
   double started;
-  bool is_left;
+  bool is_left; // The thread has come back from the back end.
 };
 
 // Takes the sender's details and the payload out of the message.

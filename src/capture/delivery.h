@@ -20,7 +20,7 @@ struct delivery {
   const char *confine_library;
   const struct cancel *interrupted;
   double started;
-  bool takes_every_module;
+  bool takes_every_module; // The receiver also gets the modules that compile.
 
   pthread_mutex_t gpus_lock, receiver_lock;
   struct list gpus;
@@ -33,7 +33,8 @@ void delivery_add_gpu(struct delivery *delivery, const char *gpu);
 // Returns the GPUs that clang has compiled for so far, as in "gfx1030, gfx90a", or NULL if there
 // are none.
 char *delivery_gpus(struct delivery *delivery);
-// These two functions keep the healthy module of a compiler from being taken twice.
+// These two functions remember the processes whose modules healthy_modules.c has taken, so that no
+// module is taken twice.
 void delivery_note_process(struct delivery *delivery, pid_t process);
 bool delivery_knows_process(struct delivery *delivery, pid_t process);
 // Whether it is still worth taking a module from a failed process.

@@ -20,8 +20,9 @@ static bool was_printed(const char *shown, const struct list *error_lines) {
   return false;
 }
 
-// A failure that the user has seen outranks one whose messages were at least not thrown away. Of
-// the rest, a crash is less likely to be a probe's than an error is.
+// A failure that the user has seen ranks highest, and one whose messages were thrown away lowest.
+// In between, a crash outranks an error, which may come from a probe: a trial compile of a
+// configure script.
 enum rank { RANK_SILENCED, RANK_ERROR, RANK_CRASH, RANK_PRINTED, RANK_COUNT };
 
 static int rank_of(const struct input *failure, const struct list *error_lines) {

@@ -4,8 +4,8 @@
 #include "capture/failed_process.h"
 #include "input/load.h"
 
-// A known compiler is asked first, as it has its very flags. Any other program is known only by the
-// module with which it enters the back end.
+// The module of a clang, lld or llc is taken as if the process had failed, because that gives its
+// exact flags. Any other program is known only by the module with which it enters the back end.
 void healthy_module_take(struct delivery *delivery, const struct capture_message *message) {
   bool enters = message->header.event == CAPTURE_ENTERS_BACK_END;
   if ((!enters && message->header.event != CAPTURE_DEVICE_JOB) || !message->process.program ||

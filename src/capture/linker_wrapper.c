@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-// Only the wrapper is told of the linker that it wraps.
+// Of LLVM's tools, only clang-linker-wrapper takes the flag --linker-path.
 bool process_is_linker_wrapper(const struct watched_process *process) {
   FOR_ITEMS(word, process->arguments)
     if (starts_with(*word, "--linker-path"))
@@ -43,7 +43,8 @@ static void add_command(const struct list *arguments, const char *saved, bool is
 
 void linker_wrapper_extract(const struct watched_process *process,
                             const struct rerun_context *context, struct input *input) {
-  // A later wrapper only reports that its linker has failed, which is watched by itself.
+  // The wrapper of a later release only reports that its linker has failed, and that linker is
+  // watched as a process of its own.
   if (input->build.shown && !shown_is_of_llvm(input->build.shown))
     return;
   FREED char *error = NULL, *scratch = folder_create_temporary(&error);

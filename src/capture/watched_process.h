@@ -1,5 +1,4 @@
-// Describes a process of the watched command that has failed, and runs its program a second time to
-// get the module.
+// Describes a process of the watched command, and runs its program a second time to get the module.
 #pragma once
 
 #include "process/cancel.h"

@@ -1,6 +1,6 @@
-// An execution is what comes of running a launch: the memory that the kernel leaves, or the reason
-// why there is none to compare. The reference in ir/ and the executor in isa/ both return one, and
-// share nothing else.
+// An execution is what comes of running a launch, which is a grid with its arguments: the memory
+// that the kernel leaves, or the reason why there is none to compare. The reference in ir/ runs the
+// IR, and the executor in isa/ runs the assembly. Both return an execution, and share nothing else.
 #pragma once
 
 #include "execute/launch.h"
@@ -37,6 +37,7 @@ struct cell {
   bool has_more_readers;
 };
 
+// A region is one object in memory, such as a buffer or a variable, with a cell for each byte.
 struct region {
   size_t size, extent; // The extent is the end of the last byte that was read or written.
   uint8_t *bytes;

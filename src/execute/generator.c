@@ -7,7 +7,8 @@
 #include <string.h>
 
 enum { BUFFER_BYTES = 64 << 10, LEAST_BUFFER_BYTES = 1024, USUAL_WORKGROUP = 256 };
-// Moderate values avoid overflow, and the later kinds suit shifts and indices too.
+// The tameness says how a value is drawn. Wild values are rich in edge cases. Moderate values avoid
+// overflow, and the later kinds suit shifts and indices too.
 enum tameness { WILD, UNIFORM, MODERATE, SMALL, ONE, ZERO };
 // A work-item takes the next of these turns whenever it meets undefined behaviour. The last turns
 // serve a divisor that is made of high bits.
@@ -18,7 +19,7 @@ struct generator {
   const struct module *module;
   struct launch launch;
   uint64_t seed;
-  uint8_t *turns;        // Each work-item has its own.
+  uint8_t *turns;        // Each work-item has an index into work_item_turns.
   struct text *contents; // Each buffer's bytes, up to the last that a work-item has loaded.
   bool has_tamed;
 };
@@ -99,6 +100,7 @@ static void append_filler(struct text *bytes, size_t argument, size_t length) {
     text_append(bytes, (const char *)&(uint32_t){0xcafef000 + (uint32_t)argument}, 4);
 }
 
+// Draws the value that a work-item is about to load, and records it in the buffer's contents.
 static void choose(void *context, uint32_t work_item, size_t argument, uint64_t offset,
                    const struct type *type, uint8_t *bytes) {
   struct generator *generator = context;
@@ -112,7 +114,9 @@ static void choose(void *context, uint32_t work_item, size_t argument, uint64_t 
   memcpy(generator->contents[argument].data + offset, bytes, size);
 }
 
-// A loop that is too long would cost every work-item the whole limit, so all are tamed at once.
+// Gives tamer values to a work-item that has met undefined behaviour, and returns whether the run
+// goes on. A loop that is too long would cost every work-item the whole limit, so it tames them
+// all.
 static bool forgive(void *context, uint32_t work_item, bool is_endless) {
   struct generator *generator = context;
   for (uint32_t i = is_endless ? 0 : work_item;

@@ -1,5 +1,5 @@
 // Judges a kernel's machine code: it is wrong if it leaves other values in memory than the
-// reference.
+// reference, which runs the kernel's IR on the same launch.
 #pragma once
 
 #include "execute/ir/reference.h"
@@ -7,7 +7,7 @@
 
 enum finding { RIGHT, WRONG, UNJUDGED };
 
-// A work-item of a generated launch may take so many steps, and one of the user's launch so many.
+// These are the most steps that a work-item may take, in a generated launch and in the user's.
 enum { STEPS_IF_GENERATED = 20000, STEPS_IF_GIVEN = 1000000 };
 
 // What the IR makes of a launch. It borrows the module, the kernel and the launch.

@@ -19,7 +19,7 @@ struct survey survey_launch(struct module *module, struct assembly *assembly,
                             const struct launch *launch);
 void survey_free(struct survey *survey);
 
-// Makes the launch's grid smaller and its buffers shorter, as long as `holds` accepts it. The
-// contents of the work-item are tried for all work-items.
+// Makes the launch's grid smaller and its buffers shorter, as long as `holds` accepts the launch.
+// It first tries to give all work-items the values that `work_item` loads.
 void launch_simplify(struct module *module, struct launch *launch, uint32_t work_item,
                      bool (*holds)(void *context, const struct launch *launch), void *context);

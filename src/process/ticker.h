@@ -1,5 +1,5 @@
-// A thread that calls a function five times a second, so that the work itself never waits for a
-// terminal or a disk.
+// A ticker is a thread that calls a function five times a second, such as one that shows progress
+// or looks for a compiler that hangs.
 #pragma once
 
 #include "process/cancel.h"

@@ -34,7 +34,8 @@ int symbol_cache_find(const void *address, Dl_info *info) {
     }
     vacant = atomic_exchange(&slot->is_taken, 1) ? NULL : slot;
   }
-  // A call of dladdr() could recurse, because preload/fork_server.c replaces it with this function.
+  // A call of dladdr() could recurse, because preload/fork_server/serve.c replaces it with this
+  // function.
   int found = dladdr1(address, info, NULL, 0);
   if (found && vacant) {
     vacant->address = address;

@@ -85,7 +85,8 @@ static struct place place_of(struct run *run, size_t index, uint128 size, bool i
   return place;
 }
 
-// Whether no barrier lies between an earlier access, by the work-item `other` minus one, and now.
+// Whether an earlier access can race with the current one, because no barrier lies between them or
+// it was in another workgroup. `other` is the number of its work-item plus one, or 0 for no access.
 static bool is_concurrent(const struct run *run, uint32_t other, uint32_t phase) {
   return other && (phase == run->phase || other - 1 < run->items.items[0].number);
 }

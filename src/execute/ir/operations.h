@@ -19,7 +19,7 @@ struct operation {
   const char *name; // An intrinsic's name has no "llvm." and ends with a dot.
   size_t operands;
   // The kinds of the first operand and of the result: i for an integer, f for a real, p for a
-  // pointer, and x for either of the first and the last.
+  // pointer, and x for an integer or a pointer.
   const char *kinds;
   enum result_form result;
   uint128 (*compute)(struct computation *computation);

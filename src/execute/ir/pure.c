@@ -63,8 +63,7 @@ static void cast_bits(const struct type *from, const struct scalar *value, const
 }
 
 // An address that leaves the surroundings of its object is not followed, even if it wraps round
-// into the object again. The caller checks the
-// bounds that `inbounds` promises.
+// into the object again. The caller checks the bounds that `inbounds` promises.
 static struct scalar offset_pointer(const struct instruction *gep, const struct scalar *frame) {
   const struct type *pointer = gep->result.type, *indexed = gep->subject;
   struct scalar base = *value_of(gep->operands.items, frame), result = base;

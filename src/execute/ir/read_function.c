@@ -372,7 +372,8 @@ static void read_header(struct reader *reader) {
   replace_string(&function->attributes, text_take(&attributes));
 }
 
-// Returns false if the step is refused.
+// Reads an instruction, or the function's header if `instruction` is NULL. Returns false if the
+// text has something that is not modelled.
 static bool attempt(struct reader *reader, struct instruction *instruction) {
   reader->depth = 0;
   if (setjmp(reader->refusal))

@@ -1,4 +1,4 @@
-// The table of scalar.def.
+// Makes the table of the scalar unit's arithmetic instructions from the rows of scalar.def.
 #include "execute/isa/bits.h"
 #include "execute/isa/rows.h"
 

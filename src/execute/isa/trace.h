@@ -6,7 +6,7 @@
 
 // A location is a scalar register, SCC, a lane of a vector register, or a word of private memory.
 enum { SCC_LOCATION = SGPRS, FIRST_VGPR_LOCATION = 256, FIRST_PRIVATE_LOCATION = 1 << 16 };
-// A scalar operation is done for this lane.
+// This number stands in the place of a lane for a scalar operation.
 enum { EVERY_LANE = MAX_LANES };
 
 struct trace_event {
@@ -20,7 +20,9 @@ struct trace {
   unsigned lane;
   size_t step, line;
   // Addresses are muted, as they would hide the few instructions that compute the value.
-  bool is_muted, is_preserving, follows_all_lanes;
+  bool is_muted;
+  bool is_preserving;     // A register is being read only to keep its other half.
+  bool follows_all_lanes; // The current instruction moves a value between lanes.
   ARRAY(struct trace_event) events;
 };
 

@@ -1,4 +1,5 @@
-// The table of vector.def, and the functions that its longer rows call.
+// Makes the table of the vector unit's arithmetic instructions from the rows of vector.def, and has
+// the functions that the longer rows call.
 #include "execute/isa/bits.h"
 #include "execute/isa/rows.h"
 
