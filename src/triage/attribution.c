@@ -27,5 +27,8 @@ bool known_failure_is_gone(const struct batch *batch, const struct known_failure
     if (shares_place || strcmp((*bug)->id, known->id) == 0 || strcmp(symptom->id, known->id) == 0)
       return false;
   }
+  FOR_ITEMS(entry, batch->corpus)
+    if (entry_is_unjudged(entry) && known_covers_input(known, entry->path))
+      return false;
   return !batch->is_partial;
 }

@@ -10,5 +10,6 @@ const char *bug_cause(const struct batch *batch, const struct bug *bug);
 const char *bug_source_file(const struct bug *bug);
 // Returns "FILE:LINE", "FILE" or "".
 char *bug_place(const struct bug *bug);
-// Whether the run has examined all its inputs, and none of them has the known failure.
+// Whether the run has examined all its inputs, and none of them has the known failure. An input
+// that had the failure, and now cannot be judged, may still have it.
 bool known_failure_is_gone(const struct batch *batch, const struct known_failure *known);

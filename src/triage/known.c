@@ -78,6 +78,13 @@ bool known_has_signature(const struct known *known, const char *id) {
   return known_find(known, id);
 }
 
+bool known_covers_input(const struct known_failure *known, const char *path) {
+  FOR_ITEMS(input, known->inputs)
+    if (strcmp(basename(*input), basename(path)) == 0)
+      return true;
+  return !known->inputs.count;
+}
+
 void known_free(struct known *known) {
   for (size_t i = 0; i < known->count; i++) {
     free(known->items[i].id);

@@ -24,6 +24,9 @@ bool known_load(const char *path, struct known *known, char **error);
 const struct known_failure *known_find(const struct known *known, const char *id);
 // Whether some known failure has this id, either as its own or as that of its signature.
 bool known_has_signature(const struct known *known, const char *id);
+// Whether the known failure lists an input with this file's name, in any folder, or lists no
+// inputs.
+bool known_covers_input(const struct known_failure *known, const char *path);
 void known_free(struct known *known);
 
 // Whether the id is 12 hexadecimal digits. Ids name folders, so every id that is read from a file

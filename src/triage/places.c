@@ -64,10 +64,7 @@ static bool covers(const struct known_failure *known, const struct entry *entry,
   if (strcmp(known->id, signature_id) != 0)
     return known->signature_id && strcmp(known->signature_id, signature_id) == 0 &&
            list_contains(&known->places, place);
-  FOR_ITEMS(path, known->inputs)
-    if (strcmp(basename(*path), basename(entry->path)) == 0)
-      return true;
-  return !known->inputs.count;
+  return known_covers_input(known, entry->path);
 }
 
 bool places_are_known(const struct known *known, const struct entry *entry) {

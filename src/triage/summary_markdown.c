@@ -86,7 +86,7 @@ static void add_gone_failures(const struct batch *batch, struct text *text) {
       continue;
     if (!shown++)
       text_add(text,
-               "\n## Known failures that no input has any more\n\n| Id | Failure |\n|---|---|\n");
+               "\n## Known failures that are no longer seen\n\n| Id | Failure |\n|---|---|\n");
     text_format(text, "| %s |", known->id);
     add_cell(text, known->title ? known->title : "");
     text_add(text, "\n");

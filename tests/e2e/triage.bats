@@ -488,3 +488,15 @@ END
   has "$output" "examined 0 and reduced 0"
   [[ -e out/$id/report.md ]]
 }
+
+@test "a known failure has not gone if its input could not be judged" {
+  fake_llc
+  module in/a.ll "urem i32"
+  module in/b.ll "srem i32"
+  triage in -o first --no-reports
+  echo 'cut off ]]>' >in/a.ll
+  module in/b.ll "add i32"
+  run -0 triage in -o triage --known first/summary.json
+  has "$output" "1 known failure is no longer seen."
+  holds '[.inputs[].status] == ["invalid", "no-failure"] and [.gone[].title] == ["Cannot select srem"]'
+}
