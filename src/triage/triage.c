@@ -12,11 +12,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-// Whether the path is the output folder, one of its reports, or a file of one.
+// Whether the path is the output folder, one of its reports, a file of a report, or the
+// module ID.unfinished.ll that a stopped reduction has left.
 static bool may_be_rewritten(const char *path, const char *folder) {
   FREED char *inner = realpath(path, NULL), *outer = realpath(folder, NULL);
   const char *rest = inner && outer ? after_prefix(inner, outer) : NULL;
   FREED char *name = rest && *rest == '/' ? xstrndup(rest + 1, strcspn(rest + 1, "/")) : NULL;
+  char *ending = name ? strstr(name, ".unfinished") : NULL;
+  if (ending)
+    *ending = '\0';
   return (rest && !*rest) || id_is_valid(name);
 }
 

@@ -500,3 +500,14 @@ END
   has "$output" "1 known failure is no longer seen."
   holds '[.inputs[].status] == ["invalid", "no-failure"] and [.gone[].title] == ["Cannot select srem"]'
 }
+
+@test "the unfinished module of a stopped triage is not an input of the same folder, which would delete it" {
+  fake_llc
+  module in/a.ll "urem i32"
+  triage in -o triage --no-reports
+  unfinished=triage/$(jq -r '.failures[0].id' triage/summary.json).unfinished.ll
+  cp in/a.ll "$unfinished"
+  run -2 triage "$unfinished" -o triage --no-reports
+  has "$output" "is also output"
+  cmp in/a.ll "$unfinished"
+}
