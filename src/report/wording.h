@@ -23,4 +23,6 @@ struct result_wording {
   // Adds the keys of this kind. `hides_names` says that the test case still has the user's names.
   void (*add_json)(json_t *json, const struct run_facts *facts, const struct testcase *testcase,
                    bool hides_names);
+  // Returns whose fault the failure is, for a kind that needs no further experiments.
+  enum cause (*cause)(const struct testcase *testcase);
 };

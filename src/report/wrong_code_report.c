@@ -63,6 +63,11 @@ static char *describe_result(const struct testcase *testcase) {
   return xformat("In the result, %s.", testcase->failure.message);
 }
 
+// Another compilation whose code is right shows that the compiler is at fault.
+static enum cause cause_of(const struct testcase *testcase) {
+  return testcase->failure.miscompilation->witnesses.count ? CAUSE_COMPILER : CAUSE_UNKNOWN;
+}
+
 static void add_json(json_t *json, const struct run_facts *facts, const struct testcase *testcase,
                      bool hides_names) {
   (void)facts;
@@ -75,9 +80,8 @@ static void add_json(json_t *json, const struct run_facts *facts, const struct t
                 (json_int_t)judgement->work_item, "expected", judgement->expected, "actual",
                 judgement->actual, "witnesses", json_of_list(&found->witnesses), "approximation",
                 judgement->approximation ? json_of_bytes(judgement->approximation) : NULL));
-  if (found->witnesses.count)
-    json_object_set_new(json_object_get(json, "failure"), "cause",
-                        json_string(cause_name(CAUSE_COMPILER)));
+  json_object_set_new(json_object_get(json, "failure"), "cause",
+                      json_string(cause_name(cause_of(testcase))));
 }
 
 // An unusual name is left out, as it could pass for a directive. The module's only kernel needs
@@ -99,7 +103,8 @@ const struct result_wording wrong_code_wording = {"Failure",
                                                   comment_with_launch,
                                                   describe_result,
                                                   list_evidence,
-                                                  add_json};
+                                                  add_json,
+                                                  cause_of};
 
 char *wrong_code_title(const struct baseline *baseline, const struct failure *failure) {
   return xformat("[AMDGPU] Wrong code for %s in LLVM %s%s%s", baseline->gpu,

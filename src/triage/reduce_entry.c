@@ -10,6 +10,7 @@
 #include "reduce/reduction.h"
 #include "report/report.h"
 #include "report/result_json.h"
+#include "report/result_wording.h"
 #include "support/clock.h"
 #include "support/file.h"
 #include "triage/entry_pipeline.h"
@@ -184,7 +185,11 @@ static void write_report(struct entry_work *work, const char *id, enum bug_statu
 // Adds the cause and the place that the report has found, if one was written.
 static void add_insight(json_t *record, const struct entry_work *work) {
   const struct insight *insight = &work->insight;
-  if (insight->explanation.depth == EXPLAIN_ALL)
+  const struct testcase *result = &work->reduced.reduction.result;
+  if (wording_of(result)->cause)
+    json_object_set_new(record, "cause",
+                        json_string(cause_name(wording_of(result)->cause(result))));
+  else if (insight->explanation.depth == EXPLAIN_ALL)
     json_object_set_new(record, "cause", json_string(cause_name(insight->explanation.blame.cause)));
   if (!insight->source.count || work->batch->options->settings->anonymizes)
     return;

@@ -296,3 +296,11 @@ EOF
   run -1 amdgpu-reduce check --wrong-code in.ll --llvm 19 -mcpu=gfx90a --launch launch.json
   has "$output" "is right on"
 }
+
+@test "the summary of a triage gives wrong code the cause that its result.json gives" {
+  needs_llvm 22
+  kernel i32 '%t = trunc i32 %a to i16' '%s = ashr i16 %t, 8' '%z = zext i16 %s to i32' '%r = add i32 %z, %b' >sign.ll
+  amdgpu-reduce triage -q --wrong-code sign.ll --llvm 22 -mcpu=gfx90a -o out --passes names
+  jq -e '.failure.cause == "compiler"' out/*/result.json
+  jq -e '[.failures[].cause] == ["compiler"]' out/summary.json
+}
