@@ -125,6 +125,13 @@ static void remove_paths(json_t *json) {
   }
 }
 
+// Returns the text of a result's file with another RUN line: this command, without the user's
+// paths.
+static char *with_public_run_line(const char *result, const struct command *command) {
+  FREED char *run = lit_public_run_line(command);
+  return xformat("%s%s", run, strchr(result, '\n'));
+}
+
 // Returns the run's facts, with the report's reduced file as the output. `reduced` is that file's
 // text.
 static json_t *json_in_folder(struct run_facts facts, const struct command *command,
@@ -175,11 +182,10 @@ static json_t *report_json(const struct findings *findings, struct run_facts fac
 // still fails under the user's own flags. The RUN line has the shortest command, if the result
 // fails under that command too.
 static char *reduced_text(const struct findings *findings) {
-  char *text = result_text(findings->baseline, &findings->reduction->result, &findings->result);
-  FREED char *run = lit_public_run_line(&findings->shortest.command);
-  if (findings->shortest_serves_result)
-    replace_string(&text, xformat("%s%s", run, strchr(text, '\n')));
-  return text;
+  FREED char *text =
+      result_text(findings->baseline, &findings->reduction->result, &findings->result);
+  return with_public_run_line(text, findings->shortest_serves_result ? &findings->shortest.command
+                                                                     : &findings->result.command);
 }
 
 bool report_write(const struct findings *findings, const struct run_facts *facts,
@@ -206,8 +212,9 @@ bool report_write_regression(const struct regression *regression, const struct r
                              const char *folder, char **error) {
   const struct command *command = regression->baseline->command;
   FREED_BY(files_free) struct files files = {0};
-  char *reduced =
+  FREED char *text =
       result_text(regression->baseline, &regression->reduction->result, &regression->result);
+  char *reduced = with_public_run_line(text, &regression->result.command);
   add_file(&files, REDUCED, command, reduced);
   add_file(&files, ORIGINAL, command, regression->original ? xstrdup(regression->original) : NULL);
   add_file(&files, GOOD_OUTPUT, command, xstrdup(regression->outputs[SIDE_GOOD].assembly));
@@ -226,8 +233,8 @@ bool report_write_wrong_code(const char *reduced, const char *original,
   const struct failure *failure = &facts->reduction->result.failure;
   const struct miscompilation *found = failure->miscompilation;
   FREED_BY(command_free) struct command command = baseline_command(baseline);
-  FREED char *run = lit_public_run_line(&command), *title = wrong_code_title(baseline, failure);
-  char *public = xformat("%s%s", run, strchr(reduced, '\n'));
+  FREED char *title = wrong_code_title(baseline, failure);
+  char *public = with_public_run_line(reduced, &command);
   FREED_BY(files_free) struct files files = {0};
   add_file(&files, REDUCED, &command, public);
   add_file(&files, ORIGINAL, &command, original ? xstrdup(original) : NULL);
@@ -244,8 +251,10 @@ bool report_write_result_alone(const char *reduced, const struct run_facts *fact
                                const char *folder, char **error) {
   const struct command *command = facts->baseline->command;
   FREED_BY(files_free) struct files files = {0};
-  add_file(&files, REDUCED, command, xstrdup(reduced));
-  json_t *json = json_in_folder(*facts, command, reduced);
+  FREED char *run = xstrndup(reduced, strcspn(reduced, "\n")), *plain = prose_without_paths(run);
+  char *public = xformat("%s%s", plain, reduced + strlen(run));
+  add_file(&files, REDUCED, command, public);
+  json_t *json = json_in_folder(*facts, command, public);
   remove_paths(json);
   return write_files(folder, &files, json, error);
 }

@@ -234,3 +234,11 @@ EOF
   has "$output" "the KEEP line of its header is not valid"
   [[ ! -e ran ]]
 }
+
+@test "the RUN line of a report on --worse has none of the user's folders" {
+  needs_llvm 19 22
+  amdgpu-reduce -q "$KERNELS" --llvm 22 --good 19 --worse vgprs --passes functions --report bug \
+    -- -mcpu=gfx90a "-info-output-file=$PWD/times.txt"
+  has "$(head -n 1 bug/reduced.ll)" "-info-output-file=times.txt"
+  run -1 grep -rF "$PWD" bug
+}

@@ -511,3 +511,12 @@ END
   has "$output" "is also output"
   cmp in/a.ll "$unfinished"
 }
+
+@test "with --no-reports, a bug's folder has none of the user's folders" {
+  fake_llc
+  module in/a.ll "urem i32"
+  amdgpu-reduce triage in -o triage --no-reports "${FAKE[@]}" "-info-output-file=$PWD/times.txt"
+  bug=triage/$(jq -r '.failures[0].id' triage/summary.json)
+  has "$(head -n 1 "$bug/reduced.ll")" "-info-output-file=times.txt"
+  run -1 grep -rF "$PWD" "$bug"
+}
