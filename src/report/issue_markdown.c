@@ -8,6 +8,7 @@
 #include "report/late_failure_text.h"
 #include "report/lit_test.h"
 #include "report/matrix_table.h"
+#include "report/regression_report.h"
 #include "report/variants_text.h"
 #include "syntax/command_flags.h"
 #include "syntax/lit.h"
@@ -42,7 +43,8 @@ void issue_labels(const struct findings *findings, struct list *labels) {
        !uses_global_isel(findings) && is_crash(failure->kind) &&
            (strstr(failure->pass, "DAG->DAG") || failure->kind == FAILURE_CANNOT_SELECT)},
       {"llvm:regalloc", failure->kind == FAILURE_REGISTER_ALLOCATION},
-      {"regression", matrix_last_good(&findings->matrix) || findings->baseline->compilers->good},
+      {"regression",
+       matrix_last_good(&findings->matrix) || good_shows_regression(findings->baseline)},
   };
   for (size_t i = 0; i < COUNT_OF(rules); i++)
     if (rules[i].applies)
@@ -67,10 +69,11 @@ static void append_opening(struct text *text, const struct findings *findings) {
                               *newer = matrix_fixed_in(&findings->matrix);
   const struct toolchain *good = findings->baseline->compilers->good;
   FREED char *good_version = good ? prose_escape(good->version) : NULL;
-  if (good_version)
+  // The sentence on the newest release would repeat that on the compiler of --good.
+  if (good && !(newer && newer->toolchain == good))
     text_format(text, " LLVM %s compiles %s.", good_version,
                 findings->good_compiles_shortest ? "it" : "the reduced file of this report");
-  else if (older)
+  if (older && !good_shows_regression(findings->baseline))
     text_format(text, " LLVM %s compiles it, so it looks like a regression.",
                 older->toolchain->version);
   if (newer)

@@ -91,10 +91,16 @@ static void append_diff(struct text *text, const char *diff) {
     text_add(text, "The instructions are the same.\n");
 }
 
+bool good_shows_regression(const struct baseline *baseline) {
+  const struct toolchain *good = baseline->compilers->good, *own = baseline->toolchain;
+  return good && (!own->release || good->release <= own->release);
+}
+
 char *regression_title(const struct regression *regression) {
   FREED char *numbers = measurement_describe(&regression->reduction->result.measurement);
-  return xformat("[AMDGPU] Regression in LLVM %s: %s", regression->baseline->toolchain->version,
-                 numbers);
+  return xformat("[AMDGPU] %s in LLVM %s: %s",
+                 good_shows_regression(regression->baseline) ? "Regression" : "Worse",
+                 regression->baseline->toolchain->version, numbers);
 }
 
 char *regression_markdown(const struct regression *regression) {
@@ -120,10 +126,11 @@ char *regression_markdown(const struct regression *regression) {
   }
   text_format(&text,
               "\n## Notes\n\n- amdgpu-reduce drafted this report.%s%s\n- Suggested labels: "
-              "`backend:AMDGPU`, `regression`\n",
+              "`backend:AMDGPU`%s\n",
               regression->reduction->status == REDUCTION_DONE ? ""
                                                               : " The reduction was cut short.",
-              !regression->original ? "" : " The input is `original.ll.gz`.");
+              !regression->original ? "" : " The input is `original.ll.gz`.",
+              good_shows_regression(regression->baseline) ? ", `regression`" : "");
   return text_take(&text);
 }
 

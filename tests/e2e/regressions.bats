@@ -242,3 +242,21 @@ EOF
   has "$(head -n 1 bug/reduced.ll)" "-info-output-file=times.txt"
   run -1 grep -rF "$PWD" bug
 }
+
+@test "a report calls nothing a regression because a later release is good" {
+  needs_llvm 19 22
+  # R600 has few GPUs and the copy has two releases, which keeps the report's table small.
+  private_tool tool "$(engines | grep -m 1 '^22\.')"
+  grep '^19\.' "$BUILD_DIR/engines/index" >>tool/engines/index
+  tool/amdgpu-reduce -q "$CASES/select-fpclass-r600.ll" --llvm 19 --good 22 --report bug -- -mtriple=r600-- -mcpu=cypress
+  jq -e '.labels | index("crash") and (index("regression") | not)' bug/result.json
+  [[ $(sed -n 3p bug/report.md) == *"build). LLVM 22."*" compiles it, so it may be fixed already." ]]
+  [[ $(sed -n 3p bug/report.md | grep -o 'compiles it' | wc -l) == 1 ]]
+}
+
+@test "a report on --worse calls nothing a regression because a later release is better" {
+  needs_llvm 16 19
+  amdgpu-reduce -q "$KERNELS" --llvm 16 --good 19 --worse code-size -mcpu=gfx90a --passes functions --report bug
+  has "$(head -n 1 bug/report.md)" "# [AMDGPU] Worse in LLVM 16."
+  lacks "$(cat bug/report.md)" "egression"
+}
