@@ -93,7 +93,7 @@ static void append_opening(struct text *text, const struct findings *findings) {
     text_format(text, " It comes from a build for %s with %s.", gpus, toolchain);
     if (origin->front_end && !origin->library)
       text_add(text,
-               " That program's own LLVM could not be run, so the release named below stands in.");
+               " That program's own LLVM could not be run, so the release named above stands in.");
   }
   text_add(text, "\n\n");
   FREED char *explanation = explanation_markdown(findings->explanation);

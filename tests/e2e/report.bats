@@ -205,3 +205,12 @@ END
   amdgpu-reduce -q in.ll --llvm 22 -mcpu=gfx900 --skip-passes types,returns --report bug
   grep '^- uniformity .*compiles' bug/report.md
 }
+
+@test "a report says that the release in its first sentence stands in for a front end's own LLVM" {
+  needs_llvm 19
+  private_tool tool "$(engines | grep -m 1 '^19\.')"
+  printf '; %s\n' 'RUN: llc -mtriple=r600-- -mcpu=cayman < %s' 'Collected by amdgpu-reduce' 'Toolchain: zig 0.14' 'Front end: zig' >in.ll
+  printf 'declare void @g()\ndefine void @f() {\n  call void @g()\n  ret void\n}\n' >>in.ll
+  tool/amdgpu-reduce -q in.ll --report bug
+  [[ $(sed -n 3p bug/report.md) == *"LLVM version 19."*"so the release named above stands in." ]]
+}
