@@ -44,7 +44,6 @@ static struct blame ask_later_releases(const struct cure_trials *trials) {
       continue;
     if (cure_trial_holds(trial) && blame.cause != CAUSE_COMPILER)
       blame = (struct blame){CAUSE_COMPILER, GROUNDS_CURE, i};
-
     else if (trial->verifier_complaint && !blame.grounds)
       blame = (struct blame){CAUSE_PROGRAM, GROUNDS_VERIFIER, i};
   }

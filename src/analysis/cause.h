@@ -1,5 +1,6 @@
 // Decides from the outcomes of the cures whether the compiler or the user's program is at fault.
-// The decision runs no compiler.
+// A cure is another release, selector, level or GPU under which the module compiles. The witness is
+// the trial of a cure on which the decision rests. The decision runs no compiler.
 #pragma once
 
 #include "analysis/cure_trials.h"

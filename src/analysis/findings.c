@@ -8,8 +8,8 @@
 // compiler. The other analyses run one after another, and each of them uses all workers.
 enum analysis_task { TASK_EXCERPT, TASK_OTHER_ANALYSES, TASK_COUNT };
 
-// Sorts the releases that compile the result into the later ones, which have the fix, and finds the
-// nearest of them all. A later release is preferred to an earlier one.
+// Lists the later releases that compile the result as `fixed`. The first of them becomes the judge;
+// if there is none, the last other release that compiles the result does.
 static void find_good_releases(struct findings *findings) {
   FOR_ITEMS(trial, findings->explanation->trials) {
     if (trial->cure.kind != CURE_BY_RELEASE || trial->outcome != OUTCOME_COMPILES)

@@ -109,7 +109,8 @@ static void convict_without_judge(const struct examination *examination) {
   }
 }
 
-// The code is "bad" from the first transform on whose output no longer leads to the failure.
+// Runs the passes after this transform on its printed output. For the bisection, the code counts as
+// bad once that run no longer shows the failure.
 static enum code_state loses_failure_after(void *context, size_t step) {
   const struct examination *examination = context;
   FREED_BY(reproducer_free)

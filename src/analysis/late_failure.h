@@ -1,4 +1,5 @@
-// Narrows a late failure, which is one after instruction selection, down to one machine pass.
+// Narrows a late failure, which is one after instruction selection, down to one machine pass. The
+// judge is another release that compiles the module, and that is given the failing release's MIR.
 #pragma once
 
 #include "analysis/machine_reproducer.h"

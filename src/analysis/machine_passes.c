@@ -124,7 +124,6 @@ struct command mir_command(const struct shortest_command *shortest, const char *
 
 enum outcome mir_probe(const struct shortest_command *shortest, const struct command *command,
                        char **text) {
-
   for (int mends = 0;; mends++) {
     FREED_BY(test_free) struct test test = {0};
     enum outcome outcome = probe_run(&shortest->probe, command, *text, &test);

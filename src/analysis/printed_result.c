@@ -59,7 +59,7 @@ char *printed_module(const struct baseline *baseline, const struct testcase *tes
   if (!module_is_bitcode(testcase->module.data))
     return may_disarm(baseline, testcase) ? baseline->input->format->disarm(testcase->module.data)
                                           : xstrdup(testcase->module.data);
-  // Only the input is ever bitcode, and the editor may have its disassembly.
+  // Only the input is ever bitcode, and the editor may have its disassembly as `stand_in`.
   if (baseline->editor->stand_in.length)
     return xstrdup(baseline->editor->stand_in.data);
   struct text printed = {0};

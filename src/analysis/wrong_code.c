@@ -28,8 +28,9 @@ struct examination {
   struct cure unchanged;
   struct cures cures;
   struct compiled own, *others; // There is one other compilation for each cure.
-  char *guilty_pass; // This is NULL if it is not known, and "" if no pass that can be skipped is
-                     // needed.
+  // The guilty pass is NULL if it is not known, and "" if the code is wrong even without the passes
+  // that llc can skip.
+  char *guilty_pass;
 };
 
 // Judges a compilation under the user's own command, or under nearly that.
@@ -92,7 +93,8 @@ static void run_task(void *context, size_t task) {
     compiled->assembly = assembly_read(compiled->compilation.result.output.data);
 }
 
-// Whether the code is wrong under this launch too, for no weaker a reason, and every witness right.
+// Whether the code is wrong under this launch too, and the code of every cure is still right. A
+// verdict that newly depends on an approximate instruction's last bit does not count.
 static bool launch_holds(void *context, const struct launch *launch) {
   struct examination *state = context;
   FREED_BY(expectation_free)

@@ -40,7 +40,6 @@ static const struct field {
   bool verbatim;
 } fields[] = {
     {offsetof(struct failure, signature), 512, false},
-
     {offsetof(struct failure, title), 160, false},
     {offsetof(struct failure, family), 512, false},
     {offsetof(struct failure, message), 4096, false},

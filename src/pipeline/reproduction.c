@@ -16,8 +16,9 @@ struct reproduction {
   const struct cancel *cancel;
 };
 
-// Returns the baseline of the numbered program whose release the input names, if the user has
-// chosen no compiler and the input fails there. Otherwise returns NULL.
+// A numbered program is an llc with its release in its name, such as llc-23. Returns the baseline
+// of the one whose release the input names, if the user has chosen no compiler and the input fails
+// there. Otherwise returns NULL.
 static const struct baseline *find_in_named_program(const struct reproduction *state) {
   struct compiler_choice *choice = state->compilers;
   const char *named = state->input->release;

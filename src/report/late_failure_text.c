@@ -27,6 +27,7 @@ static void append_finding(struct text *text, const struct late_failure *late) {
     text_add(text, "Which pass has made the code so is not known.");
 }
 
+// Appends the evidence for the guilty pass. The judge is a release that compiles the module.
 static void append_guilt(struct text *text, const struct late_failure *late) {
   FREED char *guilty = late->guilty_pass ? prose_code(late->guilty_pass) : NULL,
              *judge = late->judge ? prose_escape(late->judge->version) : NULL;

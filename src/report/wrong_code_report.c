@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-// Adds sentences on the guilty pass, the witnesses, and what the verdict depends on.
+// Adds sentences on the guilty pass, the witnesses, and what the verdict depends on. A witness is
+// another compilation of the module whose code is right.
 static void add_sentences(const struct failure *failure, struct list *lines) {
   const struct miscompilation *found = failure->miscompilation;
   FREED char *witnesses = list_join(&found->witnesses, "; ");
@@ -84,8 +85,8 @@ static void add_json(json_t *json, const struct run_facts *facts, const struct t
                       json_string(cause_name(cause_of(testcase))));
 }
 
-// An unusual name is left out, as it could pass for a directive. The module's only kernel needs
-// none.
+// Returns the header's comment with the launch. An unusual name of the kernel is left out, as it
+// could pass for a directive of lit, and a module with one kernel does not need the name.
 static char *comment_with_launch(const struct baseline *baseline, const struct testcase *testcase) {
   (void)baseline;
   struct launch launch = testcase->failure.miscompilation->launch;

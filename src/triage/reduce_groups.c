@@ -98,8 +98,8 @@ static struct bug *file_remaining(const struct batch *batch, struct group *group
 }
 
 // Files the whole group as known if --known lists its id, or all the places of one of its inputs,
-// which are the files and functions in which that input fails.
-// Each known bug with the group's signature also becomes a pattern to test the inputs against.
+// which are the files and functions in which that input fails. Each known bug with the group's
+// signature also becomes a pattern to test the inputs against.
 static void file_known(const struct batch *batch, struct group *group) {
   bool has_known_places = false;
   for (size_t i = 0; i < group->count; i++)
