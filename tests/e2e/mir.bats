@@ -218,3 +218,12 @@ END
   amdgpu-reduce in.mir --no-shortcuts -o plain.mir -- ./llc "${flags[@]}"
   diff <(body late.mir) <(body plain.mir)
 }
+
+@test "a function whose name needs escapes is reduced beside its IR section" {
+  for name in 'gr\C3\B6\C3\9Fe' '\01first' 'a\22b' 'a\5Cb'; do
+    printf '%s\n' "define void @\"$name\"() {" '  ret void' '}' |
+      "$(newest_tool llc)" -mtriple=amdgcn -mcpu=gfx900 -stop-after=finalize-isel -o in.mir
+    amdgpu-reduce -q in.mir -mcpu=gfx900 --test grep --test-arg -q --test-arg 'define ' --passes names -o out.mir
+    grep -x 'name: func' out.mir
+  done
+}

@@ -14,11 +14,28 @@ static struct plain_module read_section(const struct mir_edit *edit) {
   return module;
 }
 
+// Returns a global's name in quotes, with the escapes that LLVM prints.
+static char *escaped_global(const char *name) {
+  struct text text = {0};
+  text_add(&text, "@\"");
+  for (const unsigned char *at = (const unsigned char *)name; *at; at++)
+    text_format(&text,
+                *at == '\\'                            ? "\\%c"
+                : *at < ' ' || *at > '~' || *at == '"' ? "\\%02X"
+                                                       : "%c",
+                *at);
+  text_add(&text, "\"");
+  return text_take(&text);
+}
+
+// Returns the IR definition of the machine function that has this name, or NULL.
 static const struct line *find_definition(const struct outline *outline, const char *name) {
-  FREED char *plain = xformat("@%s", name), *quoted = xformat("@\"%s\"", name);
+  FREED char *plain = xformat("@%s", name), *quoted = xformat("@\"%s\"", name),
+             *escaped = escaped_global(name);
   // A name that is not one token without quotes can only be defined with them.
   const struct line *line = *token_at(plain).end ? NULL : outline_find(outline, token_at(plain));
   line = line ? line : outline_find(outline, token_at(quoted));
+  line = line ? line : outline_find(outline, token_at(escaped));
   return line && line->close ? line : NULL;
 }
 
@@ -79,9 +96,12 @@ static bool update_references(struct mir_module *module, const char *original,
     is_valid &= mir_resolve_references(module, function, resolve_in_scope, &scope);
     // If there is an IR section, llc demands a definition in it for every machine function.
     is_valid &= scope.function || !module->ir.data;
-    for (size_t i = 0; renamings && scope.function && i < renamings->count; i++)
-      if (renamings->items[i].begin == scope.function->name.begin)
+    for (size_t i = 0; renamings && scope.function && i < renamings->count; i++) {
+      if (renamings->items[i].begin == scope.function->name.begin) {
         function->name = mir_adopt_string(module, xstrdup(renamings->items[i].replacement + 1));
+        function->escaped_name = NULL;
+      }
+    }
     mir_compact(function);
   }
   map_free(&scope.locals);

@@ -98,7 +98,10 @@ struct mir_key {
 };
 
 struct mir_function {
-  const char *name; // The name is held without YAML's quotes.
+  const char *name; // The name is held without YAML's quotes and escapes.
+  // If the file spells the name with escapes, this is that spelling with its quotes. It is NULL
+  // otherwise, and once the function has been renamed.
+  const char *escaped_name;
   ARRAY(struct mir_key) keys;
   ARRAY(struct mir_block *) blocks, removed_blocks;
   ARRAY(struct mir_register *) registers;

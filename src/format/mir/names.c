@@ -146,6 +146,8 @@ void mir_rename(struct mir_edit *edit, const struct mir_site *site) {
   }
   if (site->variant == SYMBOL)
     rename_symbol(&edit->module, site);
-  if (site->variant == FUNCTION)
+  if (site->variant == FUNCTION) {
     site->function->name = site->replacement;
+    site->function->escaped_name = NULL;
+  }
 }

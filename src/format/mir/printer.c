@@ -108,16 +108,20 @@ static void print_key(const struct mir_key *key, struct text *text) {
   text_add(text, !key->has_fields ? "\n" : *separator == '{' ? "{}\n" : " }\n");
 }
 
-// Prints the `name:` key, in quotes if YAML may need them. A name with a backslash was read with
-// its escapes, which only double quotes interpret.
-static void print_name(const char *name, struct text *text) {
+// Prints the `name:` key, in quotes if YAML may need them.
+static void print_name(const struct mir_function *function, struct text *text) {
+  const char *name = function->name;
+  if (function->escaped_name) {
+    text_format(text, "name: %s\n", function->escaped_name);
+    return;
+  }
   bool is_plain = isalpha((unsigned char)*name) || *name == '_';
   for (const char *at = name; *at; at++)
     is_plain &= isalnum((unsigned char)*at) || *at == '_' || *at == '.';
-  const char *quote = is_plain ? "" : strchr(name, '\\') ? "\"" : "'";
+  const char *quote = is_plain ? "" : "'";
   text_format(text, "name: %s", quote);
   for (const char *at = name; *at; at++)
-    text_add(text, *at == '\'' && *quote == '\'' ? "''" : (char[]){*at, '\0'});
+    text_add(text, *at == '\'' ? "''" : (char[]){*at, '\0'});
   text_format(text, "%s\n", quote);
 }
 
@@ -129,7 +133,7 @@ static void print_function(const struct mir_function *function, struct text *tex
       if (mir_defines(operand))
         is_described[operand->reg->index] = true;
   text_add(text, "---\n");
-  print_name(function->name, text);
+  print_name(function, text);
   FOR_ITEMS(key, function->keys)
     if (!key->is_gone)
       print_key(key, text);

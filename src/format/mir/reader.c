@@ -77,12 +77,19 @@ static void split_fields(struct mir_key *key, char *entry) {
     ARRAY_PUSH(key->fields, field);
 }
 
-// Returns a YAML scalar without its quotes. Within single quotes, two quotes stand for one.
+// Returns a YAML scalar without its quotes. Within single quotes, two quotes stand for one. Within
+// double quotes, the escapes \xNN, \\ and \" are decoded.
 static char *unquoted(const char *scalar) {
   struct text plain = {0};
   size_t is_quoted = *scalar == '\'' || *scalar == '"';
   for (const char *at = scalar + is_quoted; *at && at[is_quoted]; at++) {
-    text_append(&plain, at, 1);
+    bool is_escape = *scalar == '"' && *at == '\\' && at[2];
+    char byte = *(at += is_escape);
+    if (is_escape && byte == 'x' && at[2] && at[3]) {
+      byte = (char)strtol((char[]){at[1], at[2], '\0'}, NULL, 16);
+      at += 2;
+    }
+    text_append(&plain, &byte, 1);
     at += *scalar == '\'' && starts_with(at, "''") && at[2];
   }
   return text_take(&plain);
@@ -116,7 +123,9 @@ static const char *read_function(struct mir_module *module, const char *line) {
       body = mir_adopt_string(module, xstrndup(line, (size_t)(end_of_scalar(line) - line)));
       line = end_of_scalar(line);
     } else if (!key.depth && starts_with(key.head, "name: ")) {
-      function.name = mir_adopt_string(module, unquoted(key.head + strlen("name: ")));
+      const char *scalar = key.head + strlen("name: ");
+      function.name = mir_adopt_string(module, unquoted(scalar));
+      function.escaped_name = *scalar == '"' && strchr(scalar, '\\') ? scalar : NULL;
     } else if (*key.head) {
       split_fields(&key, entry.data);
       if (function.keys.count && function.keys.items[function.keys.count - 1].depth < key.depth)
