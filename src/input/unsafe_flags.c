@@ -30,9 +30,9 @@ static const char *const unsafe_names[] = {
     "-save-stats-*", "*-save-temps-*", "*-gcov-*", "*-jscop-*", "-polly-dump-*", "-polly-show-*",
     "*polly*-import-*", "*polly*-export-*"};
 
-// These names match a pattern above, but touch no file.
+// These names match a pattern above, but touch no file. The pass branch-folder folds branches.
 static const char *const harmless[] = {"-disable-output-", "-dwarf-directory-", "*-native-path-",
-                                       "*-critical-path-", "*-slow-path-"};
+                                       "*-critical-path-", "*-slow-path-",      "-branch-folder-*"};
 
 static bool is_unsafe(const char *name, size_t length) {
   FREED char *dashed = xformat("-%.*s-", (int)length, name);

@@ -104,3 +104,11 @@ finds() {
   grep -x 'tracksRegLiveness: true' out.mir
   [[ $(grep -c " = V_MOV" out.mir) == 1 ]]
 }
+
+@test "the pass branch-folder is not taken for a flag that names a folder" {
+  printf '%s\n' '# RUN: llc -mcpu=gfx900 -run-pass=branch-folder -o - %s' '---' 'name: f' 'body: |' '  bb.0:' \
+    '    S_ENDPGM 0' '...' >folded.mir
+  run -1 amdgpu-reduce check folded.mir
+  has "$output" "compiles"
+  lacks "$output" "dropped"
+}
