@@ -72,6 +72,10 @@ static char *normal_flag(const char *name, const char *value) {
   return xformat("-%s=%s", strcmp(name, "p") == 0 ? "passes" : name, value);
 }
 
+bool command_flag_takes_value(const char *word) {
+  return *word == '-' && !strchr(word, '=') && MATCHES_ANY(take_value, word + strspn(word, "-"));
+}
+
 // Whether `word` is the value of the flag before it. Only LLVM knows which flags take a value, so
 // for an unknown flag any word counts that looks like neither a file nor another flag.
 static bool is_value_of(const char *name, const char *word) {

@@ -14,3 +14,5 @@ bool command_from_file(const struct list *words, struct command *command, struct
 struct list command_input_files(const struct list *words);
 // Whether a word names llc or opt: "llc", "opt-19", "build/bin/llc", "llc.exe".
 bool command_is_tool(const char *word);
+// Whether a word is a flag that is known to take the next word as its value, as -mcpu does.
+bool command_flag_takes_value(const char *word);

@@ -89,8 +89,15 @@ static bool add_standalone_command(const char *line, struct input *input) {
   return found;
 }
 
-// Adds a command from a sentence such as "It fails with llc -mcpu=gfx900 -O0, but not ...". The
-// command ends at punctuation or at the first English word.
+// Whether the word is a redirection, or a path such as ./a.ll, /tmp/a.ll or %s.
+static bool is_path_or_redirection(const char *word) {
+  return *word != '-' &&
+         (strpbrk(word, "<>") || (strchr("./~%$", *word) && strpbrk(word, letters)));
+}
+
+// Adds a command from a sentence such as "It fails with llc -mcpu=gfx900 -O0, but not ...", or from
+// behind a prompt of an unknown shape. The command ends at punctuation, or at the first English
+// word that is not a flag's value.
 static bool add_command_in_sentence(const char *line, struct input *input) {
   FREED_BY(list_free) struct list all = {0}, words = {0};
   list_add_split(&all, line, " \t`*\"'");
@@ -99,13 +106,17 @@ static bool add_command_in_sentence(const char *line, struct input *input) {
     i++;
   for (bool continues = true; continues && i < all.count; i++) {
     char *word = all.items[i];
-    if (words.count && *word != '-' && (is_english(word) || !isalnum((unsigned char)*word)))
+    bool is_operand =
+             words.count && *word != '-' && !command_flag_takes_value(words.items[words.count - 1]),
+         is_skipped = is_operand && is_path_or_redirection(word);
+    if (is_operand && !is_skipped && (is_english(word) || !isalnum((unsigned char)*word)))
       break;
     for (size_t length = strlen(word); length && strchr(".,:;!?)", word[length - 1]);) {
       word[--length] = '\0';
       continues = false;
     }
-    list_add(&words, word);
+    if (!is_skipped)
+      list_add(&words, word);
   }
   bool has_flag = false;
   for (size_t j = 1; j < words.count; j++)

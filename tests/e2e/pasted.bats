@@ -112,3 +112,14 @@ finds() {
   has "$output" "compiles"
   lacks "$output" "dropped"
 }
+
+@test "a command in a sentence or behind any prompt goes on after a path or a flag's value" {
+  for line in '(base) me@box:~/work$ llc ./sine.ll -o /dev/null -mcpu=gfx90a -O1' \
+    'bash-5.1$ llc < /tmp/sine.ll -mcpu=gfx90a -O1 2>&1 | less -R' \
+    'It fails with llc -mcpu gfx90a -filetype obj -O1 ./sine.ll, -O3 being fine.'; do
+    { echo "$line" && calling sin | fenced; } >report.md
+    finds fsin report.md
+    has "$output" "$(target_flags gfx90a | sed 's/.* //')"
+    [[ ${lines[0]} == *" -O1" ]]
+  done
+}
