@@ -2,14 +2,12 @@
 
 #include "diagnostics/shown_failure.h"
 #include "format/formats.h"
-#include "input/cc1_command.h"
 #include "input/clang_reproducer.h"
 #include "input/file_type.h"
 #include "input/find_commands.h"
 #include "input/gunzip.h"
 #include "input/html.h"
 #include "input/lld_archive.h"
-#include "input/lld_link.h"
 #include "input/module_comments.h"
 #include "input/pasted_modules.h"
 #include "input/release_hint.h"
@@ -18,7 +16,6 @@
 #include "syntax/ir_dump.h"
 #include "syntax/lookalikes.h"
 #include "syntax/module_header.h"
-#include "syntax/shell_words.h"
 #include "syntax/tokens.h"
 
 #include <string.h>
@@ -135,25 +132,6 @@ bool input_load(const char *path, const struct input_options *options, struct in
   return true;
 }
 
-// Adds the command of a stack dump. A command of lld or `clang -cc1` is turned into the llc command
-// that does the work of its back end.
-static bool add_logged_words(const struct list *words, struct input *input) {
-  if (words->count && program_is_lld(words->items[0])) {
-    FREED_BY(list_free) struct list llc = {0};
-    return lld_add_llc(words, &llc) && commands_add_words(&llc, input);
-  }
-  if (!cc1_is_for_gpu(words))
-    return commands_add_words(words, input);
-  // The front end is not run, so the user needs no notes about its dropped flags.
-  FREED_BY(list_free) struct list llc = {0}, ignored = {0};
-  struct cc1 cc1;
-  cc1_read(words, &cc1, &ignored);
-  cc1_add_llc(&cc1, &llc);
-  bool found = commands_add_words(&llc, input);
-  cc1_free(&cc1);
-  return found;
-}
-
 // Adds the first usable command among the log's "Program arguments:" lines. A crash can print
 // several, such as one for clang's driver and one for its job.
 static bool add_logged_command(const char *log, struct input *input, char **error) {
@@ -162,9 +140,7 @@ static bool add_logged_command(const char *log, struct input *input, char **erro
   for (const char *at = log; !found && (at = strstr(at, label));) {
     at += strlen(label);
     FREED char *line = xstrndup(at, strcspn(at, "\n\f"));
-    FREED_BY(list_free) struct list words = {0};
-    shell_words_read(line, &words);
-    found = add_logged_words(&words, input);
+    found = commands_add_logged(line, input);
     at += strlen(line);
   }
   if (!found && strstr(log, label))

@@ -9,6 +9,7 @@
 #include <string.h>
 
 static const char breaks[] = "\n\f";
+static const char dump_label[] = "Program arguments:";
 static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 char *prose_line_after(const char *line) {
@@ -69,9 +70,8 @@ static bool add_command_without_prompt(const char *line, struct input *input) {
 // Adds the commands that follow a stack dump's label or a shell prompt, or else those of the bare
 // line.
 static bool add_typed_command(const char *line, struct input *input) {
-  static const char label[] = "Program arguments:";
-  const char *logged = strstr(line, label);
-  const char *command = logged ? logged + strlen(label) : prose_after_prompt(line);
+  const char *logged = strstr(line, dump_label);
+  const char *command = logged ? logged + strlen(dump_label) : prose_after_prompt(line);
   return command ? commands_add_line(command, input) : add_command_without_prompt(line, input);
 }
 
@@ -145,6 +145,11 @@ static bool add_gpus_of_clang(const char *line, struct input *input) {
   return gpus.count;
 }
 
+static bool add_command_of_dump(const char *line, struct input *input) {
+  const char *logged = strstr(line, dump_label);
+  return logged && commands_add_logged(logged + strlen(dump_label), input);
+}
+
 static void add_from_each_line(const char *text, bool add(const char *, struct input *),
                                struct input *input) {
   FREED_BY(text_free) struct text line = {0};
@@ -165,5 +170,6 @@ void commands_add_from_sentences(const char *text, struct input *input) {
 }
 
 void commands_add_from_clang(const char *text, struct input *input) {
+  add_from_each_line(text, add_command_of_dump, input);
   add_from_each_line(text, add_gpus_of_clang, input);
 }

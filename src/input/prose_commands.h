@@ -9,7 +9,8 @@
 void commands_add_standalone(const char *text, struct input *input);
 // Adds the commands of sentences such as "It fails with llc -mcpu=gfx900 -O0, but not ...".
 void commands_add_from_sentences(const char *text, struct input *input);
-// Adds an llc command for the GPU and the level of each command of clang or hipcc.
+// Adds the llc command that stands for each stack dump of lld or `clang -cc1`, and then one for the
+// GPU and the level of each command of clang or hipcc.
 void commands_add_from_clang(const char *text, struct input *input);
 
 char *prose_line_after(const char *line);
