@@ -1,5 +1,6 @@
 #include "input/release_hint.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -22,6 +23,13 @@ char *release_from_header(const char *ir) {
   return NULL;
 }
 
+// Whether the number at the start of the text goes on as a size does. The language models opt-13b
+// and opt-6.7b, which a log may name, are no releases of opt.
+static bool is_size(const char *text) {
+  text += strspn(text, "0123456789.");
+  return *text && strchr("bBmM", *text) && !isalnum((unsigned char)text[1]);
+}
+
 char *release_from_log(const char *log) {
   // The markers of a program that ran come first, before those of a version that is merely
   // mentioned.
@@ -30,7 +38,7 @@ char *release_from_log(const char *log) {
   char *release = NULL;
   for (size_t i = 0; i < COUNT_OF(markers); i++)
     for (const char *at = log; !release && (at = strstr(at, markers[i])); at++)
-      release = leading_number(at + strlen(markers[i]));
+      release = is_size(at + strlen(markers[i])) ? NULL : leading_number(at + strlen(markers[i]));
   return release;
 }
 

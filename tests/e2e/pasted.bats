@@ -134,3 +134,9 @@ finds() {
     has "$output" " -amdgpu-early-ifcvt"
   done
 }
+
+@test "the name of a language model in a log is no release of opt" {
+  { echo 'Loading facebook/opt-13b and facebook/opt-6.7b' && calling sin; } >serve.log
+  finds fsin serve.log -mcpu=gfx90a
+  lacks "$output" "the input names LLVM"
+}
