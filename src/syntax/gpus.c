@@ -19,9 +19,10 @@ int gpu_generation(const char *name) {
   const char *number = after_prefix(name, "gfx");
   if (!number)
     return 0;
-  // The last two characters are the minor version and the stepping.
-  size_t length = strlen(number);
-  FREED char *major = xstrndup(number, strchr(number, '-') || length < 2 ? length : length - 2);
+  // The number ends in a minor version and a stepping, unless it is that of a generic target.
+  size_t length = strcspn(number, "-");
+  FREED char *major =
+      xstrndup(number, ends_with(number, "-generic") || length < 2 ? length : length - 2);
   return (int)strtol(major, NULL, 10);
 }
 

@@ -4,6 +4,7 @@
 #include "support/memory.h"
 #include "support/printable.h"
 #include "syntax/command_flags.h"
+#include "syntax/gpus.h"
 #include "syntax/operation_names.h"
 #include "syntax/token_weights.h"
 #include "syntax/tokens.h"
@@ -197,12 +198,21 @@ static void a_file_that_cannot_be_opened_names_the_limit(void **state) {
                          "(raise the limit on open files, ulimit -n)");
 }
 
+static void gpus_are_sorted_by_generation(void **state) {
+  (void)state;
+  struct list gpus = list_split("gfx1310 gfx1250-strict gfx10-3-generic gfx1250 gfx90a", " ");
+  gpus_sort(&gpus);
+  assert_and_free(list_join(&gpus, " "), "gfx90a gfx10-3-generic gfx1250 gfx1250-strict gfx1310");
+  list_free(&gpus);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(plainer_text_weighs_less),
       cmocka_unit_test(a_node_resembles_the_ir_that_it_came_from),
       cmocka_unit_test(a_flag_replaces_its_namesake_in_place),
       cmocka_unit_test(triples_and_gpus_name_each_other),
+      cmocka_unit_test(gpus_are_sorted_by_generation),
       cmocka_unit_test(floats_of_every_spelling_are_numbers),
       cmocka_unit_test(splits_printed_ir_into_tokens),
       cmocka_unit_test(a_file_that_cannot_be_opened_names_the_limit),
