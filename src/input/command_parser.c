@@ -147,7 +147,7 @@ static bool read_user_program(const char *word, struct command *command, char **
 }
 
 bool command_from_user(const struct list *words, struct command *command, char **error) {
-  static const char *const modules[] = {"*.ll", "*.bc", "*.gz"};
+  static const char *const modules[] = {"*.ll", "*.bc", "*.mir", "*.gz"};
   *command = (struct command){0};
   FREED_BY(list_free) struct list typed = {0};
   for (size_t i = 0; i < words->count; i++)

@@ -140,3 +140,9 @@ finds() {
   finds fsin serve.log -mcpu=gfx90a
   lacks "$output" "the input names LLVM"
 }
+
+@test "pasted flags may start with the name of a MIR file" {
+  printf '%s\n' '---' 'name: f' 'body: |' '  bb.0:' '    S_ENDPGM 0' '...' >end.mir
+  run -1 amdgpu-reduce check end.mir -- end.mir -mcpu=gfx900 -run-pass=none
+  has "$output" "compiles"
+}
