@@ -20,8 +20,9 @@ struct editor_kind {
 
   // Prepares to edit the test case that editor_set_current() has just stored.
   bool (*load)(struct editor *editor, const struct cancel *cancel, char **error);
-  // Counts the sites of a pass or a derivation. Returns false if the pass has crashed. The weights
-  // last until the next test case.
+  // Counts the sites of a pass or a derivation, which is an edit that an analysis makes and the
+  // search does not, such as keeping one function alone. Returns false if the pass has crashed.
+  // The weights last until the next test case.
   bool (*list)(struct editor *editor, size_t pass, const uint32_t **weights, size_t *count);
   // Starts to make a candidate. Any thread may call this function once the pass has been listed.
   // The candidate needs a bound on its size unless it is smaller by construction. `next_run` is the

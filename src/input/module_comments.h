@@ -11,6 +11,6 @@ void module_comments_write(const struct build_facts *build, char mark, struct te
 #define UNCAPTURED_ENDING ".uncaptured"
 // Whether the text is the record of a crash without a module. If so, reads the facts into `build`.
 bool is_uncaptured_record(const char *text, struct build_facts *build);
-// Reads the facts of the build into `input`. If the input has no command, and only the comments
-// name a GPU, also adds an llc command for that GPU.
+// Reads the facts of the build into `input`. If the input has no command yet, also adds the
+// commands that the comments hold, or else an llc command for a GPU that only the comments name.
 void module_comments_read(const char *text, char mark, struct input *input);

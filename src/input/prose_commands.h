@@ -13,6 +13,7 @@ void commands_add_from_sentences(const char *text, struct input *input);
 // GPU and the level of each command of clang or hipcc.
 void commands_add_from_clang(const char *text, struct input *input);
 
+// Returns the start of the next line, or the final NUL.
 char *prose_line_after(const char *line);
 // Returns the text after a shell prompt such as "$ " or "me@box:~/llvm$ ", or NULL if the line has
 // no prompt.

@@ -1,4 +1,5 @@
-// Chooses the GPUs that stand for all the others in the matrix of where a module fails.
+// Tells a GPU's generation and wave sizes from its name, and finds such names in a text. Also
+// chooses the GPUs that stand for all the others in the matrix of where a module fails.
 #pragma once
 
 #include "support/list.h"

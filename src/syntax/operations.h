@@ -9,7 +9,7 @@
 // Returns the operation on a line of printed IR. Returns NULL if the line is not an instruction, or
 // is an instruction that any function has, such as `ret` or `br`.
 char *operation_of(const char *line);
-// Returns the distinct operations of printed IR or MIR, sorted. Only `function` is read if the
+// Returns the distinct operations of printed IR, sorted. Only `function` is read if the
 // module defines it, and otherwise the whole module.
 struct list operations_in(const char *module, const char *function);
 // Returns the operation's shape, which is the operation without its vector lengths, such as the 4

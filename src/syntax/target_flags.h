@@ -1,6 +1,6 @@
 // Reads and sets the flags that name the GPU, in the style of each release: -mtriple=amdgcn
-// -mcpu=gfx90a, or from LLVM 23 on also -mtriple=amdgpu9.0a. Both functions need flags that include
-// an -mtriple.
+// -mcpu=gfx90a, or from LLVM 23 on also -mtriple=amdgpu9.0a. The functions on the GPU need flags
+// that include an -mtriple.
 #pragma once
 
 #include "support/list.h"

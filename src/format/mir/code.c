@@ -1,4 +1,6 @@
-// Holds the passes that take instructions out of MIR.
+// Holds the passes that take instructions out of MIR. A removed result that is still read gets an
+// IMPLICIT_DEF. A cut also leaves an S_NOP that reads the instruction's operands, which keeps their
+// definitions alive. Both kinds of stand-in are called fillers; see fillers.c.
 #include "format/mir/passes.h"
 #include "format/mir/text.h"
 

@@ -11,7 +11,8 @@
 #include <ctype.h>
 #include <string.h>
 
-// The preamble's function names one thing of each table that llc builds when it first needs it.
+// llc builds its tables of MIR's names when it first needs them. An llc that forks for each test
+// reads this function before it forks, so that the tests find those tables built.
 static const char preamble[] = "---\n"
                                "name: amdgpu_reduce_preamble\n"
                                "legalized: true\n"
