@@ -1,7 +1,5 @@
 #include "input/find_commands.h"
 
-#include "input/cc1_command.h"
-#include "input/lld_link.h"
 #include "syntax/command_flags.h"
 #include "syntax/shell_words.h"
 
@@ -53,25 +51,6 @@ bool commands_add_words(const struct list *words, struct input *input) {
     ARRAY_PUSH(input->commands, command);
   else
     command_free(&command);
-  return found;
-}
-
-bool commands_add_logged(const char *line, struct input *input) {
-  FREED_BY(list_free) struct list words = {0};
-  shell_words_read(line, &words);
-  if (words.count && program_is_lld(words.items[0])) {
-    FREED_BY(list_free) struct list llc = {0};
-    return lld_add_llc(&words, &llc) && commands_add_words(&llc, input);
-  }
-  if (!cc1_is_for_gpu(&words))
-    return commands_add_words(&words, input);
-  // The front end is not run, so the user needs no notes about its dropped flags.
-  FREED_BY(list_free) struct list llc = {0}, ignored = {0};
-  struct cc1 cc1;
-  cc1_read(&words, &cc1, &ignored);
-  cc1_add_llc(&cc1, &llc);
-  bool found = commands_add_words(&llc, input);
-  cc1_free(&cc1);
   return found;
 }
 

@@ -10,6 +10,7 @@
 #include "input/lld_archive.h"
 #include "input/module_comments.h"
 #include "input/pasted_modules.h"
+#include "input/prose_commands.h"
 #include "input/release_hint.h"
 #include "input/saved_report.h"
 #include "support/error.h"

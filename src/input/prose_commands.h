@@ -12,6 +12,10 @@ void commands_add_from_sentences(const char *text, struct input *input);
 // Adds the llc command that stands for each stack dump of lld or `clang -cc1`, and then one for the
 // GPU and the level of each command of clang or hipcc.
 void commands_add_from_clang(const char *text, struct input *input);
+// Adds the command that follows "Program arguments:" in a stack dump, and returns whether it is
+// usable. A command of lld or `clang -cc1` is turned into the llc command that does the work of its
+// back end.
+bool commands_add_logged(const char *line, struct input *input);
 
 // Returns the start of the next line, or the final NUL.
 char *prose_line_after(const char *line);

@@ -127,7 +127,7 @@ finds() {
 @test "a stack dump of clang or lld in a log gives the flags of its back end" {
   for program in 'clang -cc1 -triple amdgcn-amd-amdhsa -target-cpu gfx90a -O3 -mllvm -amdgpu-early-ifcvt a.hip' \
     'ld.lld -m elf64_amdgpu -plugin-opt=mcpu=gfx90a -plugin-opt=O3 -mllvm -amdgpu-early-ifcvt a.o'; do
-    { calling sin && printf 'Stack dump:\n0.\tProgram arguments: /opt/bin/%s\n' "$program"; } | fenced >dump.md
+    { calling sin && printf '0.\tProgram arguments: /opt/bin/%s\n' "$program"; } | fenced >dump.md
     finds fsin dump.md
     has "$output" "$(target_flags gfx90a | sed 's/.* //')"
     has "$output" " -O3"
