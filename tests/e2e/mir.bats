@@ -220,7 +220,7 @@ END
 }
 
 @test "a function whose name needs escapes is reduced beside its IR section" {
-  for name in 'gr\C3\B6\C3\9Fe' '\01first' 'a\22b' 'a\5Cb'; do
+  for name in '\01gr\C3\B6\C3\9Fe.\22x\22' 'a\5Cb'; do
     printf '%s\n' "define void @\"$name\"() {" '  ret void' '}' |
       "$(newest_tool llc)" -mtriple=amdgcn -mcpu=gfx900 -stop-after=finalize-isel -o in.mir
     amdgpu-reduce -q in.mir -mcpu=gfx900 --test grep --test-arg -q --test-arg 'define ' --passes names -o out.mir
