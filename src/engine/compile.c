@@ -109,13 +109,16 @@ static LLVMMemoryBufferRef run_code_generation(const struct target *target, LLVM
   return output;
 }
 
-// Runs the pipeline that opt's -passes or -O flag asks for, if there is such a flag.
-static LLVMErrorRef run_pipeline(const struct target *target, LLVMModuleRef module) {
+// Runs the pipeline that opt's -passes or -O flag asks for, if there is such a flag. `ending` is
+// appended to the pipeline's text.
+static LLVMErrorRef run_pipeline(const struct target *target, LLVMModuleRef module,
+                                 const char *ending) {
   const char *passes = flags_get(&target->flags, "passes");
   const char *level = flags_get(&target->flags, "O");
   if (!passes && !level)
     return NULL;
-  FREED char *pipeline = passes ? xstrdup(passes) : xformat("default<O%s>", level);
+  FREED char *pipeline =
+      passes ? xformat("%s%s", passes, ending) : xformat("default<O%s>%s", level, ending);
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMErrorRef error = LLVMRunPasses(module, pipeline, target->machine, options);
   LLVMDisposePassBuilderOptions(options);
@@ -125,11 +128,17 @@ static LLVMErrorRef run_pipeline(const struct target *target, LLVMModuleRef modu
 bool compile_check_pipeline(const struct target *target, struct problem *problem) {
   if (target->tool != TOOL_OPT || target->only_edits)
     return true;
-  // The C API checks a pipeline only by running it, so the pipeline is run on an empty module.
+  // The C API parses a pipeline only to run it, and a pass may crash even on an empty module. So an
+  // unknown pass is appended. If the parser complains of that pass, it has accepted all before it.
   LLVMContextRef context = LLVMContextCreate();
   LLVMModuleRef empty = LLVMModuleCreateWithNameInContext("", context);
   LLVMSetTarget(empty, target->machine_triple);
-  LLVMErrorRef error = run_pipeline(target, empty);
+  LLVMErrorRef error = run_pipeline(target, empty, ",end-of-pipeline");
+  char *complaint = error ? LLVMGetErrorMessage(error) : NULL;
+  // Any other complaint is fetched again, so that it quotes only the user's pipeline.
+  bool is_valid = !complaint || strstr(complaint, " pass 'end-of-pipeline'");
+  error = is_valid ? NULL : run_pipeline(target, empty, /*ending=*/"");
+  LLVMDisposeErrorMessage(complaint);
   LLVMContextDispose(context);
   return !error || FAIL_WITH(problem, PROBLEM_BAD_FLAG, "-passes: %s", LLVMGetErrorMessage(error));
 }
@@ -149,7 +158,7 @@ void compile_and_end(struct target *target, const struct parsed_module *parsed,
   // Like opt, the engine runs the pipeline and then verifies. crash_end() does not return, so the
   // rest of this function is only for llc.
   if (target->tool == TOOL_OPT) {
-    LLVMErrorRef problem = run_pipeline(target, parsed->module);
+    LLVMErrorRef problem = run_pipeline(target, parsed->module, /*ending=*/"");
     if (problem)
       crash_fatal_error(LLVMGetErrorMessage(problem));
     verify_or_die(parsed->module, "module");

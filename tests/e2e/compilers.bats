@@ -336,3 +336,12 @@ END
   has "$output" "= mul i32"
   lacks "$output" alloca
 }
+
+@test "a pass that crashes on any module is a failure of opt, and not of its reader" {
+  needs_llvm 19
+  printf '%s\n' 'define void @f() {' 'ret void' '}' >in.ll
+  run -0 amdgpu-reduce in.ll --llvm 19 -o out.ll -- opt -passes=trigger-crash-module
+  lacks "$(<out.ll)" define
+  run -2 amdgpu-reduce in.ll --llvm 19 -- opt '-passes=function(dce'
+  has "$output" "invalid pipeline 'function(dce'"
+}
