@@ -101,6 +101,11 @@ uint64_t key_of_reduction(uint64_t examination, const struct settings *settings,
   text_format(&key_text, "reduce %" PRIx64 "\nlimit %g\nanonymize %d\n", examination,
               settings->time_limit_seconds, settings->anonymizes);
   add_word(&key_text, "id", bug_id);
+  // The compilers of --also are among the cures, and have a column in the report.
+  FOR_ITEMS(other, settings->compilers.also) {
+    add_word(&key_text, "also", (*other)->program);
+    add_word(&key_text, "also version", (*other)->version);
+  }
   // The key names the skipped passes and not the enabled ones, so that adding a pass to
   // amdgpu-reduce does not change the keys of an ordinary run.
   for (size_t pass = 0; pass < PASS_COUNT; pass++)

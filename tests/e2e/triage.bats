@@ -520,3 +520,15 @@ END
   has "$(head -n 1 "$bug/reduced.ll")" "-info-output-file=times.txt"
   run -1 grep -rF "$PWD" "$bug"
 }
+
+@test "a run with one more compiler does the work on each bug again" {
+  fake_llc
+  module in/a.ll "urem i32"
+  sed 's/99\.0\.0/98.0.0/' llc >other-llc
+  chmod +x other-llc
+  triage in -o triage --no-reports
+  run -0 triage in -o triage --no-reports --also ./other-llc
+  has "$output" "examined 0 and reduced 1"
+  run -0 triage in -o triage --no-reports --also ./other-llc
+  has "$output" "examined 0 and reduced 0"
+}
