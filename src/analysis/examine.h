@@ -3,6 +3,7 @@
 
 #include "reduce/baseline.h"
 
-// Returns a copy of the test case's failure, with those facts.
+// Returns a copy of the test case's failure, with those facts. For wrong code, the copy describes
+// the simplest launch that shows the difference, unless `keeps_launch` is set.
 struct failure failure_examine(const struct baseline *baseline, const struct testcase *testcase,
-                               const struct cancel *cancel);
+                               bool keeps_launch, const struct cancel *cancel);

@@ -90,7 +90,8 @@ static void run_task(void *context, size_t task) {
   compiled->compilation = cure_run(cure, module, &state->setup, state->cancel);
   compiled->outcome = cure_judge(cure, module, state->failure, &compiled->compilation);
   if (compiled->outcome == CURE_COMPILES || compiled->outcome == CURE_FAILS_ALIKE)
-    compiled->assembly = assembly_read(compiled->compilation.result.output.data);
+    compiled->assembly =
+        assembly_read(compiled->compilation.result.output.data, cure->strips_target);
 }
 
 // Whether the code is wrong under this launch too, and the code of every cure is still right. A
@@ -113,10 +114,9 @@ static bool launch_holds(void *context, const struct launch *launch) {
   return holds && !cancel_is_fired(state->cancel);
 }
 
-// Simplifies the launch, and describes the wrong word as that launch shows it.
+// Describes the wrong word as the miscompilation's launch shows it.
 static void describe(struct examination *state) {
   struct miscompilation *known = state->known;
-  launch_simplify(state->module, &known->launch, known->judgement.work_item, launch_holds, state);
   FREED_BY(expectation_free)
   struct expectation expectation =
       expectation_of(state->module, &known->launch, known->most_steps, NO_WORK_ITEM);
@@ -149,7 +149,7 @@ static void compiled_free(struct compiled *compiled) {
 }
 
 void wrong_code_examine(const struct baseline *baseline, const struct testcase *testcase,
-                        struct failure *failure, const struct cancel *cancel) {
+                        struct failure *failure, bool keeps_launch, const struct cancel *cancel) {
   FREED_BY(module_free)
   struct module *module = module_read_under(testcase->module.data, testcase->command);
   struct examination state = {baseline,
@@ -167,6 +167,9 @@ void wrong_code_examine(const struct baseline *baseline, const struct testcase *
   state.others = xcalloc(state.cures.count + 1, sizeof *state.others);
   pool_for_each(baseline->jobs, 2 + state.cures.count, run_task, &state);
   if (state.own.outcome == CURE_FAILS_ALIKE && !cancel_is_fired(cancel)) {
+    if (!keeps_launch)
+      launch_simplify(module, &state.known->launch, state.known->judgement.work_item, launch_holds,
+                      &state);
     describe(&state);
     state.known->needs_no_optional_pass = state.guilty_pass && !*state.guilty_pass;
     replace_string(&failure->message, xstrdup(state.known->judgement.sentence));

@@ -8,4 +8,4 @@
 // Changes `failure`, which is a copy of the test case's own or that failure itself. If the cancel
 // fires, the failure stays unexamined.
 void wrong_code_examine(const struct baseline *baseline, const struct testcase *testcase,
-                        struct failure *failure, const struct cancel *cancel);
+                        struct failure *failure, bool keeps_launch, const struct cancel *cancel);

@@ -100,7 +100,9 @@ enum exit_status command_check(const struct invocation *invocation) {
   FREED_BY(failure_free) struct failure examined = {0};
   if (run.status == BASELINE_FAILS && testcase.has_failure &&
       (options->json || options->verbosity >= 0)) {
-    examined = failure_examine(baseline, &testcase, &run.alarm.cancel);
+    // The user will compare the words that are printed with those of the launch that was given.
+    examined = failure_examine(baseline, &testcase, /*keeps_launch=*/options->launch_path,
+                               &run.alarm.cancel);
     testcase.failure = examined;
     run.facts.described = &testcase;
   }

@@ -77,6 +77,7 @@ static struct execution execute(const struct expectation *expectation, struct as
   // One instruction of IR may become hundreds, and a wave runs the paths of all its lanes.
   options.most_steps = 20000 + 1000 * expectation->execution.longest;
   options.has_version_5 = module_has_version_5(expectation->module);
+  options.kernel_attributes = expectation->kernel->attributes;
   return executor_run(assembly, name, expectation->launch, &options);
 }
 

@@ -36,8 +36,8 @@ enum cure_outcome cure_judge(const struct cure *cure, const struct text *module,
   if (run->unknown_intrinsics || !failure || !failure->miscompilation)
     return run->unknown_intrinsics ? CURE_UNKNOWN : CURE_COMPILES;
   FREED_BY(judgement_free)
-  struct judgement judgement =
-      wrong_code_judge(failure->miscompilation, module->data, &cure->command, run);
+  struct judgement judgement = wrong_code_judge(failure->miscompilation, module->data,
+                                                &cure->command, run, cure->strips_target);
   return judgement.finding == RIGHT   ? CURE_COMPILES
          : judgement.finding == WRONG ? CURE_FAILS_ALIKE
                                       : CURE_FAILS_OTHERWISE;

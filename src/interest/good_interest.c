@@ -23,8 +23,9 @@ static enum verdict check(const struct interest *interest, const struct test_set
   if (verdict != VERDICT_INTERESTING || !wrong_code)
     return verdict;
   FREED_BY(judgement_free)
-  struct judgement judgement = wrong_code_judge(wrong_code, test->candidate.module->data,
-                                                test->candidate.testcase.command, &compilation);
+  struct judgement judgement =
+      wrong_code_judge(wrong_code, test->candidate.module->data, test->candidate.testcase.command,
+                       &compilation, /*is_target_stripped=*/false);
   if (judgement.finding == RIGHT)
     return VERDICT_INTERESTING;
   test->objection =

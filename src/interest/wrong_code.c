@@ -33,18 +33,20 @@ struct module *module_read_under(const char *text, const struct command *command
   return module_read(text, flags);
 }
 
-static struct assembly *assembly_of(const struct compilation *compilation) {
-  return assembly_read(compilation->result.output.data ? compilation->result.output.data : "");
+static struct assembly *assembly_of(const struct compilation *compilation,
+                                    bool is_target_stripped) {
+  const char *text = compilation->result.output.data;
+  return assembly_read(text ? text : "", is_target_stripped);
 }
 
 struct judgement wrong_code_judge(const struct miscompilation *known, const char *module,
                                   const struct command *command,
-                                  const struct compilation *compilation) {
+                                  const struct compilation *compilation, bool is_target_stripped) {
   FREED_BY(module_free) struct module *read = module_read_under(module, command);
   FREED_BY(expectation_free)
   struct expectation expectation =
       expectation_of(read, &known->launch, known->most_steps, NO_WORK_ITEM);
-  FREED_BY(assembly_free) struct assembly *assembly = assembly_of(compilation);
+  FREED_BY(assembly_free) struct assembly *assembly = assembly_of(compilation, is_target_stripped);
   return judge_code(&expectation, assembly);
 }
 
@@ -96,7 +98,8 @@ static enum verdict check_candidate(const struct miscompilation *known, struct m
   if (!compiles(setup, test, cancel))
     return test->compilation.failure.kind == FAILURE_HANG ? VERDICT_TIMED_OUT
                                                           : VERDICT_OTHER_FAILURE;
-  FREED_BY(assembly_free) struct assembly *assembly = assembly_of(&test->compilation);
+  FREED_BY(assembly_free)
+  struct assembly *assembly = assembly_of(&test->compilation, /*is_target_stripped=*/false);
   FREED_BY(judgement_free) struct judgement judgement = judge_code(&expectation, assembly);
   if (judgement.finding == UNJUDGED)
     return reject(test, VERDICT_OTHER_FAILURE, xformat("cannot be judged: %s", judgement.sentence));
@@ -149,7 +152,8 @@ static enum verdict check_input(const struct launch *given, struct module *modul
     return VERDICT_INVALID;
   if (!compiles(setup, test, cancel))
     return VERDICT_UNJUDGED;
-  FREED_BY(assembly_free) struct assembly *assembly = assembly_of(&test->compilation);
+  FREED_BY(assembly_free)
+  struct assembly *assembly = assembly_of(&test->compilation, /*is_target_stripped=*/false);
   given = carried.kernel ? &carried : given;
   FREED_BY(survey_free)
   struct survey survey = given ? survey_launch(module, assembly, given)

@@ -46,7 +46,8 @@ struct reduced pipeline_reduce(const struct pipeline *pipeline, const struct tes
   struct reduced reduced = {.reduction = reduce(&request)};
   struct testcase *result = &reduced.reduction.result;
   if (result->has_failure) {
-    struct failure examined = failure_examine(baseline, result, pipeline->request.stop);
+    struct failure examined =
+        failure_examine(baseline, result, /*keeps_launch=*/false, pipeline->request.stop);
     failure_free(&result->failure);
     result->failure = examined;
   }

@@ -304,3 +304,27 @@ EOF
   jq -e '.failure.cause == "compiler"' out/*/result.json
   jq -e '[.failures[].cause] == ["compiler"]' out/summary.json
 }
+
+@test "a kernel is judged for the GPU of its attribute, whatever -mcpu says" {
+  needs_llvm 22
+  echo '{"grid": 1, "arguments": [{"size": 8, "contents": ["0xf123", 0]}, {"size": 8}]}' >launch.json
+  for_gpu() { sed "/^define/s/{\$/\"target-cpu\"=\"$1\" {/"; }
+  kernel i32 '%t = trunc i32 %a to i16' '%s = ashr i16 %t, 8' '%z = zext i16 %s to i32' '%r = add i32 %z, %b' >sign.ll
+  for_gpu gfx90a <sign.ll >wrong.ll
+  for_gpu gfx1201 <sign.ll >right.ll
+  for flag in -O2 -mcpu=gfx1100; do
+    run -0 amdgpu-reduce check --wrong-code wrong.ll --llvm 22 --launch launch.json "$flag"
+    has "$output" "leaves 0xfffffff1 in %out"
+    has "$output" "-O0; gfx1030."
+  done
+  run -1 amdgpu-reduce check --wrong-code right.ll --llvm 22 --launch launch.json -mcpu=gfx900
+  has "$output" "is right on"
+}
+
+@test "check prints the words of the launch that was given" {
+  needs_llvm 22
+  echo '{"grid": 1, "arguments": [{"size": 8, "contents": ["0xf123", 5]}, {"size": 8}]}' >launch.json
+  kernel i32 '%t = trunc i32 %a to i16' '%s = ashr i16 %t, 8' '%z = zext i16 %s to i32' '%r = add i32 %z, %b' >sign.ll
+  run -0 amdgpu-reduce check --wrong-code sign.ll --llvm 22 --launch launch.json -mcpu=gfx90a
+  has "$output" "leaves 0xfffffff6 in %out at byte 0, where the IR gives 0x0000fff6"
+}

@@ -14,7 +14,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length) {
   }
   FREED_BY(launch_free) struct launch launch = {0};
   launch_from_text(usual, strlen(usual), &launch, &error);
-  FREED_BY(assembly_free) struct assembly *assembly = assembly_read(text);
+  FREED_BY(assembly_free)
+  struct assembly *assembly = assembly_read(text, /*is_target_stripped=*/false);
   FREED_BY(execution_free)
   struct execution execution = executor_run(
       assembly, "k", &launch,

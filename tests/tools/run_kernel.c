@@ -50,7 +50,8 @@ static int print_reference(const char *path) {
 // buffer must have afterwards. Each word is an index, a mask and a value.
 static bool passes(const json_t *test, bool tells) {
   FREED_BY(assembly_free)
-  struct assembly *assembly = assembly_read(json_string_value(json_object_get(test, "assembly")));
+  struct assembly *assembly = assembly_read(json_string_value(json_object_get(test, "assembly")),
+                                            /*is_target_stripped=*/false);
   const char *given = json_string_value(json_object_get(test, "launch")),
              *name = json_string_value(json_object_get(test, "name"));
   FREED_BY(launch_free) struct launch launch = {0};

@@ -10,12 +10,16 @@
 
 enum { MAX_DATA_BYTES = 16 << 20 };
 
-static void read_target(struct assembly *assembly) {
+void assembly_choose_gpu(struct assembly *assembly, const char *kernel_attributes) {
+  static const char attribute[] = "\"target-cpu\"=\"";
   const char *target = strstr(assembly->text, ".amdgcn_target \""),
-             *gpu = target ? strstr(target, "-gfx") : NULL;
-  if (!gpu)
-    return;
-  snprintf(assembly->gpu, sizeof assembly->gpu, "%.*s", (int)strcspn(gpu + 1, ":\"\n"), gpu + 1);
+             *of_header = target ? strstr(target, "-gfx") : NULL,
+             *of_kernel =
+                 assembly->is_target_stripped ? NULL : strstr(kernel_attributes, attribute),
+             *gpu = !of_header  ? ""
+                    : of_kernel ? of_kernel + strlen(attribute)
+                                : of_header + 1;
+  snprintf(assembly->gpu, sizeof assembly->gpu, "%.*s", (int)strcspn(gpu, ":\"\n"), gpu);
   int generation = gpu_generation(assembly->gpu);
   // gfx1250 and its kin have other registers and other rules for memory.
   bool is_known = generation >= 9 && generation <= 12 && !starts_with(assembly->gpu, "gfx125") &&
@@ -80,10 +84,10 @@ static void fill_pointer(struct assembly *assembly, const struct data_pointer *p
   memcpy(assembly->data.data + pointer->offset, &address, sizeof address);
 }
 
-struct assembly *assembly_read(const char *text) {
+struct assembly *assembly_read(const char *text, bool is_target_stripped) {
   struct assembly *assembly = xcalloc(1, sizeof *assembly);
   assembly->text = text;
-  read_target(assembly);
+  assembly->is_target_stripped = is_target_stripped;
   FREED_ITEMS ARRAY(struct data_pointer) pointers = {0};
   bool is_code = true;
   uint64_t address = zone_address(CODE_ZONE);

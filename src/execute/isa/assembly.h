@@ -66,16 +66,20 @@ struct code_line {
 
 struct assembly {
   const char *text;
-  int generation; // 9 for gfx90a, and 0 for a GPU that is not modelled.
-  char gpu[24];
+  bool is_target_stripped; // The module was compiled without its "target-cpu" attributes.
+  char gpu[24];            // This is the GPU of the kernel that runs; see assembly_choose_gpu().
+  int generation;          // This is 9 for gfx90a, and 0 for a GPU that is not modelled.
   ARRAY(struct code_line) code;
   struct text data;
   struct map symbols; // This maps the hash of a name to its address.
 };
 
 // The text must outlive the assembly. One thread at a time may use the assembly.
-struct assembly *assembly_read(const char *text);
+struct assembly *assembly_read(const char *text, bool is_target_stripped);
 void assembly_free(struct assembly **assembly);
+// Sets the GPU for a kernel that has these attributes in the IR. The assembly's header names the
+// GPU of -mcpu, but llc compiles a kernel for the GPU of its "target-cpu" if it has one.
+void assembly_choose_gpu(struct assembly *assembly, const char *kernel_attributes);
 // Returns the address of a label or a variable, or 0.
 uint64_t assembly_symbol(const struct assembly *assembly, const char *name, size_t length);
 // Returns the index of the line of code at this address, or the count of lines.

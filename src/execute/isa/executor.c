@@ -252,6 +252,7 @@ struct execution executor_run(struct assembly *assembly, const char *kernel,
                               const struct launch *launch, const struct executor_options *options) {
   struct machine machine = {assembly, launch, options,
                             .execution = execution_begin(launch, options->has_version_5)};
+  assembly_choose_gpu(assembly, options->kernel_attributes ? options->kernel_attributes : "");
   struct descriptor descriptor = find_descriptor(assembly->text, kernel);
   size_t entry = assembly_line_at(assembly, assembly_symbol(assembly, kernel, strlen(kernel)));
   char *refusal =
