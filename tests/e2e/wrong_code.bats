@@ -328,3 +328,14 @@ EOF
   run -0 amdgpu-reduce check --wrong-code sign.ll --llvm 22 --launch launch.json -mcpu=gfx90a
   has "$output" "leaves 0xfffffff6 in %out at byte 0, where the IR gives 0x0000fff6"
 }
+
+@test "an initializer that only a linker can fill in is not guessed" {
+  needs_llvm 22
+  echo '{"grid": 1, "arguments": [{"size": 8}, {"size": 8}]}' >launch.json
+  kernel i32 'store i32 1, ptr addrspace(3) @x' 'store i32 2, ptr addrspace(3) @y' \
+    '%word = load volatile ptr addrspace(3), ptr addrspace(4) @table' '%r = load i32, ptr addrspace(3) %word' >in.ll
+  printf '%s\n' '@'{x,y}' = addrspace(3) global i32 poison' \
+    '@table = addrspace(4) constant [2 x ptr addrspace(3)] [ptr addrspace(3) @y, ptr addrspace(3) @x]' >>in.ll
+  run -5 amdgpu-reduce check --wrong-code in.ll --llvm 22 -mcpu=gfx90a --launch launch.json
+  has "$output" "loads a value that only a linker can fill in"
+}

@@ -42,7 +42,7 @@ static void append_string(struct text *data, const char *at) {
   }
 }
 
-// Appends the bytes of a directive. One that names a symbol gives zeros; see fill_pointer().
+// Appends the bytes of a directive. One that names a symbol gives zeros; see relocate().
 static void read_data(struct text *data, const char *directive) {
   static const char *const numbers[] = {".byte", ".short", ".long", ".quad"};
   const char *value = directive + strcspn(directive, " \t\n");
@@ -62,33 +62,43 @@ static void read_data(struct text *data, const char *directive) {
     memset(text_extend(data, padding), *filler == ',' ? atoi(filler + 1) : 0, padding);
 }
 
-// A pointer in the data, whose value is known only when all labels have been read.
-struct data_pointer {
-  size_t offset;
-  const char *expression; // A symbol and any numbers that are added to it, as in "(table+8)-4".
+// Bytes of the data that a linker would fill in. Their value is known only when all labels have
+// been read.
+struct relocation {
+  size_t offset, size;
+  const char *expression;
 };
 
-// Writes the pointer's value into the data, unless the expression starts with no known symbol.
-static void fill_pointer(struct assembly *assembly, const struct data_pointer *pointer) {
-  const char *name = pointer->expression + strspn(pointer->expression, " \t("),
+// Whether a directive for numbers has an expression with a symbol in place of a number.
+static bool needs_relocation(const char *directive, const char *value) {
+  return !starts_with(directive, ".asci") && !isdigit((unsigned char)value[*value == '-']);
+}
+
+// Fills in a pointer of 64 bits: a symbol and any numbers that are added to it, as in
+// "(table+8)-4". The bytes of any other expression are marked as unknown.
+static void relocate(struct assembly *assembly, const struct relocation *relocation) {
+  const char *name = relocation->expression + strspn(relocation->expression, "("),
              *quote = *name == '"' ? strchr(name + 1, '"') : NULL;
   size_t length = quote ? (size_t)(quote + 1 - name) : strcspn(name, "+-) \t\n");
-  uint64_t address = assembly_symbol(assembly, name, length);
-  if (!address)
-    return;
-  for (char *at = (char *)name + length; *at == '+' || *at == '-' || *at == ')';) {
+  uint64_t symbol = assembly_symbol(assembly, name, length), address = symbol;
+  char *at = (char *)name + length;
+  while (*at == '+' || *at == '-' || *at == ')') {
     char sign = *at++;
     uint64_t number = sign == ')' ? 0 : strtoull(at, &at, 0);
     address += sign == '-' ? -number : number;
   }
-  memcpy(assembly->data.data + pointer->offset, &address, sizeof address);
+  if (symbol && relocation->size == sizeof address && strchr(" \t\n", *at))
+    memcpy(assembly->data.data + relocation->offset, &address, sizeof address);
+  else
+    for (size_t i = 0; i < relocation->size; i++)
+      map_put_word(&assembly->unknown_data, zone_address(DATA_ZONE) + relocation->offset + i, true);
 }
 
 struct assembly *assembly_read(const char *text, bool is_target_stripped) {
   struct assembly *assembly = xcalloc(1, sizeof *assembly);
   assembly->text = text;
   assembly->is_target_stripped = is_target_stripped;
-  FREED_ITEMS ARRAY(struct data_pointer) pointers = {0};
+  FREED_ITEMS ARRAY(struct relocation) relocations = {0};
   bool is_code = true;
   uint64_t address = zone_address(CODE_ZONE);
   FOR_LINES(line, text) {
@@ -105,17 +115,19 @@ struct assembly *assembly_read(const char *text, bool is_target_stripped) {
                starts_with(first, ".section")) {
       is_code = starts_with(first, ".text") || starts_with(first, ".section\t.text");
     } else if (!is_code) {
-      if (after_prefix(first, ".quad") == first + length && isblank((unsigned char)first[length]))
-        ARRAY_PUSH(pointers, (struct data_pointer){assembly->data.length, first + length});
+      size_t offset = assembly->data.length;
+      const char *value = first + length + strspn(first + length, " \t");
       read_data(&assembly->data, first);
+      if (assembly->data.length > offset && needs_relocation(first, value))
+        ARRAY_PUSH(relocations, (struct relocation){offset, assembly->data.length - offset, value});
     } else if (isalpha((unsigned char)*first)) {
       ARRAY_PUSH(assembly->code, (struct code_line){first, .address = address});
       // Only the distance from s_getpc_b64 to a relocation has to be the true one.
       address += first[strcspn(first, "@;\n")] == '@' ? 8 : 4;
     }
   }
-  FOR_ITEMS(pointer, pointers)
-    fill_pointer(assembly, pointer);
+  FOR_ITEMS(relocation, relocations)
+    relocate(assembly, relocation);
   return assembly;
 }
 
@@ -127,6 +139,7 @@ void assembly_free(struct assembly **assembly) {
   free((*assembly)->code.items);
   text_free(&(*assembly)->data);
   map_free(&(*assembly)->symbols);
+  map_free(&(*assembly)->unknown_data);
   free(*assembly);
 }
 

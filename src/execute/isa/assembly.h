@@ -71,7 +71,8 @@ struct assembly {
   int generation;          // This is 9 for gfx90a, and 0 for a GPU that is not modelled.
   ARRAY(struct code_line) code;
   struct text data;
-  struct map symbols; // This maps the hash of a name to its address.
+  struct map symbols;      // This maps the hash of a name to its address.
+  struct map unknown_data; // This holds the address of each byte that only a linker can fill in.
 };
 
 // The text must outlive the assembly. One thread at a time may use the assembly.

@@ -116,6 +116,9 @@ static void access(struct wave *wave, uint64_t address, unsigned lane, uint8_t *
     bool is_inside = region && offset + i < region->size;
     if (is_store && (!is_inside || region->is_read_only))
       wave_stop(wave, STRAY_STORE, "stores outside all buffers");
+    if (!is_store && zone == DATA_ZONE &&
+        map_get_word(&machine->assembly->unknown_data, address + i))
+      wave_stop(wave, NOT_MODELLED, "loads a value that only a linker can fill in");
     if (is_store) {
       region->bytes[offset + i] = bytes[i];
       region->cells[offset + i].writer = machine->execution.work_item + 1;
