@@ -164,12 +164,12 @@ static void examine_transform(struct examination *examination) {
     convict_without_judge(examination);
 }
 
-// Runs the failing analysis on the code after `step` transforms. Step 0 is instruction selection.
+// Runs the failing analysis on the code after this transform. Step 0 is instruction selection.
 static enum code_state analyse_after(void *context, size_t step) {
   const struct examination *examination = context;
   const struct shortest_command *shortest = examination->shortest;
   FREED char *text = machine_pass_take_mir(shortest, "stop-before",
-                                           &examination->transforms.items[step]),
+                                           &examination->transforms.items[step + 1]),
              *run = xformat("-run-pass=%s", examination->failing->name);
   FREED_BY(command_free) struct command command = mir_command(shortest, run, NULL);
   enum outcome outcome = text ? mir_probe(shortest, &command, &text) : OUTCOME_UNTRIED;
@@ -183,19 +183,17 @@ static enum code_state analyse_after(void *context, size_t step) {
 static void blame_transform(struct examination *examination) {
   const struct shortest_command *shortest = examination->shortest;
   struct late_failure *late = examination->late;
-  size_t step;
-  bool is_known =
-      first_bad_pass(&(struct pass_sequence){examination->transforms.count, analyse_after,
-                                             examination, .stays_bad = true},
-                     &step);
+  size_t step, count = examination->transforms.count;
+  bool is_known = count && first_bad_pass(&(struct pass_sequence){count - 1, analyse_after,
+                                                                  examination, .stays_bad = true},
+                                          &step);
   late->finding = !is_known ? LATE_SPOILED_SOMEWHERE
                   : step    ? LATE_SPOILED_BY_PASS
                             : LATE_SPOILED_BY_SELECTION;
   if (late->finding != LATE_SPOILED_BY_PASS)
     return;
-  // The code at a step is what the transform before that step has left. The test runs that
-  // transform, and then the analysis.
-  const struct machine_pass *guilty = &examination->transforms.items[step - 1];
+  // The test runs the guilty transform, and then the analysis.
+  const struct machine_pass *guilty = &examination->transforms.items[step];
   FREED_BY(reproducer_free)
   struct reproducer found = reproducer_of_pass(
       shortest, machine_pass_take_mir(shortest, "stop-before", guilty), guilty, late->pass);
