@@ -927,7 +927,8 @@ unit_tests = \
   tests/unit/search_test \
   tests/unit/shortcuts_test \
   tests/unit/support_test \
-  tests/unit/tester_test
+  tests/unit/tester_test \
+  tests/unit/trace_test
 
 check_PROGRAMS = \
   $(unit_tests) \

@@ -77,6 +77,9 @@ static char *follow_step(const struct trace_event *first, const struct trace_eve
 void trace_slice(const struct trace *trace, const struct assembly *assembly, struct list *lines) {
   FREED_BY(map_free) struct map is_needed = {0}, has_line = {0};
   FREED_BY(list_free) struct list backwards = {0};
+  // A full trace may lack the last watched store, and would then explain an earlier one.
+  if (trace->events.count == MAX_EVENTS)
+    return;
   for (size_t end = trace->events.count, start; end && backwards.count < MAX_LINES; end = start) {
     const struct trace_event *events = trace->events.items;
     for (start = end - 1; start && events[start - 1].step == events[end - 1].step;)

@@ -38,4 +38,5 @@ void trace_add(struct trace *trace, struct trace_event event);
 void trace_read(struct trace *trace, uint64_t location, bool is_written);
 void trace_write(struct trace *trace, uint64_t location, uint32_t value);
 // Adds the last instructions that the last watched store depends on, each with what it has written.
+// Adds nothing if the wave has run too long to be recorded in full.
 void trace_slice(const struct trace *trace, const struct assembly *assembly, struct list *lines);
