@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,6 +41,8 @@ static bool append_element(const json_t *json, const struct element_type *type,
       return false;
   } else if (type->is_real && json_is_number(json)) {
     double real = json_number_value(json);
+    if (type->bytes < sizeof real && isinf((float)real))
+      return false;
     memcpy(&bits, type->bytes == sizeof real ? (void *)&real : &(float){(float)real}, type->bytes);
   } else if (!json_is_integer(json) || (bits > most && ~bits > most / 2)) {
     return false;

@@ -339,3 +339,10 @@ EOF
   run -5 amdgpu-reduce check --wrong-code in.ll --llvm 22 -mcpu=gfx90a --launch launch.json
   has "$output" "loads a value that only a linker can fill in"
 }
+
+@test "a number that is too large for a float is refused, and does not become infinity" {
+  kernel i32 '%r = add i32 %a, %b' >in.ll
+  echo '{"grid": 1, "arguments": [{"type": "float", "size": 8, "contents": [1e300]}, {"size": 8}]}' >launch.json
+  run -2 amdgpu-reduce check --wrong-code in.ll -mcpu=gfx90a --launch launch.json
+  has "$output" "argument 1: each element must be a number that fits float"
+}
