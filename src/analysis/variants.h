@@ -1,5 +1,7 @@
 // Finds out what triggers a failure. A variant is a module that differs from the result in one
-// property, and each variant is tested to see whether it compiles or fails too.
+// property, and each variant is tested to see whether it compiles or fails too. The variants that
+// compile explain the failure, and those with the same bug become further functions of the lit
+// test.
 #pragma once
 
 #include "analysis/shortest_command.h"
@@ -7,7 +9,7 @@
 struct variant {
   char *property, *from, *to;
   enum outcome outcome; // Failures of one kind count as OUTCOME_SAME, even if their types differ.
-  struct testcase testcase;
+  struct testcase testcase; // This has the module, for the lit test.
 };
 
 struct variants {

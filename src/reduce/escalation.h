@@ -17,7 +17,7 @@ enum print_care {
 
 // A mode says how carefully a search tests its candidates. Each member only ever moves from its
 // first value towards its last one, so the retries end.
-// A new member also belongs in modes_equal() and stages_apply_mode().
+// A new member also belongs in modes_equal(), stages_apply_mode() and note_mode().
 struct mode {
   enum fidelity fidelity;
   bool runs_to_end;        // A compile does not stop at its first error.

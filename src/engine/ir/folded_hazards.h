@@ -1,6 +1,8 @@
 // Finds hazards: code that would hang or fault a GPU. A copy of the module is optimized first, so
 // that values are judged by what they fold to and not by how they are spelled. For example, `udiv
 // %x, (zext 0)` divides by zero, and so does a division by a parameter that is passed 0.
+// Under GUARD_LAUNCH, which --keep-abi, --wrong-code and --worse set, kernel_contract.c rejects an
+// edit that adds such code. These hazards are not the counts of `struct hazards`.
 #pragma once
 
 #include <llvm-c/Core.h>

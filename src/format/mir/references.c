@@ -134,6 +134,7 @@ bool mir_resolve_references(struct mir_module *module, struct mir_function *func
   return is_valid;
 }
 
+// This is the resolver of the pass `metadata`, for which everything but a symbol is gone.
 static char *keep_symbols(void *context, const char *name) {
   (void)context;
   return *name == '@' ? xstrdup(name) : NULL;

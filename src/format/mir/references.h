@@ -1,5 +1,7 @@
 // Updates a machine function's references to the values, blocks, symbols and metadata of the IR
-// section.
+// section. That is needed after an edit of that section, and where llc has printed MIR that it
+// cannot parse. references.c also has the pass `metadata` of MIR, which drops the references of an
+// instruction.
 #pragma once
 
 #include "format/mir/module.h"
