@@ -30,6 +30,21 @@ static const char *source_of(const struct entry_pipeline *input) {
                                                                : NULL;
 }
 
+// Adds a place for each other failure that some function has when it is compiled alone. Only the
+// first failure of a run counts, so a known error would otherwise hide a new crash in its file.
+static void add_hidden_failures(struct entry_pipeline *input, const char *source,
+                                struct list *places) {
+  const struct baseline *baseline = input->pipeline.baseline;
+  FREED char *error = NULL;
+  FREED_BY(testcases_free)
+  struct testcases found =
+      split_functions(baseline, EVERY_FAILURE, input->pipeline.request.stop, &error);
+  FOR_ITEMS(other, found)
+    if (!failure_alike(&other->failure, &baseline->testcase.failure))
+      list_adopt_once(places, xformat("%s (also fails with \"%s\")",
+                                      *source ? source : "the module", other->failure.signature));
+}
+
 struct list places_find(struct entry_pipeline *input) {
   const struct baseline *baseline = input->pipeline.baseline;
   const struct failure *failure = &baseline->testcase.failure;
@@ -47,6 +62,7 @@ struct list places_find(struct entry_pipeline *input) {
     list_adopt_once(&places,
                     xformat("%s%s%s", source, *source && **function ? ": " : "", *function));
   list_sort(&places);
+  add_hidden_failures(input, source, &places);
   return places;
 }
 

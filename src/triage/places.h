@@ -7,8 +7,9 @@
 
 // Whether a failure with this signature can be the program's fault.
 bool signature_may_have_places(const char *signature, const char *kind);
-// Returns "FILE: FUNCTION" for every function of the input that has its failure, sorted. There are
-// none for a bug of the compiler, or for an input that does not say which source it came from.
+// Returns "FILE: FUNCTION" for every function of the input that has its failure, sorted, and then
+// the other failures that this one hides. There are no places for a bug of the compiler, or for an
+// input that does not say which source it came from.
 struct list places_find(struct entry_pipeline *input);
 // Returns the id of the bug that has this signature at these places.
 char *places_id(const char *signature_id, const struct list *places);

@@ -173,3 +173,14 @@ big_kernel() {
     cmp launch.json before.json
   done
 }
+
+@test "--known: an error of the program does not hide a later crash in its file" {
+  needs_llvm 22
+  printf '%s\n' 'source_filename = "k.cl"' '@t = addrspace(3) global [30000 x i32] undef' \
+    'define amdgpu_kernel void @big() {' 'store volatile i32 1, ptr addrspace(3) @t' 'ret void' '}' >k.ll
+  amdgpu-reduce triage -q k.ll -mcpu=gfx90a --llvm 22 --no-reports -o known
+  printf '%s\n' 'define amdgpu_kernel void @wave(ptr %p, double %x) {' '%y = call double @llvm.sin.f64(double %x)' \
+    'store double %y, ptr %p' 'ret void' '}' >>k.ll
+  run -4 amdgpu-reduce triage k.ll -mcpu=gfx90a --llvm 22 --no-reports --known known/summary.json
+  has "$output" 'in k.cl: big, k.cl (also fails with "cannot select: fsin f64")'
+}
