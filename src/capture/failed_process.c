@@ -28,16 +28,31 @@ static struct process_result run_link(const void *context, char *const *argument
                                &(struct rerun){.arguments = arguments, .scratch = scratch});
 }
 
+// Whether the command or else the module names an AMD GPU. Bitcode has its triple as plain bytes,
+// in its table of symbols.
+static bool is_for_gpu(const struct command *command, const struct text *module) {
+  static const char *const marks[] = {"amdg", "r600", "gfx"};
+  const char *architecture = flags_get(&command->flags, "march"),
+             *named = architecture ? architecture : flags_get(&command->flags, "mtriple");
+  FREED char *line = command_line(command);
+  bool has_mark = CONTAINS_ANY(line, marks);
+  for (size_t i = 0; i < COUNT_OF(marks); i++)
+    has_mark = has_mark || memmem(module->data, module->length, marks[i], strlen(marks[i]));
+  return named ? triple_is_amdgpu(named) : has_mark;
+}
+
 // Whether the link may have failed in LLVM's code generation. An undefined symbol, or an ordinary
-// error in a link for the host, is not worth linking again.
+// error in a link for the host, is not worth linking again. lld needs no flag that names the GPU,
+// as the bitcode may name it.
 static bool link_may_fail_in_llvm(const struct list *arguments, const char *shown) {
   if (!shown) // The link has not ended.
     return true;
   FREED_BY(list_free) struct list llc = {0};
-  bool is_for_gpu = lld_add_llc(arguments, &llc) || list_contains(arguments, "elf64_amdgpu") ||
-                    strcasestr(shown, "amdg");
+  bool names_gpu = lld_add_llc(arguments, &llc) || list_contains(arguments, "elf64_amdgpu") ||
+                   strcasestr(shown, "amdg");
+  bool is_of_llvm = shown_is_of_llvm(shown), is_of_symbol = strstr(shown, " symbol");
   return shown_has_crash(shown) ||
-         (is_for_gpu && (shown_is_of_llvm(shown) || !strstr(shown, " symbol")));
+         (names_gpu ? is_of_llvm || !is_of_symbol : is_of_llvm && !is_of_symbol);
 }
 
 // Takes the module from a failed lld, which compiles bitcode at link time. The link is run again in
@@ -54,23 +69,14 @@ static void extract_link(const struct watched_process *process, const struct rer
   bool has_module = scratch && lld_link_extract(&link, input, &error);
   if (scratch)
     folder_remove(scratch);
+  // An error in a module for the host is no failure of the AMDGPU back end.
+  if (has_module && input->build.shown && !shown_has_crash(input->build.shown) &&
+      !is_for_gpu(input->commands.items, &input->module))
+    text_free(&input->module);
   // A link of machine code alone has only ordinary errors, and those are not repeated here.
   if (!has_module && (!input->build.shown || shown_has_crash(input->build.shown) || !scratch ||
                       strstr(error, "No space left") || strstr(error, "quota exceeded")))
     input->build.why_no_module = xstrdup(error);
-}
-
-// Whether the command or else the module names an AMD GPU. Bitcode has its triple as plain bytes,
-// in its table of symbols.
-static bool is_for_gpu(const struct command *command, const struct text *module) {
-  static const char *const marks[] = {"amdg", "r600", "gfx"};
-  const char *architecture = flags_get(&command->flags, "march"),
-             *named = architecture ? architecture : flags_get(&command->flags, "mtriple");
-  FREED char *line = command_line(command);
-  bool has_mark = CONTAINS_ANY(line, marks);
-  for (size_t i = 0; i < COUNT_OF(marks); i++)
-    has_mark = has_mark || memmem(module->data, module->length, marks[i], strlen(marks[i]));
-  return named ? triple_is_amdgpu(named) : has_mark;
 }
 
 // Takes the module and the command from an llc or opt that has failed.

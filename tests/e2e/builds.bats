@@ -352,3 +352,17 @@ EOF
     has "$output" "its input file is empty or gone"
   done
 }
+
+@test "an error of lld's back end is taken although only the bitcode names the GPU" {
+  a_clang
+  needs "ld.lld-$release"
+  echo 'kernel void big(global int *p) { local int t[30000]; t[p[0]] = p[1]; p[2] = t[p[3]]; }' >big.cl
+  "$clang" -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O2 -flto -c big.cl -o big.bc
+  run -0 amdgpu-reduce check -- "ld.lld-$release" -shared big.bc -o big.so
+  has "$output" "failure:   local memory exceeds limit"
+
+  echo 'void f(void) { __asm__("nonsense"); }' >host.c
+  "$clang" -flto -c host.c -o host.bc
+  run -1 amdgpu-reduce collect -o crashes -- "ld.lld-$release" -shared host.bc -o host.so
+  [[ -z $(ls crashes) ]]
+}
