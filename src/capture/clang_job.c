@@ -10,6 +10,7 @@
 #include "syntax/shell_words.h"
 #include "syntax/tokens.h"
 
+#include <endian.h>
 #include <string.h>
 
 // Returns the words of the job that clang's driver has run within its own process. Under -###, the
@@ -101,6 +102,27 @@ static char *explain_missing_module(const struct process_result *rerun, const ch
              : NULL;
 }
 
+// Returns the bitcode in a job's standard output, where a plugin or a flag such as
+// -fdump-record-layouts may have printed text before or after it. Bitcode is a magic number and a
+// row of blocks. A block starts with two words: a 1 in the lowest two bits, and its size in words.
+static struct text bitcode_within(const struct text *output) {
+  enum { WORD = 4, HEADER = 2 * WORD };
+  const char *start = memmem(output->data, output->length, "BC\xC0\xDE", WORD);
+  if (!start)
+    return text_copy(output);
+  size_t length = WORD, available = output->length - (size_t)(start - output->data);
+  while (available - length >= HEADER && (start[length] & 3) == 1) {
+    uint32_t words;
+    memcpy(&words, start + length + WORD, WORD);
+    if (le32toh(words) > (available - length - HEADER) / WORD)
+      break;
+    length += HEADER + (size_t)le32toh(words) * WORD;
+  }
+  struct text bitcode = {0};
+  text_append(&bitcode, start, length);
+  return bitcode;
+}
+
 // Gives the input the opt or llc command that does what the failing part of the job did.
 static void add_command(const struct cc1 *cc1, bool fails_in_optimizer, struct input *input) {
   FREED_BY(list_free) struct list words = {0};
@@ -161,6 +183,6 @@ void clang_job_extract(const struct watched_process *process, const struct list 
     input->build.why_no_module = explain_missing_module(&result, input->build.shown);
     return;
   }
-  input->module = text_copy(&result.output);
+  input->module = bitcode_within(&result.output);
   add_command(&cc1, fails_in_optimizer, input);
 }

@@ -366,3 +366,12 @@ EOF
   run -1 amdgpu-reduce collect -o crashes -- "ld.lld-$release" -shared host.bc -o host.so
   [[ -z $(ls crashes) ]]
 }
+
+@test "text that clang prints on standard output stays out of the module" {
+  a_clang
+  printf '%s\n' 'struct pair { double a, b; };' \
+    '__attribute__((global)) void wave(pair *p) { p->a = __builtin_sin(p->b); }' >wave.hip
+  run -0 amdgpu-reduce check -- "$clang" "${hip[@]}" --offload-arch=gfx90a -fno-crash-diagnostics \
+    -Xclang -fdump-record-layouts -c wave.hip
+  has "$output" "failure:   cannot select: fsin"
+}
