@@ -125,14 +125,30 @@ static bool add_command_in_sentence(const char *line, struct input *input) {
   return has_flag && commands_add_words(&words, input);
 }
 
+// Returns the flag that the word passes on to LLVM, as in "-mllvm FLAG" or "-mllvm=FLAG", or NULL.
+// `word` points into a list, after the name of the program.
+static const char *llvm_flag_at(char *const *word) {
+  if (strcmp(word[-1], "-Xarch_host") == 0)
+    return NULL;
+  if (strcmp(*word, "-mllvm") != 0)
+    return after_prefix(*word, "-mllvm=");
+  // In "-Xclang -mllvm -Xclang FLAG" and its like, the flag has a forwarding option of its own.
+  return word[1] && starts_with(word[1], "-X") ? word[2] : word[1];
+}
+
+// Adds an llc command for each GPU of a command of clang or hipcc, with its level and -mllvm flags.
 // A command of clang without a level may be one of hipcc, which optimizes, so llc's default stays.
 static bool add_gpus_of_clang(const char *line, struct input *input) {
   static const char *const gpu_flags[] = {"--offload-arch",  "-mcpu",  "--amdgpu-target",
                                           "--cuda-gpu-arch", "-march", "gfx"};
-  FREED_BY(list_free) struct list words = list_split(line, " \t`\"'"), gpus = {0};
+  FREED_BY(list_free) struct list words = list_split(line, " \t`\"'"), gpus = {0}, flags = {0};
   char level[] = "-O2";
   bool is_clang = false;
   FOR_ITEMS(word, words) {
+    const char *flag = is_clang ? llvm_flag_at(word) : NULL;
+    // A command in a sentence may end with punctuation.
+    if (flag && *flag)
+      list_adopt(&flags, xstrndup(flag, strlen(flag) - !!strchr(".,;:)", flag[strlen(flag) - 1])));
     is_clang |= program_is_clang(*word) || strcmp(basename(*word), "hipcc") == 0;
     if (is_clang && STARTS_WITH_ANY(*word, gpu_flags))
       gpus_add_named_in(*word, &gpus);
@@ -140,8 +156,12 @@ static bool add_gpus_of_clang(const char *line, struct input *input) {
       level[strlen("-O")] = cc1_llc_level(*word);
   }
   FOR_ITEMS(gpu, gpus) {
-    FREED char *command = xformat("llc -mcpu=%s %s", *gpu, level);
-    commands_add_line(command, input);
+    FREED_BY(list_free) struct list llc = {0};
+    list_add(&llc, "llc");
+    list_adopt(&llc, xformat("-mcpu=%s", *gpu));
+    list_add(&llc, level);
+    list_add_all(&llc, &flags);
+    commands_add_words(&llc, input);
   }
   return gpus.count;
 }

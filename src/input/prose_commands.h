@@ -10,7 +10,7 @@ void commands_add_standalone(const char *text, struct input *input);
 // Adds the commands of sentences such as "It fails with llc -mcpu=gfx900 -O0, but not ...".
 void commands_add_from_sentences(const char *text, struct input *input);
 // Adds the llc command that stands for each stack dump of lld or `clang -cc1`, and then one for the
-// GPU and the level of each command of clang or hipcc.
+// GPU, the level and the -mllvm flags of each command of clang or hipcc.
 void commands_add_from_clang(const char *text, struct input *input);
 // Adds the command that follows "Program arguments:" in a stack dump, and returns whether it is
 // usable. A command of lld or `clang -cc1` is turned into the llc command that does the work of its

@@ -146,3 +146,12 @@ finds() {
   run -1 amdgpu-reduce check end.mir -- end.mir -mcpu=gfx900 -run-pass=none
   has "$output" "compiles"
 }
+
+@test "the -mllvm flags of clang or hipcc in a report reach llc, unless they are unsafe" {
+  { echo 'It fails with hipcc --offload-arch=gfx90a -O1 -c app.hip -mllvm -amdgpu-early-ifcvt -mllvm -load=evil.so' \
+    '-Xclang -mllvm -Xclang -amdgpu-dpp-combine=0 -Xarch_host -mllvm=-host-only -mllvm=-amdgpu-sdwa-peephole=0.' &&
+    calling sin | fenced; } >report.md
+  finds fsin report.md
+  has "$output" "-O1 -amdgpu-early-ifcvt -amdgpu-dpp-combine=0 -amdgpu-sdwa-peephole=0"$'\n'
+  has "$output" "dropped -load=evil.so"
+}
