@@ -163,6 +163,11 @@ static bool add_gpus_of_clang(const char *line, struct input *input) {
     list_add_all(&llc, &flags);
     commands_add_words(&llc, input);
   }
+  // A flag may exist only in ROCm's LLVM, so each GPU is then also tried without the flags.
+  FOR_ITEMS(gpu, gpus) {
+    FREED char *command = xformat("llc -mcpu=%s %s", *gpu, level);
+    commands_add_line(command, input);
+  }
   return gpus.count;
 }
 

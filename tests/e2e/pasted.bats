@@ -154,4 +154,6 @@ finds() {
   finds fsin report.md
   has "$output" "-O1 -amdgpu-early-ifcvt -amdgpu-dpp-combine=0 -amdgpu-sdwa-peephole=0"$'\n'
   has "$output" "dropped -load=evil.so"
+  sed -i s/early-ifcvt/only-in-rocm/ report.md
+  finds fsin report.md
 }
