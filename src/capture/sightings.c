@@ -8,6 +8,7 @@
 #include "diagnostics/shown_failure.h"
 #include "input/load.h"
 #include "support/clock.h"
+#include "syntax/tokens.h"
 
 #include <string.h>
 
@@ -65,6 +66,17 @@ static char *await_end(struct sightings *sightings, struct sighting *sighting) {
   return printed;
 }
 
+// Drops the lines before the first one that reports a crash.
+static void drop_lines_before_crash(char **shown) {
+  FOR_LINES(start, *shown) {
+    FREED char *line = xstrndup(start, strcspn(start, "\n"));
+    if (shown_has_crash(line)) {
+      replace_string(shown, xstrdup(start));
+      return;
+    }
+  }
+}
+
 // Handles a crash, more output or an exit. Only the first event of a process leads to an input;
 // later ones just add to its text.
 static void handle_failure(struct sightings *sightings, struct capture_message *message) {
@@ -88,6 +100,8 @@ static void handle_failure(struct sightings *sightings, struct capture_message *
   back_end_run_free(run);
   capture_message_release(message);
   replace_string(&input.build.shown, await_end(sightings, sighting));
+  if (input.build.has_foreign_error)
+    drop_lines_before_crash(&input.build.shown);
   bool has_module = input.module.length;
   pthread_mutex_lock(&sightings->lock);
   sighting->is_delivered = has_module;

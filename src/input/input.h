@@ -31,6 +31,8 @@ struct build_facts {
   // program.
   bool is_trusted;
   bool was_silenced; // The command has sent the program's messages to /dev/null or to a file.
+  // The program has printed an error for another module, and has then crashed on this one.
+  bool has_foreign_error;
 };
 
 struct input {

@@ -149,7 +149,14 @@ static bool read_failing_module(const struct lld_link *link, struct input *input
     if (read_module(modules.items[i], input) &&
         memmem(input->module.data, input->module.length, function, strlen(function)))
       return true;
-  return modules.count && read_module(modules.items[modules.count - 1], input);
+  if (!modules.count || !read_module(modules.items[modules.count - 1], input))
+    return false;
+  const char *shown = input->build.shown ? input->build.shown : "";
+  FREED char *first = shown_function(shown);
+  input->build.has_foreign_error =
+      *first && shown_has_crash(shown) &&
+      !memmem(input->module.data, input->module.length, first, strlen(first));
+  return true;
 }
 
 // Reads the module on which the optimizer failed, which is the last that lld saved before

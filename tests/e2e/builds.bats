@@ -375,3 +375,16 @@ EOF
     -Xclang -fdump-record-layouts -c wave.hip
   has "$output" "failure:   cannot select: fsin"
 }
+
+@test "a crash in ThinLTO is taken although another module has had an error before it" {
+  a_clang
+  needs "ld.lld-$release"
+  echo 'kernel void large_one(global int *p) { local int t[30000]; t[p[0]] = p[1]; p[2] = t[p[3]]; }' >big.cl
+  echo 'kernel void wave(global double *p) { *p = __builtin_sin(*p); }' >wave.cl
+  for name in big wave; do
+    "$clang" -target amdgcn-amd-amdhsa -mcpu=gfx90a -nogpulib -O2 -flto=thin -c $name.cl -o $name.bc
+  done
+  LLVM_DISABLE_SYMBOLIZATION=1 run -0 amdgpu-reduce check -- "ld.lld-$release" -shared --threads=1 big.bc wave.bc -o both.so
+  has "$output" "exceeds limit"
+  has "$output" "failure:   cannot select: fsin"
+}
