@@ -18,6 +18,20 @@ static const char *usable_input(const struct shortest_command *failing,
              : NULL;
 }
 
+// Whether the real tool sometimes compiles the module under the failing command. Only a crash
+// without a message is repeated, as it may depend on what happens to lie in memory.
+static bool comes_and_goes(const struct shortest_command *failing) {
+  enum { REPEATS = 6 };
+  enum failure_kind kind = failing->probe.failure->kind;
+  struct probe real = probe_in_real_tools(&failing->probe);
+  for (int i = 0; i < REPEATS && (kind == FAILURE_SEGFAULT || kind == FAILURE_SIGNAL); i++) {
+    enum outcome outcome = probe_run(&real, &failing->command, failing->module, NULL);
+    if (outcome == OUTCOME_COMPILES || outcome == OUTCOME_NO_CODE)
+      return true;
+  }
+  return false;
+}
+
 // Runs the trials that can change the cause, or all of them. Whatever else compiles the module, the
 // compiler is at fault if the later releases alone say so.
 static void find_blame(struct explanation *explanation, const struct cure_subject *subject) {
@@ -58,7 +72,10 @@ struct explanation explanation_find(const struct shortest_command *failing,
       usable_input(failing, input)};
   find_blame(&explanation, &subject);
   if (depth == EXPLAIN_ALL) {
-    deciding_features_add(&explanation.trials, &subject);
+    explanation.comes_and_goes = comes_and_goes(failing);
+    // Among hundreds of features, chance alone would single some out.
+    if (!explanation.comes_and_goes)
+      deciding_features_add(&explanation.trials, &subject);
     explanation.provenance = provenance_find(&subject, &explanation.trials);
     cure_trials_run(&explanation.trials, &subject);
     explanation.variants = variants_find(failing);

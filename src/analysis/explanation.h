@@ -19,6 +19,7 @@ struct explanation {
   // The bytes that the input needs, and its limit. Both are 0 unless the message has them.
   unsigned long needed_bytes, limit_bytes;
   // The remaining members are empty under EXPLAIN_CAUSE.
+  bool comes_and_goes; // The real tool has compiled the module under the failing command itself.
   struct provenance provenance;
   struct variants variants;
 };

@@ -70,7 +70,11 @@ char *explanation_verdict(const struct explanation *explanation) {
                             ? "This is probably an error in the program."
                             : "This is an error in the program.";
   FREED char *evidence = describe_evidence(explanation);
-  return xformat("%s%s%s", verdict, *evidence ? " " : "", evidence);
+  const char *doubt = explanation->comes_and_goes
+                          ? " The failure comes and goes, so whatever compiles the module may do "
+                            "so by chance."
+                          : "";
+  return xformat("%s%s%s%s", verdict, *evidence ? " " : "", evidence, doubt);
 }
 
 static char *describe_pass(const struct provenance *provenance) {

@@ -250,3 +250,22 @@ END
   jq -e '[.neighbours[] | select(.property == "type") | {(.to): .outcome}] | add |
     .i16 == "compiles" and .i64 == "same"' bug/result.json
 }
+
+@test "a crash that comes and goes is said to, as any cure may be chance" {
+  needs_llvm 22
+  # This llc always crashes on the input, and in four of five runs on the result, which has @func.
+  cat >llc <<END
+#!/bin/bash
+[[ \$1 == --version ]] && exec $(llvm_tool 22 llc) --version
+module=\$(cat)
+[[ \$module == *'call void'* ]] || exit 0
+[[ \$module == *@func* ]] || kill -SEGV \$\$
+echo >>"$PWD/calls"
+((\$(wc -l <"$PWD/calls") % 5)) && kill -SEGV \$\$
+exit 0
+END
+  chmod +x llc
+  printf 'define void @f(ptr %%p) {\n  call void %%p()\n  ret void\n}\n' >in.ll
+  explain in.ll -j1 --passes names -- ./llc "$HSA" -mcpu=gfx900
+  has "$output" "The failure comes and goes, so whatever compiles the module may do so by chance."
+}
