@@ -54,6 +54,14 @@ static bool is_unused_intrinsic(const char *module, const char *line, struct tok
   return true;
 }
 
+// Whether some parameter of a pass has a word as its value, as in internalize<preserve-gv=main>.
+static bool has_named_parameter(const char *pipeline) {
+  for (const char *at = pipeline; (at = strchr(at, '=')); at++)
+    if (!isdigit((unsigned char)at[1]))
+      return true;
+  return false;
+}
+
 // Adds the flags whose values may be names, as a test's RUN line repeats the flags.
 static void add_flags(const struct list *flags, struct list *words) {
   static const char *const harmless[] = {
@@ -66,7 +74,7 @@ static void add_flags(const struct list *flags, struct list *words) {
                     strcmp(value, "=true") != 0 && strcmp(value, "=false") != 0;
     for (size_t h = 0; h < COUNT_OF(harmless); h++)
       may_name &= !flag_value(flags->items[i], harmless[h]);
-    if (may_name)
+    if (may_name || (value && has_named_parameter(value + 1)))
       list_adopt_once(words, xstrdup(flags->items[i]));
   }
 }

@@ -103,3 +103,11 @@ selection_failure() {
   grep -q 'error.a' expected
   reread printed.mir | diff - expected
 }
+
+@test "a name in a pass's parameters is listed, even if LLVM has that word too" {
+  printf 'define void @f() {\n  ret void\n}\n' >in.ll
+  run -0 amdgpu-reduce in.ll --anonymize --output-regex 'internal void' -o out.ll -- \
+    opt -S -mtriple=amdgcn-amd-amdhsa '-passes=internalize<preserve-gv=payload>'
+  has "$output" "| -passes=internalize<preserve-gv=payload>"
+  has "$output" "Safe to share, but for the words above"
+}
