@@ -36,15 +36,25 @@ static void add_finding(struct finding_list *findings, const char *label, char *
     free(text);
 }
 
+// Returns the word for the module of which the verdict says that nothing else compiles it. That is
+// the input, if some change compiles the result and not the input.
+static const char *name_failing_module(const struct cure_trials *trials) {
+  FOR_ITEMS(trial, *trials)
+    if (trial->outcome == OUTCOME_COMPILES && !cure_trial_holds(trial))
+      return "the input";
+  return "it";
+}
+
 static char *describe_evidence(const struct explanation *explanation) {
   const struct blame *blame = &explanation->blame;
-  const char *gpu = *explanation->gpu ? explanation->gpu : "the default GPU";
+  const char *gpu = *explanation->gpu ? explanation->gpu : "the default GPU",
+             *module = name_failing_module(&explanation->trials);
   if (blame->grounds == GROUNDS_OTHER_GPUS)
-    return xformat("It uses what %s lacks: only another GPU, wave size or feature compiles it.",
-                   gpu);
+    return xformat("It uses what %s lacks: only another GPU, wave size or feature compiles %s.",
+                   gpu, module);
   if (blame->grounds == GROUNDS_MESSAGE)
-    return xformat("The message says so, and no other release that was tried compiles it for %s.",
-                   gpu);
+    return xformat("The message says so, and no other release that was tried compiles %s for %s.",
+                   module, gpu);
   if (blame->grounds == GROUNDS_CRASH)
     return xstrdup("LLVM's verifier accepts the module, and then LLVM crashes on it.");
   if (blame->grounds == GROUNDS_GAP)

@@ -254,7 +254,7 @@ END
 @test "a crash that comes and goes is said to, as any cure may be chance" {
   needs_llvm 22
   # This llc always crashes on the input, and in four of five runs on the result, which has @func.
-  cat >llc <<END
+  cat >moody-llc <<END
 #!/bin/bash
 [[ \$1 == --version ]] && exec $(llvm_tool 22 llc) --version
 module=\$(cat)
@@ -264,8 +264,23 @@ echo >>"$PWD/calls"
 ((\$(wc -l <"$PWD/calls") % 5)) && kill -SEGV \$\$
 exit 0
 END
-  chmod +x llc
+  chmod +x moody-llc
   printf 'define void @f(ptr %%p) {\n  call void %%p()\n  ret void\n}\n' >in.ll
-  explain in.ll -j1 --passes names -- ./llc "$HSA" -mcpu=gfx900
+  explain in.ll -j1 --passes names -- ./moody-llc "$HSA" -mcpu=gfx900
   has "$output" "The failure comes and goes, so whatever compiles the module may do so by chance."
+}
+
+@test "the verdict speaks of the input where another release compiles only the result" {
+  needs_llvm 16 22
+  cat >in.ll <<'END'
+define amdgpu_kernel void @k(i32 %i) {
+  %buffer = alloca [50000 x i32], addrspace(5)
+  %at = getelementptr i32, ptr addrspace(5) %buffer, i32 %i
+  store volatile i32 1, ptr addrspace(5) %at
+  ret void
+}
+END
+  explain in.ll --llvm 22 "$HSA" -mcpu=gfx90a
+  has "$output" "Only the result, and not the input, compiles with: LLVM"
+  has "$output" "no other release that was tried compiles the input for gfx90a."
 }
