@@ -50,6 +50,12 @@ static struct blame ask_later_releases(const struct cure_trials *trials) {
   return blame;
 }
 
+// Whether the failure is a diagnostic, with which LLVM refuses the module in good order.
+static bool is_diagnostic(const struct failure *failure) {
+  return failure->kind == FAILURE_ERROR ||
+         (failure->kind == FAILURE_CALL_LOWERING && strstr(failure->message, "error: "));
+}
+
 // Returns the blame if another change for the same GPU compiles the module. That shows that LLVM
 // could have compiled it, but a diagnostic may still be a check that only the failing way has. The
 // best witness is the other selector, then a level, and then the nearest earlier release.
@@ -60,8 +66,8 @@ static struct blame ask_same_gpu(const struct failure *failure, const struct cur
     bool has_better_witness =
         blame.grounds && trials->items[blame.witness].cure.kind == CURE_BY_SELECTOR;
     if (tests_compiler(trial, failure) && cure_trial_holds(trial) && !has_better_witness)
-      blame = (struct blame){failure->kind == FAILURE_ERROR ? CAUSE_UNKNOWN : CAUSE_COMPILER,
-                             GROUNDS_CURE, i};
+      blame =
+          (struct blame){is_diagnostic(failure) ? CAUSE_UNKNOWN : CAUSE_COMPILER, GROUNDS_CURE, i};
   }
   return blame;
 }

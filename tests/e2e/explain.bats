@@ -284,3 +284,11 @@ END
   has "$output" "Only the result, and not the input, compiles with: LLVM"
   has "$output" "no other release that was tried compiles the input for gfx90a."
 }
+
+@test "a diagnostic on a calling convention is no bug merely because one selector lacks the check" {
+  needs_llvm 22
+  printf 'define amdgpu_ps void @f() {\n  ret void\n}\n' >in.ll
+  run -0 amdgpu-reduce check in.ll --llvm 22 "$HSA" -mcpu=gfx900 --json facts.json
+  has "$output" "unsupported non-compute shaders with HSA"
+  cause_is unknown
+}
