@@ -346,3 +346,15 @@ EOF
   run -2 amdgpu-reduce check --wrong-code in.ll -mcpu=gfx90a --launch launch.json
   has "$output" "argument 1: each element must be a number that fits float"
 }
+
+@test "the minimum with a constant signalling NaN is left open, however the release spells it" {
+  echo '{"grid": 1, "arguments": [{"size": 8, "contents": ["0x40604060"]}, {"size": 8}]}' >launch.json
+  kernel float '%x = bitcast i32 %a to float' '%r = call float @llvm.minnum.f32(float %x, float 0x7FF0000020000000)' >float.ll
+  kernel half '%x = uitofp i32 1 to half' '%r = call half @llvm.minnum.f16(half %x, half 0xH7C01)' >half.ll
+  for release in $(engines | cut -d. -f1 | head -n 2); do
+    for input in float.ll half.ll; do
+      run -5 amdgpu-reduce check --wrong-code "$input" --llvm "$release" -mcpu=gfx90a --launch launch.json
+      has "$output" "LLVM leaves open every value"
+    done
+  done
+}

@@ -4,6 +4,7 @@
 #include "execute/ir/reader.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,24 +86,31 @@ void read_range_node(struct reader *reader, struct token node, struct promises *
 }
 
 // A constant NaN counts as any NaN. LLVM puts a NaN that it computes in the place of one, and the
-// executor does not model the bits of that.
+// executor does not model the bits of that. A signalling NaN counts as any value, as LLVM may or
+// may not treat it as a quiet one.
 static struct scalar read_real(struct reader *reader, const struct type *type, struct token token) {
   static const char *const nans[] = {"nan", "qnan", "snan"}; // Each follows a sign.
   const char *text = token.begin;
   double real = strtod(text, NULL);
+  bool is_quiet = true;
   if (starts_with(text, "f0x") || (starts_with(text, "0x") && strchr("HR", text[2]))) {
-    real = real_decode(strtoull(text + 3, NULL, 16), type);
-  } else if (starts_with(text,
-                         "0x")) { // Older releases spell any other type with the bits of a double.
-    memcpy(&real, &(uint64_t){strtoull(text, NULL, 16)}, sizeof real);
+    uint64_t bits = strtoull(text + 3, NULL, 16);
+    real = real_decode(bits, type);
+    is_quiet = bits >> (type->fraction_bits - 1) & 1;
+  } else if (starts_with(text, "0x")) {
+    // Older releases spell any other type with the bits of a double.
+    uint64_t bits = strtoull(text, NULL, 16);
+    memcpy(&real, &bits, sizeof real);
+    is_quiet = bits >> (DBL_MANT_DIG - 2) & 1;
   } else if (STARTS_WITH_ANY(text + 1, nans)) {
     real = NAN;
+    is_quiet = text[1] != 's';
     if (accept(reader, "(")) {
       take(reader);
       expect(reader, ")");
     }
   }
-  return real_encode(real, type);
+  return isnan(real) && !is_quiet ? (struct scalar){.state = UNSPECIFIED} : real_encode(real, type);
 }
 
 static struct scalar read_integer(struct reader *reader, const struct type *type,
