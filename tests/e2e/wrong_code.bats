@@ -358,3 +358,24 @@ EOF
     done
   done
 }
+
+@test "a call that breaks norecurse or noalias is not held against the compiler" {
+  needs_llvm 22
+  echo '{"grid": 1, "arguments": [{"size": 8, "contents": [3, 5]}, {"size": 8}]}' >launch.json
+  check() { run "$1" amdgpu-reduce check --wrong-code in.ll --llvm 22 -mcpu=gfx90a --launch launch.json; }
+  kernel i32 '%r = call i32 @f(i32 %a)' >in.ll
+  printf '%s\n' 'define hidden i32 @f(i32 %n) norecurse {' '%z = icmp eq i32 %n, 0' 'br i1 %z, label %end, label %on' \
+    'on:' '%m = sub i32 %n, 1' '%s = call i32 @f(i32 %m)' '%t = add i32 %s, %n' 'ret i32 %t' 'end:' 'ret i32 0' '}' >>in.ll
+  check -5
+  has "$output" "recurses into a function that is marked norecurse"
+  sed -i 's/ norecurse//' in.ll
+  check -1
+
+  kernel i32 '%r = call i32 @f(ptr addrspace(1) %p, ptr addrspace(1) %p)' >in.ll
+  printf '%s\n' 'define i32 @f(ptr addrspace(1) noalias %x, ptr addrspace(1) noalias %y) {' \
+    'store i32 7, ptr addrspace(1) %x' '%v = load i32, ptr addrspace(1) %y' 'ret i32 %v' '}' >>in.ll
+  check -5
+  has "$output" "passes one address for a noalias parameter and for another"
+  sed -i '/call i32 @f/s/%p)/%q)/' in.ll
+  check -1
+}

@@ -66,6 +66,9 @@ static struct scalar *push_frame(struct run *run, const struct function *functio
                       : "calls a function that has no body");
   if (item->frames.count == MAX_CALL_DEPTH)
     run_stop(run, NOT_MODELLED, "nests its calls too deeply");
+  FOR_ITEMS(frame, item->frames)
+    if (frame->function == function && function->is_norecurse)
+      run_stop(run, UNDEFINED, "recurses into a function that is marked norecurse");
   hold(run, function->slots);
   ARRAY_PUSH(item->frames,
              (struct frame){function, xcalloc(function->slots + 1, sizeof(struct scalar)),
@@ -81,6 +84,22 @@ static void pop_frame(struct run *run, struct work_item *item) {
     region_free(&item->allocas.items[item->allocas.count]);
   }
   free(frame->values);
+}
+
+// The reference does not know which parameter a pointer is based on, so it cannot check `noalias`
+// at each access. It only notices the usual breach: one address for two parameters.
+static void check_noalias(struct run *run, const struct function *callee,
+                          const struct scalar *values) {
+  FOR_ITEMS(one, callee->parameters) {
+    if (!(one->promises.flags & NOALIAS) || !values[one->slot].bits)
+      continue;
+    FOR_ITEMS(other, callee->parameters)
+      if (other != one && other->type->kind == TYPE_POINTER &&
+          !(one->promises.flags & other->promises.flags & READ_ONLY) &&
+          flat_address(values[one->slot].bits, one->type->space) ==
+              flat_address(values[other->slot].bits, other->type->space))
+        run_stop(run, LEFT_OPEN, "passes one address for a noalias parameter and for another");
+  }
 }
 
 static void call(struct run *run, const struct instruction *instruction,
@@ -101,6 +120,7 @@ static void call(struct run *run, const struct instruction *instruction,
   }
   if (!matches)
     run_stop(run, UNDEFINED, "calls a function of another type");
+  check_noalias(run, callee, values);
 }
 
 static void leave(struct run *run, const struct instruction *instruction) {

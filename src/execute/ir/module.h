@@ -56,6 +56,7 @@ enum flag {
   FLUSHES = 1 << 14, // The function may take denormals for zero.
   NOUNDEF = 1 << 15,
   READ_ONLY = 1 << 16,
+  NOALIAS = 1 << 17,
   FAST = NNAN | NINF | NSZ | ARCP | CONTRACT | AFN | REASSOC,
 };
 
@@ -127,7 +128,7 @@ struct instruction {
 struct function {
   struct token name;
   char *attributes; // The end of the `define` line, and the attribute groups that it names.
-  bool is_kernel, is_read;
+  bool is_kernel, is_read, is_norecurse;
   const char *line, *refusal; // The refusal is the line that keeps the function from running.
   struct operand result;
   ARRAY(struct operand) parameters;

@@ -370,6 +370,7 @@ static void read_header(struct reader *reader) {
     text_append(&attributes, start, group ? strcspn(group, "\n") : token_length(token));
   }
   replace_string(&function->attributes, text_take(&attributes));
+  function->is_norecurse = strstr(function->attributes, "norecurse");
 }
 
 // Reads an instruction, or the function's header if `instruction` is NULL. Returns false if the

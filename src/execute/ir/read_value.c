@@ -47,8 +47,8 @@ struct promises read_promises(struct reader *reader) {
     struct token word = take(reader);
     require(reader, !token_in(word, " byval inalloca preallocated metadata label token ") &&
                         (!token_is(word, "inreg") || reader->function->is_kernel));
-    promises.flags |=
-        token_is(word, "noundef") * NOUNDEF | token_in(word, " readonly readnone ") * READ_ONLY;
+    promises.flags |= token_is(word, "noundef") * NOUNDEF | token_is(word, "noalias") * NOALIAS |
+                      token_in(word, " readonly readnone ") * READ_ONLY;
     if (token_in(word, " align cc "))
       take(reader);
     if (!token_is(reader->token, "("))
