@@ -33,6 +33,8 @@ enum value_state {
 // The history of one byte. Work-items count from 1 here, and a barrier starts a new phase.
 struct cell {
   uint32_t writer, reader, write_phase, read_phase;
+  // The `!tbaa` tags of the last store, and of the last tagged load since. See ir/module.h.
+  uint16_t write_tag, read_tag;
   uint8_t state;
   bool has_more_readers;
 };

@@ -379,3 +379,32 @@ EOF
   sed -i '/call i32 @f/s/%p)/%q)/' in.ll
   check -1
 }
+
+@test "a breach of strict aliasing is not held against the compiler" {
+  needs_llvm 22
+  echo '{"grid": 1, "arguments": [{"size": 8, "contents": [3, 5]}, {"size": 8}]}' >launch.json
+  # with_tags STATUS STORE LOAD: the function stores and loads one word under these two tags.
+  with_tags() {
+    kernel i32 '%r = call i32 @f(ptr addrspace(1) %p, ptr addrspace(1) %p)' >in.ll
+    cat >>in.ll <<EOF
+define i32 @f(ptr addrspace(1) %x, ptr addrspace(1) %y) {
+  store i32 7, ptr addrspace(1) %x, !tbaa !5
+  %v = load i32, ptr addrspace(1) %y, !tbaa !6
+  ret i32 %v
+}
+!0 = !{!"root"}
+!1 = !{!"char", !0, i64 0}
+!2 = !{!"int", !1, i64 0}
+!3 = !{!"float", !1, i64 0}
+!4 = !{!"pair", !2, i64 0, !2, i64 4}
+!5 = !{$2}
+!6 = !{$3}
+EOF
+    run "$1" amdgpu-reduce check --wrong-code in.ll --llvm 22 -mcpu=gfx90a --launch launch.json
+  }
+  with_tags -5 '!2, !2, i64 0' '!3, !3, i64 0'
+  has "$output" "accesses memory as two types that !tbaa says do not alias"
+  with_tags -5 '!4, !2, i64 0' '!4, !2, i64 4'
+  with_tags -1 '!4, !2, i64 4' '!2, !2, i64 0'
+  with_tags -1 '!1, !1, i64 0' '!3, !3, i64 0'
+}

@@ -55,6 +55,38 @@ struct region *memory_find(struct run *run, uint128 pointer, unsigned space, uin
                               : execution_region(&run->execution, zone);
 }
 
+// Whether two `!tbaa` tags promise that their accesses do not overlap. Under one root, accesses may
+// overlap only if the path of one tag passes through the start of the other's.
+static bool are_disjoint(const struct module *module, uint16_t one, uint16_t other) {
+  if (!one || !other || one == other)
+    return false;
+  const struct access_tag *tags[] = {&module->tags.items[one - 1], &module->tags.items[other - 1]};
+  for (size_t i = 0; i < 2; i++)
+    for (const struct tag_step *step = tags[i]->path; step < tags[i]->path + tags[i]->length;
+         step++)
+      if (step->type == tags[1 - i]->path->type)
+        return step->offset != tags[1 - i]->path->offset;
+  return tags[0]->length && tags[1]->length &&
+         tags[0]->path[tags[0]->length - 1].type == tags[1]->path[tags[1]->length - 1].type;
+}
+
+// llc may reorder accesses whose tags are disjoint, though not across a barrier. An overlap with
+// another work-item's access is a race, which is reported as such.
+static void check_tags(struct run *run, struct place place, size_t size, bool is_store) {
+  uint16_t tag = run->item->current->tag;
+  uint32_t own = run->item->number + 1;
+  for (size_t i = 0; i < size; i++) {
+    struct cell *cell = &place.region->cells[place.offset + i];
+    bool has_written = !place.is_shared || (cell->writer == own && cell->write_phase == run->phase),
+         has_read = !place.is_shared || (cell->reader == own && cell->read_phase == run->phase);
+    if ((has_written && are_disjoint(run->module, tag, cell->write_tag)) ||
+        (has_read && is_store && are_disjoint(run->module, tag, cell->read_tag)))
+      run_stop(run, UNDEFINED, "accesses memory as two types that !tbaa says do not alias");
+    cell->write_tag = is_store ? tag : cell->write_tag;
+    cell->read_tag = is_store ? 0 : tag || !has_read ? tag : cell->read_tag;
+  }
+}
+
 // Returns the place that an operand of the current instruction points to, with room for `size`
 // bytes.
 static struct place place_of(struct run *run, size_t index, uint128 size, bool is_store) {
@@ -80,6 +112,8 @@ static struct place place_of(struct run *run, size_t index, uint128 size, bool i
        i++)
     if (region->cells[place.offset + i].writer && place.is_shared)
       run_stop(run, UNDEFINED, "takes memory for constant that has been written");
+  if (run->module->tags.count)
+    check_tags(run, place, (size_t)size, is_store);
   if (place.offset + size > region->extent)
     place.region->extent = place.offset + (size_t)size;
   return place;

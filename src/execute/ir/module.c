@@ -53,6 +53,8 @@ void module_free(struct module **place) {
   map_free(&module->types);
   map_free(&module->function_of);
   map_free(&module->variable_of);
+  map_free(&module->tag_of);
+  free(module->tags.items);
   free(module->functions.items);
   free(module->variables.items);
   free(module->constants.items);

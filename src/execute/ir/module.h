@@ -111,6 +111,17 @@ enum opcode {
   OP_POINTER,
 };
 
+// A `!tbaa` tag gives the type of an access. Its path leads from the outermost structure through
+// ever smaller members to a scalar type, and then through that type's parents to a root.
+enum { MAX_TAG_STEPS = 32 };
+struct access_tag {
+  size_t length;
+  struct tag_step {
+    const char *type; // The line that defines the type.
+    uint64_t offset;  // The offset of the access in that type.
+  } path[MAX_TAG_STEPS];
+};
+
 struct instruction {
   enum opcode opcode;
   const struct operation *operation; // See operations.h.
@@ -120,6 +131,7 @@ struct instruction {
   ARRAY(size_t) blocks;       // A block is known by the index of its first instruction.
   const struct type *subject; // The type that is allocated or indexed.
   struct token callee;
+  uint16_t tag; // The index of the `!tbaa` tag in the module plus one, or 0 without a tag.
   unsigned flags;
   // An alignment, an axis, a zone, a member's first scalar, or the relations of a predicate.
   uint64_t number;
@@ -148,7 +160,8 @@ struct module {
   const char *text;
   unsigned flags;                       // These hold for every instruction.
   struct map lines, types, function_of; // The keys are hashes of names.
-  struct map variable_of;
+  struct map variable_of, tag_of;
+  ARRAY(struct access_tag) tags;
   ARRAY(struct function *) functions;
   ARRAY(struct variable) variables;
   ARRAY(void *) allocations;

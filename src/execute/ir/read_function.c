@@ -289,6 +289,36 @@ static void read_with_effect(struct reader *reader, struct token opcode,
   }
 }
 
+// Returns the member of a type such as !{!"S", !1, i64 0, !2, i64 4} that holds the step's offset.
+// A scalar type has its parent as its only member, and a root has none.
+static struct tag_step member_at(const struct module *module, struct tag_step step) {
+  struct tag_step member = {0};
+  FOR_LINE_TOKENS(token, line_find(step.type, " { ").end) {
+    const char *type = token.kind == TOKEN_METADATA ? module_line(module, token) : NULL;
+    uint64_t start = type ? strtoull(line_find(token.end, " i64 ").end, NULL, 10) : 0;
+    if (type && start <= step.offset)
+      member = (struct tag_step){type, step.offset - start};
+  }
+  return member;
+}
+
+// Reads a tag such as !{!5, !2, i64 4} on first use, and returns its number.
+static uint16_t read_tag(struct reader *reader, struct token name) {
+  struct module *module = reader->module;
+  const char *line = module_line(module, name);
+  require(reader, line && module->tags.count < UINT16_MAX);
+  if (!map_get_word(&module->tag_of, key_of_token(name))) {
+    struct access_tag tag = {0};
+    for (struct tag_step step = {module_line(module, token_after(line_find(line, " { "))),
+                                 strtoull(line_find(line, " i64 ").end, NULL, 10)};
+         step.type && tag.length < MAX_TAG_STEPS; step = member_at(module, step))
+      tag.path[tag.length++] = step;
+    ARRAY_PUSH(module->tags, tag);
+    map_put_word(&module->tag_of, key_of_token(name), module->tags.count);
+  }
+  return (uint16_t)map_get_word(&module->tag_of, key_of_token(name));
+}
+
 // Reads the alignment and the metadata at the end of an instruction.
 static void read_trailer(struct reader *reader, struct instruction *instruction) {
   struct promises *promises = &instruction->result.promises;
@@ -297,6 +327,8 @@ static void read_trailer(struct reader *reader, struct instruction *instruction)
     if (token_is(word, "align") &&
         (instruction->opcode == OP_LOAD || instruction->opcode == OP_STORE))
       instruction->number = read_count(reader);
+    if (token_is(word, "!tbaa"))
+      instruction->tag = read_tag(reader, take(reader));
     if (token_is(word, "!range"))
       read_range_node(reader, take(reader), promises);
     promises->flags |= token_is(word, "!noundef") * NOUNDEF;
