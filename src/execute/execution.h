@@ -59,10 +59,11 @@ enum {
 
 struct execution {
   enum ending ending;
-  char *why;          // A sentence, unless the kernel has ended.
-  uint32_t work_item; // The work-item that was running when the execution stopped.
-  bool only_repeats;  // The race is between work-items that have all done the same.
-  bool has_read_junk; // The machine code has read what was never written.
+  char *why;             // A sentence, unless the kernel has ended.
+  uint32_t work_item;    // The work-item that was running when the execution stopped.
+  bool only_repeats;     // The race is between work-items that have all done the same.
+  bool has_set_variable; // The IR has stored to a variable in global memory.
+  bool has_read_junk;    // The machine code has read what was never written.
   // The IR has read these ids: a bit for each axis of the work-item, and then of the workgroup.
   unsigned read_ids;
   ARRAY(struct region) arguments;

@@ -146,6 +146,7 @@ static struct judgement compare(const struct expectation *expectation,
       }
     }
   }
+  judgement.has_compared = compared > 0;
   if (open && !compared)
     return (struct judgement){
         UNJUDGED,

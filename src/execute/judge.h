@@ -22,6 +22,7 @@ struct judgement {
   enum finding finding;
   char *sentence;         // This says what is wrong, or why the code cannot be judged.
   bool is_outside_subset; // The code has what is not modelled, whatever the launch.
+  bool has_compared;      // The IR has stored a value in a buffer, and the code has it right.
   // The first word that differs.
   uint32_t work_item;
   size_t argument, offset;

@@ -19,11 +19,34 @@ static void take(struct judgement *place, struct judgement *judgement) {
   *judgement = (struct judgement){0};
 }
 
+static bool may_store(const struct function *kernel) {
+  FOR_ITEMS(instruction, kernel->code)
+    if (instruction->opcode == OP_STORE || instruction->opcode == OP_COPY ||
+        instruction->opcode == OP_SET || instruction->opcode == OP_CALL)
+      return true;
+  return false;
+}
+
+// Only buffers are compared, so they do not always show that the code is right.
+static void withdraw_if_right(struct judgement *judgement, bool has_set_variable, bool is_idle) {
+  if (judgement->finding != RIGHT || !(has_set_variable || is_idle))
+    return;
+  judgement->finding = UNJUDGED;
+  replace_string(
+      &judgement->sentence,
+      xstrdup(has_set_variable
+                  ? "the kernel stores to a global variable, and only buffers are compared"
+                  : "no generated launch that can be judged stores to a buffer; "
+                    "--launch gives the kernel your own arguments"));
+}
+
 // A launch with undefined behaviour says nothing of the kernel, unless all launches have it.
 static struct judgement survey_kernel(struct survey *survey, struct module *module,
                                       const struct function *kernel, struct assembly *assembly) {
   struct judgement outcome = {.finding = UNJUDGED};
   uint64_t steps = 0;
+  size_t judged_launches = 0;
+  bool has_compared = false, has_set_variable = false;
   for (unsigned number = 0; deserves_launch(number, steps, outcome.finding); number++) {
     FREED_BY(launch_free) struct launch launch = launch_generate(module, kernel, number, &steps);
     FREED_BY(expectation_free)
@@ -31,7 +54,9 @@ static struct judgement survey_kernel(struct survey *survey, struct module *modu
         expectation_of(module, &launch, STEPS_IF_GENERATED, NO_WORK_ITEM);
     FREED_BY(judgement_free) struct judgement judgement = judge_code(&expectation, assembly);
     steps += STEPS_PER_LAUNCH + expectation.execution.steps + USUAL_LANES * judgement.steps;
-    survey->judged_launches += judgement.finding != UNJUDGED;
+    judged_launches += judgement.finding != UNJUDGED;
+    has_compared |= judgement.has_compared;
+    has_set_variable |= expectation.execution.has_set_variable;
     if (judgement.finding == WRONG)
       survey->launch = launch_copy(&launch);
     bool is_final = judgement.finding == WRONG || judgement.is_outside_subset;
@@ -41,6 +66,8 @@ static struct judgement survey_kernel(struct survey *survey, struct module *modu
     if (is_final)
       break;
   }
+  withdraw_if_right(&outcome, has_set_variable, /*is_idle=*/!has_compared && may_store(kernel));
+  survey->judged_launches += outcome.finding == UNJUDGED ? 0 : judged_launches;
   return outcome;
 }
 
@@ -73,6 +100,7 @@ struct survey survey_launch(struct module *module, struct assembly *assembly,
   FREED_BY(expectation_free)
   struct expectation expectation = expectation_of(module, launch, STEPS_IF_GIVEN, NO_WORK_ITEM);
   struct survey survey = {judge_code(&expectation, assembly), launch_copy(launch), .kernels = 1};
+  withdraw_if_right(&survey.judgement, expectation.execution.has_set_variable, /*is_idle=*/false);
   survey.judged_kernels = survey.judged_launches = survey.judgement.finding != UNJUDGED;
   return survey;
 }

@@ -408,3 +408,16 @@ EOF
   with_tags -1 '!4, !2, i64 4' '!2, !2, i64 0'
   with_tags -1 '!1, !1, i64 0' '!3, !3, i64 0'
 }
+
+@test "code is not called right when what it stores has not been compared" {
+  needs_llvm 22
+  sign() { kernel i32 '%t = trunc i32 %a to i16' '%s = ashr i16 %t, 8' '%z = zext i16 %s to i32' '%r = add i32 %z, %b' "$@"; }
+  sign | sed '/%o =/s/%out/@results/' >variable.ll
+  echo '@results = addrspace(1) global [256 x i64] zeroinitializer' >>variable.ll
+  run -5 amdgpu-reduce check --wrong-code variable.ll --llvm 22 -mcpu=gfx90a
+  has "$output" "stores to a global variable, and only buffers are compared"
+  sign '%key = mul i32 %a, 1234567' '%fits = icmp eq i32 %key, 987654321' 'br i1 %fits, label %on, label %end' \
+    'end:' 'ret void' 'on:' >guarded.ll
+  run -5 amdgpu-reduce check --wrong-code guarded.ll --llvm 22 -mcpu=gfx90a
+  has "$output" "no generated launch that can be judged stores to a buffer"
+}

@@ -112,6 +112,8 @@ static struct place place_of(struct run *run, size_t index, uint128 size, bool i
        i++)
     if (region->cells[place.offset + i].writer && place.is_shared)
       run_stop(run, UNDEFINED, "takes memory for constant that has been written");
+  run->execution.has_set_variable |=
+      is_store && zone >= FIRST_VARIABLE_ZONE && zone < FIRST_VARIABLE_ZONE + MAX_VARIABLES;
   if (run->module->tags.count)
     check_tags(run, place, (size_t)size, is_store);
   if (place.offset + size > region->extent)
