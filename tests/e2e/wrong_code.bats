@@ -421,3 +421,21 @@ EOF
   run -5 amdgpu-reduce check --wrong-code guarded.ll --llvm 22 -mcpu=gfx90a
   has "$output" "no generated launch that can be judged stores to a buffer"
 }
+
+@test "a sum or a narrowing that may be contracted is not held to its own rounding" {
+  needs_llvm 22
+  # is_open A B INSTRUCTION...: the instructions make %r of the floats %x and %y, which have these bits.
+  is_open() {
+    printf '{"grid": 1, "arguments": [{"size": 8, "contents": ["%s", "%s"]}, {"size": 8}]}' "$1" "$2" >launch.json
+    kernel float '%x = bitcast i32 %a to float' '%y = bitcast i32 %b to float' "${@:3}" >in.ll
+    run -5 amdgpu-reduce check --wrong-code in.ll --llvm 22 -mcpu=gfx90a --launch launch.json
+    has "$output" "LLVM leaves open every value"
+    sed -i 's/ contract / /' in.ll
+    run -1 amdgpu-reduce check --wrong-code in.ll --llvm 22 -mcpu=gfx90a --launch launch.json
+  }
+  is_open 0x7f7fffff 0x7f7fffff '%t = fadd contract float %x, %x' '%r = fsub contract float %t, %y'
+  is_open 0x33800000 0x3ff00000 '%t = fadd ninf contract float %x, 1.0' '%r = fmul ninf contract float %t, %y'
+  is_open 0x3f800001 0x0 '%t = fptrunc nnan ninf contract float %x to half' '%r = fpext nnan ninf contract half %t to float'
+  is_open 0x1 0x3ff00200 '%v = load double, ptr addrspace(1) %p' '%t = fptrunc contract double %v to float' \
+    '%h = fptrunc contract float %t to half' '%r = fpext half %h to float'
+}

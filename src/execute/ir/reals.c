@@ -79,6 +79,25 @@ static double multiply(struct computation *own, double x, double y) {
   return unless(own, is_tiny || fma(x, y, -rounded(own, x * y)) != 0 ? CONTRACT : 0, x * y);
 }
 
+// LLVM fuses x + x as a product with 2, which then does not overflow. Where there are no
+// infinities, it also fuses (x + 1) * y into x * y + y, which does not round the sum.
+static double add(struct computation *own, double x, double y) {
+  if (x == y && isinf(rounded(own, x + y)) && !isinf(x))
+    return unless(own, CONTRACT, x + y);
+  double sum = rounded(own, x + y);
+  bool may_fuse = HAS(NINF) && (fabs(x) == 1 || fabs(y) == 1);
+  return unless(own, may_fuse && (sum - x != y || sum - y != x) ? CONTRACT : 0, x + y);
+}
+
+// Where there are no infinities, LLVM contracts a narrowing and a widening to nothing. It also
+// contracts two narrowings to one, which matters if the float between them may be a tie.
+static double narrow(struct computation *own, double x) {
+  bool may_be_tie = own->to->bits == 32 && !(real_encode(x, own->to).bits & 0xfff);
+  return unless(
+      own, AFN | ((HAS(NINF) || may_be_tie) && rounded(own, x) != x && !isnan(x) ? CONTRACT : 0),
+      x);
+}
+
 // A double holds the sum of a half's product and a half closely enough to round it only once.
 static double fuse(struct computation *own, double x, double y, double z) {
   weaken(own, own->to->fraction_bits == 7, UNSPECIFIED);
@@ -177,13 +196,13 @@ static int exponent_operand(const struct computation *own) {
 #define Z operand(own, 2)
 // clang-format off
 #define OPERATIONS \
-  ROW(fadd, "fadd", 2, "ff", finish(own, unless(own, 0, X + Y))) \
-  ROW(fsub, "fsub", 2, "ff", finish(own, unless(own, 0, X - Y))) \
+  ROW(fadd, "fadd", 2, "ff", finish(own, add(own, X, Y))) \
+  ROW(fsub, "fsub", 2, "ff", finish(own, add(own, X, -Y))) \
   ROW(fmul, "fmul", 2, "ff", finish(own, multiply(own, X, Y))) \
   ROW(fdiv, "fdiv", 2, "ff", finish(own, divide(own, X, Y))) \
   ROW(fneg, "fneg", 1, "ff", with_sign(own, !(own->operands[0].bits >> (own->from->bits - 1)))) \
   ROW(fpext, "fpext", 1, "ff", finish(own, X)) \
-  ROW(fptrunc, "fptrunc", 1, "ff", finish(own, unless(own, AFN, X))) \
+  ROW(fptrunc, "fptrunc", 1, "ff", finish(own, narrow(own, X))) \
   ROW(fptosi, "fptosi", 1, "fi", to_integer(own, true, false)) \
   ROW(fptoui, "fptoui", 1, "fi", to_integer(own, false, false)) \
   ROW(sitofp, "sitofp", 1, "if", from_integer(own, true)) \
