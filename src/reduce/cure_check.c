@@ -118,11 +118,27 @@ static void try_both(struct cure_check *check, const struct text *result,
   cure_survey_try(survey, &check->origin.module, is_wanted, check->of_origin);
 }
 
+// Whether the origin compiles under this cure in further runs too. A crash that depends on the heap
+// may come and go, and one lucky run would then hold every candidate to a cure that the input
+// lacks.
+static bool cures_every_time(struct cure_check *check, size_t cure) {
+  enum { REPEATS = 3 };
+  FREED bool *is_wanted = xcalloc(check->survey.possible.count, sizeof *is_wanted);
+  is_wanted[cure] = true;
+  int repeats = failure_depends_on_heap(check->start->failure.kind) ? REPEATS : 0;
+  for (int i = 0; i < repeats && check->of_origin[cure] == CURE_COMPILES; i++) {
+    check->of_origin[cure] = CURE_NOT_TRIED;
+    cure_survey_try(&check->survey, &check->origin.module, is_wanted, check->of_origin);
+  }
+  return check->of_origin[cure] == CURE_COMPILES;
+}
+
 static const struct cure *compare_with_origin(struct cure_check *check, const struct text *result) {
   FREED enum cure_outcome *of_result = cure_survey_outcomes(&check->survey);
   try_both(check, result, of_result);
   for (size_t i = 0; i < check->survey.possible.count; i++)
-    if (check->of_origin[i] == CURE_COMPILES && cure_has_failed(of_result[i]))
+    if (check->of_origin[i] == CURE_COMPILES && cure_has_failed(of_result[i]) &&
+        cures_every_time(check, i))
       return &check->survey.possible.items[i];
   return NULL;
 }
