@@ -15,6 +15,7 @@ an_embedder() {
   needs cc
   needs_llvm "$release"
   local flags
+  "$(llvm_tool "$release" llvm-config)" --link-shared --libs >/dev/null || skip "needs a shared LLVM"
   read -ra flags < <("$(llvm_tool "$release" llvm-config)" --link-shared --cflags --ldflags --libs | xargs)
   cc "$FRONT_ENDS/embed.c" "${flags[@]}" -o embed
 }
