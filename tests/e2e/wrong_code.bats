@@ -439,3 +439,11 @@ EOF
   is_open 0x1 0x3ff00200 '%v = load double, ptr addrspace(1) %p' '%t = fptrunc contract double %v to float' \
     '%h = fptrunc contract float %t to half' '%r = fpext half %h to float'
 }
+
+@test "a store to an argument that is passed by reference is the fault of the IR" {
+  needs_llvm 19
+  printf '%s\n' 'target triple = "amdgcn-amd-amdhsa"' 'define amdgpu_kernel void @k(ptr addrspace(1) byref(i32) %given) {' \
+    'store i32 0, ptr addrspace(1) %given' 'ret void' '}' >in.ll
+  run -5 amdgpu-reduce check --wrong-code in.ll --llvm 19 -mcpu=gfx90a
+  has "$output" "store i32 0, ptr addrspace(1) %given"
+}

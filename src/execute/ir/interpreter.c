@@ -319,8 +319,9 @@ static void enter_kernel(struct run *run) {
                i + 1);
     if (parameter->promises.referenced && FIRST_BYREF_ZONE + i >= PACKET_ZONE)
       run_stop(run, NOT_MODELLED, "has too many parameters");
-    run->execution.arguments.items[i].is_read_only =
-        parameter->promises.flags & READ_ONLY || type->space == CONSTANT;
+    run->execution.arguments.items[i].is_read_only = parameter->promises.flags & READ_ONLY ||
+                                                     parameter->promises.referenced ||
+                                                     type->space == CONSTANT;
     if (type->kind == TYPE_POINTER)
       values[parameter->slot].bits =
           zone_address((is_buffer ? FIRST_ARGUMENT_ZONE : FIRST_BYREF_ZONE) + i);
