@@ -146,7 +146,7 @@ END
 @test "one lucky run of a crash that comes and goes is no cure" {
   needs_llvm 22
   # This llc crashes on every module with a call, except in its first run on the whole input for gfx90a.
-  cat >llc <<END
+  cat >lucky-llc <<END
 #!/bin/bash
 [[ \$1 == --version ]] && exec $(llvm_tool 22 llc) --version
 module=\$(cat)
@@ -154,9 +154,9 @@ module=\$(cat)
 [[ \$* == *gfx90a* && \$module == *store* ]] && mkdir "$PWD/lucky" && exit 0
 kill -SEGV \$\$
 END
-  chmod +x llc
+  chmod +x lucky-llc
   printf '%s\n' 'define void @f(ptr %p) {' 'store volatile i32 1, ptr %p' 'call void %p()' 'ret void' '}' >in.ll
-  run -0 amdgpu-reduce in.ll -j1 -o out.ll -- ./llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
+  run -0 amdgpu-reduce in.ll -j1 -o out.ll -- ./lucky-llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900
   [[ -e lucky ]]
   lacks "$(<out.ll)" store
 }
