@@ -129,7 +129,8 @@ finds() {
     'ld.lld -m elf64_amdgpu -plugin-opt=mcpu=gfx90a -plugin-opt=O3 -mllvm -amdgpu-early-ifcvt a.o'; do
     { calling sin && printf '0.\tProgram arguments: /opt/bin/%s\n' "$program"; } | fenced >dump.md
     finds fsin dump.md
-    has "$output" "$(target_flags gfx90a | sed 's/.* //')"
+    # A dump that names its triple keeps that spelling of the GPU on trunk too.
+    [[ $output =~ -mcpu=gfx90a|amdgpu9\.0a ]]
     has "$output" " -O3"
     has "$output" " -amdgpu-early-ifcvt"
   done
