@@ -24,7 +24,7 @@ static bool comes_and_goes(const struct shortest_command *failing) {
   enum { REPEATS = 6 };
   enum failure_kind kind = failing->probe.failure->kind;
   struct probe real = probe_in_real_tools(&failing->probe);
-  for (int i = 0; i < REPEATS && (kind == FAILURE_SEGFAULT || kind == FAILURE_SIGNAL); i++) {
+  for (int i = 0; i < REPEATS && failure_is_by_signal(kind); i++) {
     enum outcome outcome = probe_run(&real, &failing->command, failing->module, NULL);
     if (outcome == OUTCOME_COMPILES || outcome == OUTCOME_NO_CODE)
       return true;

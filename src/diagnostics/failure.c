@@ -98,8 +98,7 @@ bool failure_alike(const struct failure *one, const struct failure *other) {
   if (one->kind != other->kind)
     return false;
   // A static build exports other names than a shared build, so the stack frames are not compared.
-  if (one->kind == FAILURE_SEGFAULT || one->kind == FAILURE_SIGNAL ||
-      one->kind == FAILURE_ASSERTION)
+  if (failure_is_by_signal(one->kind) || one->kind == FAILURE_ASSERTION)
     return strcmp(one->family, other->family) == 0;
   // Not every compiler can be made to print the pass in which it hangs.
   return one->kind == FAILURE_HANG && (!*one->pass || !*other->pass);
@@ -115,8 +114,12 @@ bool failure_matches(const struct failure *one, const struct failure *other) {
                                                         : failure_alike(one, other);
 }
 
+bool failure_is_by_signal(enum failure_kind kind) {
+  return kind == FAILURE_SEGFAULT || kind == FAILURE_SIGNAL;
+}
+
 bool failure_depends_on_heap(enum failure_kind kind) {
-  return kind == FAILURE_SEGFAULT || kind == FAILURE_SIGNAL || kind == FAILURE_OUT_OF_MEMORY;
+  return failure_is_by_signal(kind) || kind == FAILURE_OUT_OF_MEMORY;
 }
 
 bool failure_is_known_by_message(enum failure_kind kind) {

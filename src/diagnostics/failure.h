@@ -64,6 +64,8 @@ bool failure_matches(const struct failure *one, const struct failure *other);
 bool failure_crashes_ir_verifier(const struct failure *failure);
 // Whether the signature of this kind of failure needs nothing from a stack dump.
 bool failure_is_known_by_message(enum failure_kind kind);
+// Whether this kind of failure is a segfault or another signal, and not a check in the compiler.
+bool failure_is_by_signal(enum failure_kind kind);
 // Whether this kind of failure involves a stray pointer or a lack of memory, and so depends on what
 // its process has done before.
 bool failure_depends_on_heap(enum failure_kind kind);

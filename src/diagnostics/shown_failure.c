@@ -62,7 +62,7 @@ static bool read_shown(const char *shown, struct failure *failure) {
 }
 
 static bool has_no_message(enum failure_kind kind) {
-  return kind == FAILURE_SEGFAULT || kind == FAILURE_SIGNAL || kind == FAILURE_STACK_OVERFLOW;
+  return failure_is_by_signal(kind) || kind == FAILURE_STACK_OVERFLOW;
 }
 
 // One signature may be only a part of the other, because clang drops the prefix of an assembler's

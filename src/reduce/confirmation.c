@@ -93,7 +93,7 @@ static bool may_be_flaky(const struct tester *tester, const struct testcase *tes
   enum failure_kind kind = testcase->failure.kind;
   return tester->interests->traits & TRAIT_RUNS_PROGRAMS ||
          (tester->setup.run.fidelity == RUN_REAL && kind != FAILURE_HANG) ||
-         kind == FAILURE_SEGFAULT || kind == FAILURE_SIGNAL;
+         failure_is_by_signal(kind);
 }
 
 enum reproducibility confirmer_confirm(struct confirmer *confirmer, const struct tester *tester,
