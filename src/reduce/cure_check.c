@@ -123,13 +123,11 @@ static void try_both(struct cure_check *check, const struct text *result,
 // lacks.
 static bool cures_every_time(struct cure_check *check, size_t cure) {
   enum { REPEATS = 3 };
-  FREED bool *is_wanted = xcalloc(check->survey.possible.count, sizeof *is_wanted);
-  is_wanted[cure] = true;
+  const struct cure_survey *survey = &check->survey;
   int repeats = failure_depends_on_heap(check->start->failure.kind) ? REPEATS : 0;
-  for (int i = 0; i < repeats && check->of_origin[cure] == CURE_COMPILES; i++) {
-    check->of_origin[cure] = CURE_NOT_TRIED;
-    cure_survey_try(&check->survey, &check->origin.module, is_wanted, check->of_origin);
-  }
+  for (int i = 0; i < repeats && check->of_origin[cure] == CURE_COMPILES; i++)
+    check->of_origin[cure] = cure_try(&survey->possible.items[cure], &check->origin.module,
+                                      survey->failure, &survey->setup, survey->cancel);
   return check->of_origin[cure] == CURE_COMPILES;
 }
 
