@@ -136,6 +136,18 @@ static const char *llvm_flag_at(char *const *word) {
   return word[1] && starts_with(word[1], "-X") ? word[2] : word[1];
 }
 
+static void add_llc_for_each_gpu(const struct list *gpus, const char *level,
+                                 const struct list *flags, struct input *input) {
+  FOR_ITEMS(gpu, *gpus) {
+    FREED_BY(list_free) struct list llc = {0};
+    list_add(&llc, "llc");
+    list_adopt(&llc, xformat("-mcpu=%s", *gpu));
+    list_add(&llc, level);
+    list_add_all(&llc, flags);
+    commands_add_words(&llc, input);
+  }
+}
+
 // Adds an llc command for each GPU of a command of clang or hipcc, with its level and -mllvm flags.
 // A command of clang without a level may be one of hipcc, which optimizes, so llc's default stays.
 static bool add_gpus_of_clang(const char *line, struct input *input) {
@@ -155,19 +167,9 @@ static bool add_gpus_of_clang(const char *line, struct input *input) {
     if (cc1_llc_level(*word))
       level[strlen("-O")] = cc1_llc_level(*word);
   }
-  FOR_ITEMS(gpu, gpus) {
-    FREED_BY(list_free) struct list llc = {0};
-    list_add(&llc, "llc");
-    list_adopt(&llc, xformat("-mcpu=%s", *gpu));
-    list_add(&llc, level);
-    list_add_all(&llc, &flags);
-    commands_add_words(&llc, input);
-  }
+  add_llc_for_each_gpu(&gpus, level, &flags, input);
   // A flag may exist only in ROCm's LLVM, so each GPU is then also tried without the flags.
-  FOR_ITEMS(gpu, gpus) {
-    FREED char *command = xformat("llc -mcpu=%s %s", *gpu, level);
-    commands_add_line(command, input);
-  }
+  add_llc_for_each_gpu(&gpus, level, &(struct list){0}, input);
   return gpus.count;
 }
 
